@@ -1,0 +1,3 @@
+//! From a project and its histories to the audit: verdicts, timing and findings.
+
+pub mod model;

@@ -1,0 +1,108 @@
+//! An entry with everything that its page shows.
+
+use chrono::NaiveDate;
+
+use super::{EntryIx, Imported, Live, Rich, StudyIx, Use};
+use crate::finding::Finding;
+use crate::git::Excerpt;
+
+#[derive(Clone, Debug, Default)]
+pub struct Entry {
+    pub id: String,
+    pub title: String,
+    pub kind: String,
+    pub aliases: Vec<String>,
+    pub was: Vec<String>,
+    pub reviewed: Option<NaiveDate>,
+    /// Its own, or else the glossary's.
+    pub definition: Option<Rich>,
+    pub example: Option<Rich>,
+    /// Those typed in the entry. The book's are in `imported`.
+    pub equations: Vec<Equation>,
+    pub conditions: Vec<Rich>,
+    pub known_as: Option<Rich>,
+    pub first_stated: Option<Rich>,
+    pub evidence: Vec<Excerpt>,
+    /// Those in `studies`, then any other that its `data` reads.
+    pub studies: Vec<StudyIx>,
+    /// Those typed in the entry. The book's are in `imported`.
+    pub measurements: Vec<Measurement>,
+    pub tables: Vec<ComputedTable>,
+    pub sections: Vec<Section>,
+    /// For the figure in the settings that has this entry's id.
+    pub caption: Option<Rich>,
+    /// An index into the settings' volumes.
+    pub volume: Option<usize>,
+    /// Its own, or else its volume's.
+    pub standing: Option<Rich>,
+    /// As typed: it is a link only if it is an `http` or `https` address.
+    pub online_page: Option<String>,
+    pub imported: Imported,
+    pub related: Vec<EntryIx>,
+    pub depends_on: Vec<EntryIx>,
+    pub dependents: Vec<EntryIx>,
+    /// Every other entry that its text, `related` or `depends_on` names.
+    pub links: Vec<EntryIx>,
+    pub backlinks: Vec<EntryIx>,
+    /// Whether one of its own studies failed or was withdrawn, or one of its claims is against it.
+    pub has_failure: bool,
+    /// The entries with a failure that it rests on, however indirectly, up to a limit.
+    pub rests_on_failures: Vec<EntryIx>,
+    pub uses: Vec<Use>,
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Equation {
+    /// Display MathML, or the TeX as code if it cannot be typeset.
+    pub html: String,
+    /// The book's number for it.
+    pub tag: Option<String>,
+    pub source: Option<Excerpt>,
+}
+
+/// Numbers that someone typed, and where they say that they came from.
+#[derive(Clone, Debug, Default)]
+pub struct Measurement {
+    pub place: Rich,
+    pub numbers: Rich,
+    /// The sources as text with links.
+    pub sources: Rich,
+    /// The numbers that none of the sources holds. `None` if there was nothing to check against.
+    pub unsupported: Option<Vec<String>>,
+    /// For a row of the book's sources table, that row.
+    pub row: Option<Excerpt>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ComputedTable {
+    pub title: String,
+    pub note: Option<Rich>,
+    /// It reads an exploratory result, or says that it is exploratory.
+    pub exploratory: bool,
+    /// The study that it waits for. Then it has no rows.
+    pub waits_for: Option<StudyIx>,
+    /// What a row says when none of its cells is known.
+    pub pending: String,
+    pub columns: Vec<String>,
+    pub rows: Vec<ComputedRow>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ComputedRow {
+    pub label: String,
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Cell {
+    pub value: Live,
+    /// Low and high, when both are known.
+    pub interval: Option<(Live, Live)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub title: String,
+    pub body: Rich,
+}

@@ -1,0 +1,21 @@
+//! Where a value came from, so that a page can lead from a number to the line that holds it.
+
+/// A scalar in a parsed file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    /// The number that the caller gave the file when it was parsed.
+    pub file: u32,
+    /// Where the scalar starts in the file's decoded text.
+    pub offset: u32,
+}
+
+/// A scalar as its file spells it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Reading {
+    /// Counted from 1.
+    pub line: u32,
+    pub offset: u32,
+    /// The way to it from the file's root, such as `[0].trained_auroc`.
+    pub key: String,
+    pub text: String,
+}

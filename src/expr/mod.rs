@@ -1,0 +1,1 @@
+//! Expressions: parsing, evaluation and the working that explains a result.

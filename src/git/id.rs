@@ -1,0 +1,113 @@
+//! The two kinds of hash: git's object ids, and SHA-256 digests of rows and evidence.
+
+use std::fmt;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use sha2::{Digest as _, Sha256};
+
+/// The id of a commit, tree or blob, in either of git's hash functions.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ObjectId {
+    bytes: [u8; 32],
+    len: u8,
+}
+
+impl ObjectId {
+    pub(super) fn from_bytes(raw: &[u8]) -> Option<Self> {
+        let mut bytes = [0; 32];
+        matches!(raw.len(), 20 | 32).then(|| {
+            bytes[..raw.len()].copy_from_slice(raw);
+            Self { bytes, len: raw.len() as u8 }
+        })
+    }
+
+    /// Reads a full id.
+    pub fn parse(hex: &str) -> Option<Self> {
+        let bytes = from_hex(hex)?;
+        Self::from_bytes(&bytes[..hex.len() / 2])
+    }
+
+    pub(super) fn as_bytes(&self) -> &[u8] {
+        &self.bytes[..usize::from(self.len)]
+    }
+
+    /// The first seven digits, as git shows them.
+    pub fn short(&self) -> String {
+        self.to_string()[..7].to_owned()
+    }
+}
+
+/// A SHA-256.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Digest([u8; 32]);
+
+impl Digest {
+    pub fn of(bytes: &[u8]) -> Self {
+        Self(Sha256::digest(bytes).into())
+    }
+
+    /// The digest of content whatever its line ends: that of its LF spelling.
+    pub fn line_ends_aside(bytes: &[u8]) -> Self {
+        let (mut hasher, mut start) = (Sha256::new(), 0);
+        for at in memchr::memmem::find_iter(bytes, b"\r\n") {
+            hasher.update(&bytes[start..at]);
+            start = at + 1;
+        }
+        hasher.update(&bytes[start..]);
+        Self(hasher.finalize().into())
+    }
+
+    pub fn parse(hex: &str) -> Option<Self> {
+        from_hex(hex).filter(|_| hex.len() == 64).map(Self)
+    }
+
+    fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+}
+
+fn from_hex(hex: &str) -> Option<[u8; 32]> {
+    let mut bytes = [0; 32];
+    if !hex.len().is_multiple_of(2) || hex.len() > 64 {
+        return None;
+    }
+    for (n, digit) in hex.bytes().enumerate() {
+        bytes[n / 2] = bytes[n / 2] << 4 | char::from(digit).to_digit(16)? as u8;
+    }
+    Some(bytes)
+}
+
+/// Both hashes are written, in every format, as lower-case hex.
+macro_rules! written_in_hex {
+    ($name:ident, $what:literal) => {
+        impl fmt::Display for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                let digits = self.as_bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
+                f.write_str(
+                    &digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect::<String>(),
+                )
+            }
+        }
+
+        impl fmt::Debug for $name {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Display::fmt(self, f)
+            }
+        }
+
+        impl Serialize for $name {
+            fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                serializer.collect_str(self)
+            }
+        }
+
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                let hex = String::deserialize(deserializer)?;
+                Self::parse(&hex).ok_or_else(|| serde::de::Error::custom(format!("`{hex}` is not {}", $what)))
+            }
+        }
+    };
+}
+written_in_hex!(ObjectId, "a full git object id");
+written_in_hex!(Digest, "a SHA-256 in hex");

@@ -1,0 +1,5 @@
+//! Rows, their chain, and appending to it.
+
+mod row;
+
+pub use row::*;

@@ -1,0 +1,173 @@
+//! Rows as they are stored. Every field here is permanent: later releases may only add optional ones.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::finding::words;
+use crate::git::{Digest, Lines, ObjectId, PinnedFile};
+use crate::project::plan::Plan;
+
+/// The newest format that this release reads, and the one that it writes.
+pub const FORMAT: u64 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    pub format: u64,
+    #[serde(flatten)]
+    pub body: Body,
+    /// The study's id when the row was written.
+    pub study: String,
+    /// The writer's clock, in RFC 3339. It is shown and never trusted.
+    pub at: String,
+    pub by: String,
+    pub prev: Option<Digest>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum Body {
+    Seal(Box<Sealed>),
+    Amend(Box<Sealed>),
+    Result(Recorded),
+    Decision(Decided),
+    Correction(Corrected),
+    Withdrawal { reason: String },
+}
+
+impl Body {
+    /// The row's `type`.
+    pub fn word(&self) -> &'static str {
+        match self {
+            Self::Seal(_) => "seal",
+            Self::Amend(_) => "amend",
+            Self::Result(_) => "result",
+            Self::Decision(_) => "decision",
+            Self::Correction(_) => "correction",
+            Self::Withdrawal { .. } => "withdrawal",
+        }
+    }
+
+    pub fn rule(&self) -> Option<&Sealed> {
+        match self {
+            Self::Seal(sealed) | Self::Amend(sealed) => Some(sealed),
+            _ => None,
+        }
+    }
+}
+
+/// A rule: what a seal or an amendment holds.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Sealed {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    pub plan: Plan,
+    /// One for each of the plan's documents.
+    pub documents: Vec<Pin>,
+    /// The inputs with `@REV`.
+    pub fixed: BTreeMap<String, Pins>,
+    pub seen: Vec<Seen>,
+}
+
+/// Content that a fresh input held already when a rule was written.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Seen {
+    pub input: String,
+    pub repo: String,
+    pub path: String,
+    /// Of the content with LF line ends.
+    pub sha256: Digest,
+    /// Null if the content was only on disk.
+    pub commit: Option<ObjectId>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Recorded {
+    /// The governing rule.
+    pub rule: Digest,
+    pub exploratory: bool,
+    pub inputs: BTreeMap<String, Pins>,
+    /// For each study in the rule's `after` that had a `go` then, that decision's row.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub after: BTreeMap<String, Digest>,
+}
+
+words! {
+    Decision {
+        Go = "go",
+        NoGo = "no-go",
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Decided {
+    pub decision: Decision,
+    pub reason: String,
+    pub then: Vec<String>,
+    /// The results that stood when it was made.
+    pub results: Vec<Digest>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Corrected {
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retract: Option<Digest>,
+    /// The text of rows that history holds and the file lost.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lost_rows: Vec<String>,
+}
+
+/// A file's content at a commit, named so that anyone can check it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pin {
+    pub repo: String,
+    pub commit: ObjectId,
+    pub path: String,
+    pub blob: ObjectId,
+    /// Of the whole file; for a Git LFS pointer, of the content that it stands for.
+    pub sha256: Digest,
+    #[serde(default, skip_serializing_if = "Lines::is_whole")]
+    pub lines: Lines,
+}
+
+impl Pin {
+    pub fn of(file: &PinnedFile, lines: Lines) -> Self {
+        let PinnedFile { repo, commit, path, blob, content, .. } = file;
+        let sha256 = Digest::of(&content.bytes);
+        Self { repo: repo.clone(), commit: *commit, path: path.clone(), blob: *blob, sha256, lines }
+    }
+}
+
+/// What an input has one of for a path, and a list of for a glob.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+pub enum OneOrList<T> {
+    One(T),
+    List(Vec<T>),
+}
+
+pub type Pins = OneOrList<Pin>;
+
+impl<T> OneOrList<T> {
+    pub fn as_slice(&self) -> &[T] {
+        match self {
+            Self::One(item) => std::slice::from_ref(item),
+            Self::List(items) => items,
+        }
+    }
+
+    pub fn map<'a, U>(&'a self, mut change: impl FnMut(&'a T) -> U) -> OneOrList<U> {
+        match self {
+            Self::One(item) => OneOrList::One(change(item)),
+            Self::List(items) => OneOrList::List(items.iter().map(change).collect()),
+        }
+    }
+
+    pub fn try_map<U, E>(&self, mut change: impl FnMut(&T) -> Result<U, E>) -> Result<OneOrList<U>, E> {
+        Ok(match self {
+            Self::One(item) => OneOrList::One(change(item)?),
+            Self::List(items) => OneOrList::List(items.iter().map(change).collect::<Result<_, _>>()?),
+        })
+    }
+}

@@ -1,0 +1,21 @@
+//! A preregistration ledger and a static encyclopedia generator.
+//!
+//! The command line is the interface; [`run`] is the only public item. Data flows one way, and
+//! each module imports only those that `docs/architecture.md` lists before it.
+#![allow(dead_code, unused_imports)]
+
+mod audit;
+mod cli;
+mod data;
+mod expr;
+mod finding;
+mod gate;
+mod git;
+mod ledger;
+mod project;
+mod prose;
+mod records;
+mod site;
+mod text;
+
+pub use cli::run;

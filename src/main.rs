@@ -1,0 +1,5 @@
+//! The `encyclo` program.
+
+fn main() -> std::process::ExitCode {
+    encyclo::run()
+}

@@ -1,0 +1,84 @@
+//! A study's plan, as typed in `ledger/ID.toml` and as a seal holds it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::finding::words;
+use crate::git::Citation;
+
+words! {
+    /// What a criterion's verdict counts for.
+    Role {
+        Claim = "claim",
+        /// A miss voids the run.
+        Validity = "validity",
+        /// Shown and not counted.
+        Report = "report",
+    }
+}
+
+/// A plan by its meaning. Rows store this, so its serialised form is permanent.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Plan {
+    pub title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub claim: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub documents: Vec<Citation>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub after: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub each: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub label: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reported: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub need: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub need_subjects: Option<usize>,
+    pub inputs: BTreeMap<String, Citation>,
+    #[serde(rename = "let", skip_serializing_if = "BTreeMap::is_empty")]
+    pub lets: BTreeMap<String, String>,
+    pub criteria: Vec<Criterion>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Criterion {
+    pub id: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub text: Option<String>,
+    pub test: String,
+    pub role: Role,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fails_if: Option<String>,
+}
+
+/// A place in a plan, by which a fault found in its meaning is traced back to its text.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Field {
+    Title,
+    Claim,
+    Document(usize),
+    After(usize),
+    Each,
+    Label,
+    Reported,
+    Input(String),
+    Let(String),
+    Test(usize),
+    FailsIf(usize),
+}
+
+impl Plan {
+    /// The inputs that need not exist when the plan is sealed: those without `@REV`.
+    pub fn fresh_inputs(&self) -> impl Iterator<Item = (&String, &Citation)> {
+        self.inputs.iter().filter(|(_, citation)| citation.rev.is_none())
+    }
+
+    pub fn claim_count(&self) -> usize {
+        self.criteria.iter().filter(|criterion| criterion.role == Role::Claim).count()
+    }
+}

@@ -1,0 +1,105 @@
+//! Everything in `entries.toml` and the files beside it that is not an entry.
+
+use std::collections::BTreeMap;
+
+use crate::finding::{Span, Typed};
+
+#[derive(Clone, Debug, Default)]
+pub struct SiteSpec {
+    pub title: String,
+    pub description: Option<Typed>,
+    /// An `http` or `https` address that ends with `/`.
+    pub base_url: Option<String>,
+    /// TeX names, without their backslash, and their expansions.
+    pub macros: Vec<(String, Typed)>,
+}
+
+/// The project's own repository, or one in `[repos]`.
+#[derive(Clone, Debug)]
+pub struct RepoSpec {
+    pub name: Typed,
+    pub path: String,
+    pub url: Option<Typed>,
+    pub rev: Option<Typed>,
+    pub optional: bool,
+    /// Whether a cited file is published whole.
+    pub publish_files: bool,
+}
+
+/// One `[[claims]]`.
+#[derive(Clone, Debug)]
+pub struct ClaimsSpec {
+    pub file: Typed,
+    pub columns: Option<ClaimColumns>,
+    pub supports: Option<Vec<String>>,
+    pub against: Option<Vec<String>>,
+}
+
+/// The headers of a claims table's columns.
+#[derive(Clone, Debug, Default)]
+pub struct ClaimColumns {
+    pub id: Option<String>,
+    pub claim: Option<String>,
+    pub class: Option<String>,
+}
+
+/// One `[[registry]]`.
+#[derive(Clone, Debug)]
+pub struct RegistrySpec {
+    pub files: Vec<Typed>,
+    pub results: Vec<Typed>,
+    pub id: Option<Typed>,
+    pub sealed_when: Option<Typed>,
+}
+
+#[derive(Clone, Debug)]
+pub struct BookSpec {
+    pub at: Span,
+    pub title: String,
+    pub chapters: Vec<Typed>,
+    pub glossary: Option<Typed>,
+    pub sources_heading: Option<Typed>,
+}
+
+/// The `[volume]` of an included file.
+#[derive(Clone, Debug, Default)]
+pub struct Volume {
+    pub number: Option<String>,
+    pub title: String,
+    pub repo: Option<String>,
+    pub slug: Option<String>,
+    pub standing: Option<Typed>,
+}
+
+/// A row of `tsk_map.toml`.
+#[derive(Clone, Debug)]
+pub struct ReadingRow {
+    pub tsk: String,
+    pub place: String,
+    pub entries: Vec<Typed>,
+    pub chapter: String,
+}
+
+/// `figures/ID.svg`, which is a stranger's markup: show it as an image, never inline.
+#[derive(Clone, Debug)]
+pub struct Figure {
+    pub svg: String,
+    pub caption: Option<Typed>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    pub site: SiteSpec,
+    /// The project's own first.
+    pub repos: Vec<RepoSpec>,
+    pub claims: Vec<ClaimsSpec>,
+    pub registries: Vec<RegistrySpec>,
+    pub book: Option<BookSpec>,
+    pub invariance: Vec<Typed>,
+    pub volumes: Vec<Volume>,
+    pub reading_map: Vec<ReadingRow>,
+    /// By entry id.
+    pub figures: BTreeMap<String, Figure>,
+    /// The files of `templates/`, by their path inside it.
+    pub templates: BTreeMap<String, String>,
+}

@@ -1,0 +1,86 @@
+//! Bytes as text, and the small facts about text that every module needs.
+
+use std::borrow::Cow;
+
+/// Text in UTF-8, or in the encoding that its byte order mark names, with LF line ends.
+/// `None` if the bytes are not such text.
+pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        None
+    } else if text.contains("\r\n") {
+        Some(Cow::Owned(text.replace("\r\n", "\n")))
+    } else {
+        Some(text)
+    }
+}
+
+/// What to tell someone whose file [`decode`] refuses.
+pub const NOT_TEXT: &str = "is not UTF-8 text";
+
+/// The candidate that `word` is most likely a slip for.
+pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let most = (word.chars().count() / 3).clamp(1, 4);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(word.len()) <= most * 4 && word.len() < 200)
+        .map(|candidate| (strsim::osa_distance(&word, &candidate.to_lowercase()), candidate))
+        .filter(|(distance, _)| *distance <= most)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// "did you mean `x`?", if a candidate is close to `word`.
+pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(word, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
+}
+
+/// "1 study", "2 studies".
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
+/// Orders text so that `seed-2` comes before `seed-10`.
+pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
+    /// A run of digits counts as one `0` with a size; any other byte stands for itself.
+    fn pieces(text: &str) -> impl Iterator<Item = (u8, usize, &[u8])> {
+        let both_digits = |a: &u8, b: &u8| a.is_ascii_digit() && b.is_ascii_digit();
+        text.as_bytes().chunk_by(both_digits).map(|run| {
+            if run[0].is_ascii_digit() {
+                let digits = &run[run.iter().take_while(|digit| **digit == b'0').count()..];
+                (b'0', digits.len(), digits)
+            } else {
+                (run[0], 0, run)
+            }
+        })
+    }
+    pieces(a).cmp(pieces(b)).then_with(|| a.cmp(b))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn saved_forms_decode_alike() {
+        let utf16: Vec<u8> = "\u{feff}é\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in ["é\n".as_bytes(), "\u{feff}é\r\n".as_bytes(), &utf16] {
+            assert_eq!(decode(bytes).as_deref(), Some("é\n"));
+        }
+        assert_eq!(decode(b"caf\xe9"), None);
+    }
+
+    #[test]
+    fn numbers_in_names_sort_by_size() {
+        let mut names = ["s10", "s2", "s02", "s1b", "s", "t1"];
+        names.sort_by(|a, b| natural_order(a, b));
+        assert_eq!(names, ["s", "s1b", "s02", "s2", "s10", "t1"]);
+    }
+
+    #[test]
+    fn only_near_words_are_suggested() {
+        assert_eq!(closest("defintion", ["title", "definition"]), Some("definition"));
+        assert_eq!(closest("colour", ["title", "definition"]), None);
+    }
+}
