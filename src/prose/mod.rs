@@ -1,5 +1,19 @@
 //! Users' Markdown and TeX, parsed once into safe HTML with holes for whatever needs the audit.
 
+mod html;
+mod macros;
+mod markdown;
+mod mathml;
+mod scan;
+#[cfg(test)]
+mod tests;
+mod tex;
+
+pub use html::{escape, tex_as_code};
+pub use scan::maths_ranges;
+
+use crate::finding::{Finding, Typed};
+
 /// Parsed text. It depends only on the text and the site's macros.
 #[derive(Clone, Debug, Default)]
 pub struct Prose {
@@ -20,4 +34,75 @@ pub enum Piece {
     Relative { address: String, inner: String },
     /// TeX that could not be typeset. The HTML around it shows it as code.
     BadMath { tex: String, problem: String },
+}
+
+/// Turns text into [`Prose`] and TeX into MathML, with the site's macros.
+#[derive(Debug, Default)]
+pub struct Typesetter {
+    tex: tex::Tex,
+}
+
+impl Typesetter {
+    /// The findings are about macros that cannot be used.
+    pub fn new(macros: &[(String, Typed)]) -> (Self, Vec<Finding>) {
+        let (tex, findings) = tex::Tex::new(macros);
+        (Self { tex }, findings)
+    }
+
+    /// Text as blocks.
+    pub fn prose(&self, text: &str) -> Prose {
+        markdown::render(&self.tex, text)
+    }
+
+    /// As [`Self::prose`], but a single paragraph is not wrapped in `<p>`.
+    pub fn inline(&self, text: &str) -> Prose {
+        let mut prose = self.prose(text);
+        prose.unwrap_paragraph();
+        prose
+    }
+
+    /// The text of a table's cell, where a leading `-`, `#`, `>` or `1.` starts no block.
+    pub fn cell(&self, text: &str) -> Prose {
+        const LEAD: &str = "x ";
+        let text = text.trim().replace(['\n', '\r'], " ");
+        if text.is_empty() {
+            return Prose::default();
+        }
+        let mut prose = self.inline(&format!("{LEAD}{text}"));
+        if let Some(Piece::Html(html)) = prose.pieces.first_mut()
+            && html.starts_with(LEAD)
+        {
+            html.drain(..LEAD.len());
+        }
+        prose
+    }
+
+    /// Display MathML, or what is wrong with the TeX. Delimiters around it are allowed.
+    pub fn display(&self, tex: &str) -> Result<String, String> {
+        let tex = tex.trim();
+        let inside = |(open, close)| tex.strip_prefix(open)?.strip_suffix(close);
+        let bare = [("$$", "$$"), ("\\[", "\\]"), ("\\(", "\\)"), ("$", "$")].into_iter().find_map(inside);
+        self.tex.typeset(bare.unwrap_or(tex), true)
+    }
+}
+
+impl Prose {
+    fn unwrap_paragraph(&mut self) {
+        let closings = self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Html(html) => Some(html.matches("</p>").count()),
+            _ => None,
+        });
+        let opens = matches!(self.pieces.first(), Some(Piece::Html(html)) if html.starts_with("<p>"));
+        if !opens || closings.sum::<usize>() != 1 {
+            return;
+        }
+        if let Some(Piece::Html(last)) = self.pieces.last_mut()
+            && last.ends_with("</p>\n")
+        {
+            last.truncate(last.len() - "</p>\n".len());
+            if let Some(Piece::Html(first)) = self.pieces.first_mut() {
+                first.drain(.."<p>".len());
+            }
+        }
+    }
 }

@@ -1,5 +1,11 @@
 //! Readers for records that exist already. They take text and touch no file.
 
+mod numbers;
+#[cfg(test)]
+mod tests;
+
+pub use numbers::{NumberIndex, unsupported_by, unsupported_numbers};
+
 use crate::finding::words;
 
 words! {

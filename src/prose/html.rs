@@ -1,0 +1,85 @@
+//! Text and addresses made safe for a page.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+/// Text for an element or a quoted attribute. Characters that HTML forbids become U+FFFD.
+pub fn escape(text: &str) -> Cow<'_, str> {
+    let Some(first) = text.find(|c| replacement(c).is_some()) else { return Cow::Borrowed(text) };
+    let mut safe = String::with_capacity(text.len() + 16);
+    safe.push_str(&text[..first]);
+    for c in text[first..].chars() {
+        match replacement(c) {
+            Some(spelling) => safe.push_str(spelling),
+            None => safe.push(c),
+        }
+    }
+    Cow::Owned(safe)
+}
+
+fn replacement(c: char) -> Option<&'static str> {
+    match c {
+        '&' => Some("&amp;"),
+        '<' => Some("&lt;"),
+        '>' => Some("&gt;"),
+        '"' => Some("&quot;"),
+        '\'' => Some("&#39;"),
+        _ => is_forbidden(c).then_some("\u{fffd}"),
+    }
+}
+
+/// Control characters other than white space, and Unicode's noncharacters.
+pub(super) fn is_forbidden(c: char) -> bool {
+    (c.is_control() && !matches!(c, '\n' | '\t' | '\r'))
+        || matches!(c, '\u{fdd0}'..='\u{fdef}')
+        || u32::from(c) & 0xfffe == 0xfffe
+}
+
+/// How TeX that cannot be typeset is shown.
+pub fn tex_as_code(tex: &str) -> String {
+    format!("<code class=\"tex\">{}</code>", escape(tex.trim()))
+}
+
+/// Where a link leads.
+#[derive(Debug, PartialEq)]
+pub(super) enum Address {
+    /// `http`, `https` or `mailto`, ready for an attribute.
+    Outside(String),
+    Relative(String),
+    Refused,
+}
+
+impl Address {
+    pub fn of(address: &str) -> Self {
+        // Browsers skip these characters, so `java\tscript:` is a scheme to them.
+        let address: String = address.trim().chars().filter(|c| !is_forbidden(*c) && !c.is_control()).collect();
+        let address = address.trim_start();
+        let head = address.split(['/', '\\', '?', '#']).next().unwrap_or_default();
+        match head.split_once(':') {
+            Some((scheme, _)) if ["http", "https", "mailto"].iter().any(|safe| scheme.eq_ignore_ascii_case(safe)) => {
+                Self::Outside(escape(&percent_encoded(address)).into_owned())
+            }
+            // `notes.md:12` is a file and a line, not a scheme.
+            Some((name, lines)) if name.contains('.') && lines.starts_with(|c: char| c.is_ascii_digit()) => {
+                Self::Relative(format!("./{address}"))
+            }
+            Some(_) => Self::Refused,
+            None if address.is_empty() || address.bytes().take_while(|b| b"/\\".contains(b)).count() > 1 => {
+                Self::Refused
+            }
+            None => Self::Relative(address.to_owned()),
+        }
+    }
+}
+
+fn percent_encoded(address: &str) -> String {
+    let mut encoded = String::with_capacity(address.len());
+    for byte in address.bytes() {
+        if byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte) {
+            encoded.push(char::from(byte));
+        } else {
+            let _ = write!(encoded, "%{byte:02X}");
+        }
+    }
+    encoded
+}

@@ -1,0 +1,82 @@
+//! The last check on MathML: only known elements and attributes, balanced, with no link and no id.
+
+use super::html::is_forbidden;
+
+/// A box is typeset as a colour that nobody picks, and that colour is then turned into a border.
+pub(super) const BOX_TEX: &str = "\\color[RGB]{1,2,3}";
+const BOX_COLOUR: &str = "color:#010203;";
+const BOX_STYLE: &str = "border:1px solid;padding:.25em .35em;";
+
+const DEEPEST: usize = 256;
+
+const ELEMENTS: &[&str] = &[
+    "mi", "mo", "mn", "mrow", "mspace", "msub", "msup", "mtext", "math", "msubsup", "mfrac", "mover", "munder",
+    "munderover", "msqrt", "mroot", "mtable", "mtr", "mtd", "mpadded", "mphantom", "mstyle", "mmultiscripts",
+    "mprescripts", "b", "i", "em", "code", "span", "u", "s",
+];
+
+const ATTRIBUTES: &[&str] = &[
+    "lspace", "rspace", "stretchy", "form", "mathvariant", "display", "style", "class", "width", "height", "depth",
+    "voffset", "minsize", "maxsize", "symmetric", "largeop", "movablelimits", "accent", "accentunder", "linethickness",
+    "displaystyle", "scriptlevel", "columnspan", "rowspan", "mathsize",
+];
+
+pub(super) fn checked(mut mathml: &str) -> Result<String, String> {
+    let refuse = || "it holds markup, which is not typeset".to_owned();
+    let (mut safe, mut open) = (String::with_capacity(mathml.len()), Vec::new());
+    while let Some((text, rest)) = mathml.split_once('<') {
+        put_text(&mut safe, text);
+        if !rest.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic()) {
+            safe.push_str("&lt;");
+            mathml = rest;
+            continue;
+        }
+        let (tag, rest) = rest.split_once('>').ok_or_else(refuse)?;
+        mathml = rest;
+        if let Some(name) = tag.strip_prefix('/') {
+            open.pop().filter(|last| *last == name).ok_or_else(refuse)?;
+            if name != "a" {
+                safe.extend(["</", name, ">"]);
+            }
+            continue;
+        }
+        let (name, attributes) = tag.split_at(tag.find([' ', '/']).unwrap_or(tag.len()));
+        if !tag.ends_with('/') {
+            open.push(name);
+        }
+        if open.len() > DEEPEST {
+            return Err(format!("it is nested past the limit of {DEEPEST} elements"));
+        }
+        if name != "a" {
+            put_tag(&mut safe, name, attributes).ok_or_else(refuse)?;
+        }
+    }
+    if open.is_empty() { Ok(safe) } else { Err(refuse()) }
+}
+
+fn put_tag(safe: &mut String, name: &str, mut attributes: &str) -> Option<()> {
+    safe.extend(["<", ELEMENTS.iter().find(|known| **known == name)?]);
+    while let Some((key, rest)) = attributes.split_once("=\"") {
+        let (value, rest) = rest.split_once('"')?;
+        let key = key.trim();
+        if ATTRIBUTES.contains(&key) && !value.contains(['<', '&', '\\', '/']) && !value.contains("url") {
+            safe.extend([" ", key, "=\"", if value == BOX_COLOUR { BOX_STYLE } else { value }, "\""]);
+        }
+        attributes = rest;
+    }
+    safe.push_str(if attributes.ends_with('/') { "/>" } else { ">" });
+    Some(())
+}
+
+/// The converter escapes most text, but writes some single characters as they are.
+fn put_text(safe: &mut String, text: &str) {
+    for (at, c) in text.char_indices() {
+        match c {
+            '&' if !["&amp;", "&lt;", "&gt;", "&quot;", "&nbsp;"].iter().any(|name| text[at..].starts_with(name)) => {
+                safe.push_str("&amp;");
+            }
+            '>' => safe.push_str("&gt;"),
+            _ => safe.push(if is_forbidden(c) { '\u{fffd}' } else { c }),
+        }
+    }
+}

@@ -1,0 +1,158 @@
+//! Text as people type it, and text that tries to be more than text.
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use super::*;
+use crate::finding::Span;
+
+fn with_macros(macros: &[(&str, &str)]) -> (Typesetter, Vec<Finding>) {
+    let typed = |(name, body): &(&str, &str)| {
+        ((*name).to_owned(), Typed { value: (*body).to_owned(), at: Span::of_name("entries.toml") })
+    };
+    Typesetter::new(&macros.iter().map(typed).collect::<Vec<_>>())
+}
+
+/// The pieces as one string, with each hole in ⟨angle brackets⟩.
+fn shown(prose: Prose) -> String {
+    let show = |piece| match piece {
+        Piece::Html(html) => html,
+        Piece::Link { id, words } => format!("⟨link {} {}⟩", escape(&id), escape(&words.unwrap_or_default())),
+        Piece::Code(code) => format!("⟨code {}⟩", escape(&code)),
+        Piece::Live(expression) => format!("⟨live {}⟩", escape(&expression)),
+        Piece::Relative { address, inner } => format!("⟨to {} {inner}⟩", escape(&address)),
+        Piece::BadMath { .. } => "⟨bad⟩".to_owned(),
+    };
+    prose.pieces.into_iter().map(show).collect()
+}
+
+fn inline(text: &str) -> String {
+    shown(Typesetter::default().inline(text))
+}
+
+fn display(tex: &str) -> Result<String, String> {
+    Typesetter::default().display(tex)
+}
+
+#[test]
+fn holes_are_left_for_the_audit() {
+    assert_eq!(
+        inline("See [[a]], [[b|the *b*]], `x.md:3`, `= m.a :.3f`, `==` and [`n`](../n.md)."),
+        "See ⟨link a ⟩, ⟨link b the *b*⟩, ⟨code x.md:3⟩, ⟨live m.a :.3f⟩, ⟨code ==⟩ and ⟨to ../n.md <code>n</code>⟩."
+    );
+    assert_eq!(inline("[[0.1, 0.2]] `[[a]]` [[1]](https://x.org)"), "[[0.1, 0.2]] ⟨code [[a]]⟩ <a href=\"https://x.org\">[1]</a>");
+}
+
+#[test]
+fn maths_is_found_only_where_it_is_meant() {
+    for (text, formulas) in [
+        (r"$a^*+b^*$ and \(x_{n} < y_{n}\) and \[\bar{a}_{n}\] and $$c_1 * c_2$$", 4),
+        ("costs $5 and $10, or $5-$10", 0),
+        ("costs $5, so $x$ and $\\ge$0.9", 2),
+        (r"\$a\$ and `$a$` and $ a$ and \\(a\\)", 0),
+        ("```\n$a$\n```\n\n    $b$\n", 0),
+        ("$a\n\nb$", 0),
+        ("- $a\n- b$", 0),
+        ("> $$\n> a\n> - b\n> $$", 1),
+        ("| a |\n|---|\n| $|d| < 1$ |", 1),
+        ("$a[i](x)$ and [a](https://x.org/$b) c$", 1),
+    ] {
+        let html = inline(text);
+        assert_eq!((html.matches("<math").count(), html.contains("⟨bad⟩")), (formulas, false), "{text}: {html}");
+    }
+    assert!(!inline("> $$\n> a\n> $$").contains("&gt;"));
+    assert_eq!(inline(r"so $\frac{1}{$."), "so <code class=\"tex\">\\frac{1}{</code>⟨bad⟩.");
+}
+
+#[test]
+fn markup_stays_text() {
+    assert_eq!(inline("<b id=x>&</b>\u{8}"), "&lt;b id=x&gt;&amp;&lt;/b&gt;\u{fffd}");
+    for address in ["javascript:alert(1)", "JAVA&#9;SCRIPT:x", "data:text/html,x", "//x.org/a", "/\\x.org", "<>"] {
+        assert_eq!(inline(&format!("[go]({address})")), "go", "{address}");
+    }
+    assert_eq!(inline("![plot](https://x.org/a.png)"), "<a href=\"https://x.org/a.png\">plot</a>");
+    assert_eq!(inline("[![a](b.png) [[c]]](https://x.org)"), "<a href=\"https://x.org\">a c</a>");
+    for tex in [r"\href{javascript:x}{y}", r"\text{<img src=x>}", r"\operatorname{<img src=x>}", r"\mathrm{<a>}", r"\eqref{x}"] {
+        let html = display(tex).unwrap_or_default();
+        assert!(!["<a", "<img", "href"].iter().any(|markup| html.contains(markup)), "{tex}: {html}");
+    }
+}
+
+#[test]
+fn blocks_fit_inside_a_page() {
+    let typesetter = Typesetter::default();
+    assert_eq!(shown(typesetter.prose("## a\n#### b\n# c")), "<h3>a</h3>\n<h4>b</h4>\n<h3>c</h3>\n");
+    assert_eq!(inline("a\n\nb"), "<p>a</p>\n<p>b</p>\n");
+    assert!(inline("| a |\n|--:|\n| [[b|c]] |").starts_with("<div class=\"scroll\" tabindex=\"0\"><table>"));
+    assert_eq!(shown(typesetter.cell("1. _a_")), "1. <em>a</em>");
+    let id = |text| inline(text).split("id=").nth(1).unwrap()[..16].to_owned();
+    assert_ne!(id("a[^1]\n\n[^1]: x"), id("b[^1]\n\n[^1]: x"));
+}
+
+#[test]
+fn common_commands_are_typeset() {
+    assert!(display(r"\boxed{a = \boxed b}").unwrap().matches("border:1px").count() == 2);
+    assert!(display(r"$$a \tag{8.3} \label{e}$$").unwrap().contains("(8.3)"));
+    for tex in [
+        r"\begin{equation} a \tag{L.1} \end{equation}",
+        r"\begin{align} a &= b \tag{1} \\ c &= d \nonumber \end{align}",
+        r"\begin{split} a &< b \\ &> c \end{split}",
+        r"x_{\rm a} \mbox{if} \& \fbox{b}",
+    ] {
+        assert!(display(tex).is_ok(), "{tex}: {:?}", display(tex));
+    }
+}
+
+#[test]
+fn macros_take_arguments_and_use_each_other() {
+    let (typesetter, findings) = with_macros(&[("n", r"\lVert#1\rVert"), ("u", r"\n{\v}"), ("v", "ab"), ("l", r"\left(")]);
+    assert!(findings.is_empty(), "{findings:?}");
+    assert_eq!(typesetter.display(r"\u x^\v \n y"), display(r"\lVert ab\rVert x^{ab} \lVert y\rVert"));
+    assert_eq!(with_macros(&[("a b", "x"), ("c", "{"), ("d", r"\nope"), ("e", r"\e")]).1.len(), 4);
+}
+
+#[test]
+fn excess_meets_a_limit() {
+    let (typesetter, _) = with_macros(&[("a", r"\a\a"), ("b", r"\b")]);
+    let deep = |open: &str, close: &str, times| format!("{}x{}", open.repeat(times), close.repeat(times));
+    for tex in [
+        r"\a".to_owned(),
+        r"\b".to_owned(),
+        deep("{", "}", 100_000),
+        deep("{", "}", 65),
+        deep(r"\sqrt ", "", 3_000),
+        deep(r"\left(", r"\right)", 1_500),
+        deep(r"\begin{matrix}", r"\end{matrix}", 700),
+    ] {
+        let problem = typesetter.display(&tex).unwrap_err();
+        assert!(problem.contains("limit"), "{problem}");
+    }
+    assert!(display(&deep(r"\sqrt ", "", 48)).is_ok());
+    for open in ["> ", "[", "*a ", "${", "\\(", "[["] {
+        assert!(!typesetter.prose(&open.repeat(20_000)).pieces.is_empty());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_text_gives_balanced_html_of_known_elements(words in prop::collection::vec(prop::sample::select(&[
+        "$", "$$", "\\(", "\\)", "\\[", "\\]", "\\", "[[", "]]", "[", "](", ")", "![", "|", "`", "*", "_", "\n", "\n\n", "> ", "- ", "# ",
+        "{", "}", "^", "&", "é", " ", "a", "1", "<script>", "<", "[^a]", ": ", "\\boxed", "\\tag", "\\text", "\\operatorname",
+        "\u{fdd0}", "&#xfdd0;", "|-|\n", "https://x",
+    ][..]), 0..24)) {
+        let html = inline(&words.concat());
+        let mut open = Vec::new();
+        for tag in html.split('<').skip(1).map(|rest| rest.split('>').next().unwrap()) {
+            let name = tag.split(' ').next().unwrap();
+            prop_assert!(name != "script", "{html}");
+            match name.strip_prefix('/') {
+                Some(name) => prop_assert_eq!(open.pop(), Some(name), "{}", &html),
+                None if tag.ends_with('/') || ["br", "hr"].contains(&name) => {}
+                None => open.push(name),
+            }
+        }
+        prop_assert!(open.is_empty() && !html.contains('\u{fdd0}'), "{html}");
+    }
+}

@@ -1,0 +1,146 @@
+//! TeX to MathML: the limits, and the few common commands that the converter lacks.
+
+use math_core::{LatexToMathML, MathDisplay};
+
+use super::macros::{Macros, append, argument, next_command};
+use super::mathml;
+use crate::finding::{Code, Finding, Typed};
+
+const DEEPEST: usize = 64;
+/// The converter recurses, at worst once for each command, brace or script. Up to this many fit on any thread.
+const FITS_ANY_STACK: usize = 48;
+const STACK_FOR_EACH: usize = 16 << 10;
+const MOST_COMMANDS: usize = 4_000;
+
+#[derive(Debug, Default)]
+pub(super) struct Tex {
+    converter: LatexToMathML,
+    macros: Macros,
+}
+
+impl Tex {
+    pub fn new(macros: &[(String, Typed)]) -> (Self, Vec<Finding>) {
+        let mut tex = Self::default();
+        let arities: Vec<usize> = macros.iter().map(|(name, body)| tex.macros.define(name, body)).collect();
+        let findings = macros.iter().zip(arities).filter_map(|((name, body), arity)| {
+            let problem = tex.macro_problem(name, body, arity)?;
+            let hint = "a macro is a name of letters and its TeX, with `#1` for an argument: `norm = '\\lVert #1 \\rVert'`";
+            Some(Finding::new(Code::MathInvalid, &body.at, format!("the macro `\\{name}` cannot be used: {problem}"), hint))
+        });
+        let findings = findings.collect();
+        (tex, findings)
+    }
+
+    /// A macro may be a fragment, such as `\left(`, so only what no context can mend is a problem.
+    fn macro_problem(&self, name: &str, body: &str, arity: usize) -> Option<String> {
+        if next_command(&format!("\\{name}")).is_none_or(|(_, read, rest)| read.is_empty() || !rest.is_empty()) {
+            return Some("its name is neither letters nor one character".into());
+        }
+        if argument(&format!("{{{body}}}")).is_none_or(|(_, rest)| !rest.is_empty()) {
+            return Some("its braces do not balance".into());
+        }
+        let problem = self.typeset(&format!("\\{name}{}", "{x}".repeat(arity)), true).err()?;
+        (problem.contains("the limit") || problem.starts_with("unknown command")).then_some(problem)
+    }
+
+    pub fn typeset(&self, tex: &str, display: bool) -> Result<String, String> {
+        let tex = self.macros.expand(tex)?;
+        check_depth(&tex)?;
+        let tex = supported(&tex);
+        let commands = tex.bytes().filter(|byte| b"\\{^_".contains(byte)).count();
+        if commands > MOST_COMMANDS {
+            return Err(format!("it is past the limit of {MOST_COMMANDS} commands and groups in a formula"));
+        }
+        let convert = || self.convert(&tex, display);
+        if commands <= FITS_ANY_STACK {
+            return convert();
+        }
+        std::thread::scope(|scope| {
+            let roomy = std::thread::Builder::new().stack_size((commands + FITS_ANY_STACK) * STACK_FOR_EACH);
+            let thread = roomy.spawn_scoped(scope, convert).map_err(|_| "it is past the limit of this machine's memory")?;
+            thread.join().map_err(|_| "the typesetter failed on it")?
+        })
+    }
+
+    fn convert(&self, tex: &str, display: bool) -> Result<String, String> {
+        let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
+        match self.converter.convert_with_local_state(tex, display) {
+            Ok(converted) => mathml::checked(&converted.mathml),
+            Err(error) => {
+                let mut problem = error.error_message().trim_end_matches('.').replace('"', "`");
+                if let Some(first) = problem.get_mut(..1) {
+                    first.make_ascii_lowercase();
+                }
+                Err(problem)
+            }
+        }
+    }
+}
+
+fn check_depth(tex: &str) -> Result<(), String> {
+    let (mut depth, mut bytes) = (0_usize, tex.bytes());
+    while let Some(byte) = bytes.next() {
+        match byte {
+            b'\\' => drop(bytes.next()),
+            b'{' if depth == DEEPEST => return Err(format!("it is nested past the limit of {DEEPEST} levels")),
+            b'{' => depth += 1,
+            b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+/// Respells what the converter does not know, and moves a bare `\tag` to the end.
+fn supported(tex: &str) -> String {
+    let mut tag = None;
+    let numbers_its_rows = ["{align}", "{align*}", "{gather}", "{gather*}"].iter().any(|name| tex.contains(name));
+    let mut respelled = respell(tex, &mut tag, numbers_its_rows, 0);
+    if let Some(tag) = tag {
+        respelled.push_str(&format!("\n\\qquad\\text{{{tag}}}"));
+    }
+    respelled
+}
+
+fn respell(mut tex: &str, tag: &mut Option<String>, keep_tags: bool, depth: usize) -> String {
+    let mut out = String::with_capacity(tex.len());
+    while let Some((before, name, mut rest)) = next_command(tex) {
+        append(&mut out, before);
+        let starred = name == "tag" && rest.starts_with('*');
+        let takes_argument = matches!(name, "boxed" | "fbox" | "tag" | "label" | "ref" | "eqref" | "begin" | "end");
+        let taken = if takes_argument && depth <= DEEPEST { argument(&rest[usize::from(starred)..]) } else { None };
+        match (name, taken) {
+            ("boxed", Some((inner, _))) => {
+                out.push_str(&format!("{{{}{{{}}}}}", mathml::BOX_TEX, respell(inner, tag, keep_tags, depth + 1)));
+            }
+            ("fbox", Some((words, _))) => out.push_str(&format!("{{{}\\text{{{words}}}}}", mathml::BOX_TEX)),
+            ("tag", Some((label, _))) if keep_tags => out.push_str(&format!("\\tag{{{label}}}")),
+            ("tag", Some((label, _))) => *tag = Some(if starred { label.to_owned() } else { format!("({label})") }),
+            ("ref", Some((label, _))) => out.push_str(&format!("\\text{{{}}}", label.replace('_', "\\_"))),
+            ("eqref", Some((label, _))) => out.push_str(&format!("\\text{{({})}}", label.replace('_', "\\_"))),
+            ("label", Some(_)) | ("begin" | "end", Some(("equation" | "equation*", _))) | ("nonumber" | "notag", _) => {}
+            // Rows are not numbered unless they are tagged: each formula would count from 1.
+            ("begin" | "end", Some((environment, _))) => {
+                let environment = match environment {
+                    "align" => "align*",
+                    "gather" => "gather*",
+                    "split" => "aligned",
+                    "smallmatrix" => "matrix",
+                    other => other,
+                };
+                out.push_str(&format!("\\{name}{{{environment}}}"));
+            }
+            ("mbox" | "hbox", _) => out.push_str("\\text"),
+            _ => {
+                out.push('\\');
+                out.push_str(name);
+            }
+        }
+        if let Some((_, after)) = taken {
+            rest = after;
+        }
+        tex = rest;
+    }
+    append(&mut out, tex);
+    out
+}
