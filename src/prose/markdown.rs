@@ -150,7 +150,8 @@ impl<'a> Writer<'a> {
             Tag::Item => self.put("<li>"),
             Tag::FootnoteDefinition(label) => {
                 let (id, number) = self.footnote(&label);
-                let id = if self.state.footnotes.defined.insert(number) { format!(" id=\"{id}\"") } else { String::new() };
+                let id =
+                    if self.state.footnotes.defined.insert(number) { format!(" id=\"{id}\"") } else { String::new() };
                 self.put(&format!("<div class=\"footnote\"{id}><sup>{number}</sup> "));
             }
             Tag::Table(alignments) => {
@@ -169,7 +170,9 @@ impl<'a> Writer<'a> {
                 self.start_link(&format!("mailto:{dest_url}"), &title);
             }
             // An image is a link to itself: a page loads nothing that it does not carry.
-            Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } => self.start_link(&dest_url, &title),
+            Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } => {
+                self.start_link(&dest_url, &title)
+            }
             _ => {}
         }
     }
@@ -228,7 +231,8 @@ impl<'a> Writer<'a> {
         let unnamed = inner.trim().is_empty();
         match link.address {
             Address::Outside(address) => {
-                let title = if link.title.is_empty() { String::new() } else { format!(" title=\"{}\"", escape(&link.title)) };
+                let title =
+                    if link.title.is_empty() { String::new() } else { format!(" title=\"{}\"", escape(&link.title)) };
                 self.put(&format!("<a href=\"{address}\"{title}>{}</a>", if unnamed { &address } else { &inner }));
             }
             Address::Relative(address) => {
@@ -294,7 +298,8 @@ impl<'a> Writer<'a> {
         if tex.contains("\n>") || tex.contains(" > ") && tex.contains('\n') {
             let line = self.source[..found.whole.start].rsplit('\n').next().unwrap_or_default();
             if line.trim_start().starts_with('>') {
-                let unquoted = |(n, line): (usize, &'a str)| if n == 0 { line } else { line.trim_start_matches([' ', '>']) };
+                let unquoted =
+                    |(n, line): (usize, &'a str)| if n == 0 { line } else { line.trim_start_matches([' ', '>']) };
                 let lines: Vec<_> = self.source[found.inner.clone()].split('\n').enumerate().map(unquoted).collect();
                 tex = Cow::Owned(lines.join("\n"));
             }

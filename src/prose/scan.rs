@@ -59,7 +59,7 @@ fn barriers(text: &str) -> Vec<Range<usize>> {
             }
             Event::End(TagEnd::Link | TagEnd::Image) => {
                 // `$a[i](x)$` is a formula, so only what has the look of an address is set aside.
-                let address = text[range.clone()].rfind("](").map(|at| range.start + at + 1..range.end);
+                let address = text[range.clone()].rfind("](").map(|at| range.start + at + 2..range.end);
                 ranges.extend(address.filter(|address| text[address.clone()].contains("://")));
             }
             _ => {}
@@ -128,7 +128,11 @@ impl Scanner<'_> {
         let after_space = self.text[..end].ends_with(char::is_whitespace);
         // `$5-$10` is two prices.
         let prices = first.is_ascii_digit() && self.text[end + 1..].starts_with(|c: char| c.is_ascii_digit());
-        (!after_space && !prices).then_some(Found { kind: Kind::InlineMaths, whole: start..end + 1, inner: start + 1..end })
+        (!after_space && !prices).then_some(Found {
+            kind: Kind::InlineMaths,
+            whole: start..end + 1,
+            inner: start + 1..end,
+        })
     }
 
     /// The next dollar of this block that is outside braces, or else the very next.
@@ -163,8 +167,11 @@ impl Scanner<'_> {
         let numbered = !id.is_empty()
             && id.bytes().all(|byte| byte.is_ascii_digit() || b"._-".contains(&byte))
             && !rest[length..].starts_with(b"]](");
-        (rest[length..].starts_with(b"]]") && (worded || numbered))
-            .then(|| Found { kind: Kind::Link, whole: start..inner.end + 2, inner })
+        (rest[length..].starts_with(b"]]") && (worded || numbered)).then(|| Found {
+            kind: Kind::Link,
+            whole: start..inner.end + 2,
+            inner,
+        })
     }
 }
 

@@ -40,7 +40,10 @@ fn holes_are_left_for_the_audit() {
         inline("See [[a]], [[b|the *b*]], `x.md:3`, `= m.a :.3f`, `==` and [`n`](../n.md)."),
         "See ⟨link a ⟩, ⟨link b the *b*⟩, ⟨code x.md:3⟩, ⟨live m.a :.3f⟩, ⟨code ==⟩ and ⟨to ../n.md <code>n</code>⟩."
     );
-    assert_eq!(inline("[[0.1, 0.2]] `[[a]]` [[1]](https://x.org)"), "[[0.1, 0.2]] ⟨code [[a]]⟩ <a href=\"https://x.org\">[1]</a>");
+    assert_eq!(
+        inline("[[0.1, 0.2]] `[[a]]` [[1]](https://x.org)"),
+        "[[0.1, 0.2]] ⟨code [[a]]⟩ <a href=\"https://x.org\">[1]</a>"
+    );
 }
 
 #[test]
@@ -72,7 +75,9 @@ fn markup_stays_text() {
     }
     assert_eq!(inline("![plot](https://x.org/a.png)"), "<a href=\"https://x.org/a.png\">plot</a>");
     assert_eq!(inline("[![a](b.png) [[c]]](https://x.org)"), "<a href=\"https://x.org\">a c</a>");
-    for tex in [r"\href{javascript:x}{y}", r"\text{<img src=x>}", r"\operatorname{<img src=x>}", r"\mathrm{<a>}", r"\eqref{x}"] {
+    for tex in
+        [r"\href{javascript:x}{y}", r"\text{<img src=x>}", r"\operatorname{<img src=x>}", r"\mathrm{<a>}", r"\eqref{x}"]
+    {
         let html = display(tex).unwrap_or_default();
         assert!(!["<a", "<img", "href"].iter().any(|markup| html.contains(markup)), "{tex}: {html}");
     }
@@ -105,7 +110,8 @@ fn common_commands_are_typeset() {
 
 #[test]
 fn macros_take_arguments_and_use_each_other() {
-    let (typesetter, findings) = with_macros(&[("n", r"\lVert#1\rVert"), ("u", r"\n{\v}"), ("v", "ab"), ("l", r"\left(")]);
+    let (typesetter, findings) =
+        with_macros(&[("n", r"\lVert#1\rVert"), ("u", r"\n{\v}"), ("v", "ab"), ("l", r"\left(")]);
     assert!(findings.is_empty(), "{findings:?}");
     assert_eq!(typesetter.display(r"\u x^\v \n y"), display(r"\lVert ab\rVert x^{ab} \lVert y\rVert"));
     assert_eq!(with_macros(&[("a b", "x"), ("c", "{"), ("d", r"\nope"), ("e", r"\e")]).1.len(), 4);

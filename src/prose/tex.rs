@@ -24,8 +24,14 @@ impl Tex {
         let arities: Vec<usize> = macros.iter().map(|(name, body)| tex.macros.define(name, body)).collect();
         let findings = macros.iter().zip(arities).filter_map(|((name, body), arity)| {
             let problem = tex.macro_problem(name, body, arity)?;
-            let hint = "a macro is a name of letters and its TeX, with `#1` for an argument: `norm = '\\lVert #1 \\rVert'`";
-            Some(Finding::new(Code::MathInvalid, &body.at, format!("the macro `\\{name}` cannot be used: {problem}"), hint))
+            let hint =
+                "a macro is a name of letters and its TeX, with `#1` for an argument: `norm = '\\lVert #1 \\rVert'`";
+            Some(Finding::new(
+                Code::MathInvalid,
+                &body.at,
+                format!("the macro `\\{name}` cannot be used: {problem}"),
+                hint,
+            ))
         });
         let findings = findings.collect();
         (tex, findings)
@@ -57,7 +63,8 @@ impl Tex {
         }
         std::thread::scope(|scope| {
             let roomy = std::thread::Builder::new().stack_size((commands + FITS_ANY_STACK) * STACK_FOR_EACH);
-            let thread = roomy.spawn_scoped(scope, convert).map_err(|_| "it is past the limit of this machine's memory")?;
+            let thread =
+                roomy.spawn_scoped(scope, convert).map_err(|_| "it is past the limit of this machine's memory")?;
             thread.join().map_err(|_| "the typesetter failed on it")?
         })
     }
@@ -118,7 +125,8 @@ fn respell(mut tex: &str, tag: &mut Option<String>, keep_tags: bool, depth: usiz
             ("tag", Some((label, _))) => *tag = Some(if starred { label.to_owned() } else { format!("({label})") }),
             ("ref", Some((label, _))) => out.push_str(&format!("\\text{{{}}}", label.replace('_', "\\_"))),
             ("eqref", Some((label, _))) => out.push_str(&format!("\\text{{({})}}", label.replace('_', "\\_"))),
-            ("label", Some(_)) | ("begin" | "end", Some(("equation" | "equation*", _))) | ("nonumber" | "notag", _) => {}
+            ("label", Some(_)) | ("begin" | "end", Some(("equation" | "equation*", _))) | ("nonumber" | "notag", _) => {
+            }
             // Rows are not numbered unless they are tagged: each formula would count from 1.
             ("begin" | "end", Some((environment, _))) => {
                 let environment = match environment {

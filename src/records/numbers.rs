@@ -149,7 +149,10 @@ fn printed(text: &str, grouped: bool) -> impl Iterator<Item = Printed<'_>> {
     let mut at = 0;
     std::iter::from_fn(move || {
         let mut start = at + text[at..].find(|c: char| c.is_ascii_digit())?;
-        if start > at && text[..start].ends_with('.') && !text[..start - 1].ends_with(|c: char| c.is_alphanumeric() || c == '.') {
+        if start > at
+            && text[..start].ends_with('.')
+            && !text[..start - 1].ends_with(|c: char| c.is_alphanumeric() || c == '.')
+        {
             start -= 1;
         }
         let (number, end) = read(text, start, grouped);
@@ -206,7 +209,9 @@ fn exponent(text: &str) -> Option<(i64, &str)> {
     if let Some(rest) = text.strip_prefix(['e', 'E']) {
         return signed(rest).map(|(power, length)| (power, &rest[length..]));
     }
-    let times = ["×", "x", "·", "*", "\\times", "\\cdot"].iter().find_map(|times| text.trim_start_matches(' ').strip_prefix(times));
+    let times = ["×", "x", "·", "*", "\\times", "\\cdot"]
+        .iter()
+        .find_map(|times| text.trim_start_matches(' ').strip_prefix(times));
     let rest = times?.trim_start_matches(' ').strip_prefix("10")?;
     if let Some(rest) = rest.strip_prefix('^') {
         let inner = rest.strip_prefix(['{', '(']).unwrap_or(rest);
@@ -216,7 +221,8 @@ fn exponent(text: &str) -> Option<(i64, &str)> {
     }
     let unsigned = rest.strip_prefix(['⁻', '⁺']).unwrap_or(rest);
     let after = unsigned.trim_start_matches(RAISED);
-    let digits = unsigned[..unsigned.len() - after.len()].chars().filter_map(|c| RAISED.iter().position(|raised| *raised == c));
+    let digits =
+        unsigned[..unsigned.len() - after.len()].chars().filter_map(|c| RAISED.iter().position(|raised| *raised == c));
     let power = digits.take(4).map(|digit| digit as i64).reduce(|power, digit| power * 10 + digit)?;
     Some((if rest.starts_with('⁻') { -power } else { power }, after))
 }
@@ -232,7 +238,8 @@ fn strip_percent(text: &str) -> Option<&str> {
 /// Whether the text goes on like `–5.1%`, whose sign also belongs to the number before it.
 fn starts_percent_range(text: &str) -> bool {
     let text = text.trim_start_matches(' ');
-    let Some(rest) = ["–", "--", "-", "—", "to ", "±", "→"].iter().find_map(|dash| text.strip_prefix(dash)) else {
+    let Some(rest) = ["–", "--", "-", "—", "to ", "±", "→"].iter().find_map(|dash| text.strip_prefix(dash))
+    else {
         return false;
     };
     let rest = rest.trim_start_matches([' ', '-', '−', '+']);
@@ -259,9 +266,37 @@ fn sign_before(before: &str) -> (Sign, usize) {
 
 /// Words after which a decimal numbers a part of a document, or a release.
 const NUMBERED: &[&str] = &[
-    "§", "section", "sections", "sec", "chapter", "chapters", "ch", "table", "tables", "figure", "figures", "fig", "equation",
-    "equations", "eq", "eqs", "theorem", "thm", "lemma", "proposition", "prop", "corollary", "definition", "appendix",
-    "exercise", "version", "draft", "release", "python", "doi", "arxiv",
+    "§",
+    "section",
+    "sections",
+    "sec",
+    "chapter",
+    "chapters",
+    "ch",
+    "table",
+    "tables",
+    "figure",
+    "figures",
+    "fig",
+    "equation",
+    "equations",
+    "eq",
+    "eqs",
+    "theorem",
+    "thm",
+    "lemma",
+    "proposition",
+    "prop",
+    "corollary",
+    "definition",
+    "appendix",
+    "exercise",
+    "version",
+    "draft",
+    "release",
+    "python",
+    "doi",
+    "arxiv",
 ];
 
 fn is_label(before: &str, after: &str, bare_exponent: bool) -> bool {
@@ -277,6 +312,7 @@ fn is_label(before: &str, after: &str, bare_exponent: bool) -> bool {
         || (after.starts_with('/') && after[1..].starts_with(char::is_alphabetic) && before.ends_with('/'));
     let spaced = before.trim_end_matches([' ', '\u{a0}', '~']);
     let word = spaced.strip_suffix(['.', ':']).unwrap_or(spaced);
-    let numbered = word.ends_with('§') || NUMBERED.iter().any(|known| word[word.len() - word_before(word)..].eq_ignore_ascii_case(known));
+    let numbered = word.ends_with('§')
+        || NUMBERED.iter().any(|known| word[word.len() - word_before(word)..].eq_ignore_ascii_case(known));
     in_name || dotted || hash_or_doi || numbered
 }
