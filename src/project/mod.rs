@@ -1,5 +1,17 @@
 //! `entries.toml`, plans and the lock, read with the place of every value.
 
+mod date;
+mod document;
 pub mod entry;
+mod files;
+mod keys;
+mod lock;
+mod names;
 pub mod plan;
+mod read;
 pub mod settings;
+
+pub use files::{Files, Folder, files_under};
+pub use lock::{Lock, Locked};
+pub use names::check_id;
+pub use read::{ENTRIES, PlanFile, Project, read, read_plan, read_settings};

@@ -1,1 +1,5 @@
 //! From an audit to pages.
+
+mod output;
+
+pub use output::{MANIFEST, Output, OutputError, Written};

@@ -1,0 +1,93 @@
+//! The one door through which a project's own files are read.
+
+use std::fs;
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use crate::finding::{Code, Finding, SourceFile, Span};
+use crate::text;
+
+const MOST_BYTES: u64 = 256 << 20;
+
+/// A project's files, by their path inside it, with `/` between segments.
+pub trait Files: Sync {
+    /// `None` if there is no such file. An error is a sentence that names the file.
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String>;
+
+    /// The paths, from the project's root, of all files under a folder at any depth, sorted. `""` is the root.
+    fn list(&self, folder: &str) -> Vec<String>;
+}
+
+/// A project on disk. Nothing outside it, and nothing inside `.git`, can be reached.
+pub struct Folder {
+    root: PathBuf,
+}
+
+impl Folder {
+    pub fn new(dir: &Path) -> Self {
+        Self { root: dir.canonicalize().unwrap_or_else(|_| dir.to_owned()) }
+    }
+
+    /// Where a path really is, once symbolic links are followed.
+    fn locate(&self, path: &str) -> Result<Option<PathBuf>, String> {
+        if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
+            return Err(format!("`{path}` is outside the project"));
+        }
+        let real = match self.root.join(path).canonicalize() {
+            Ok(real) => real,
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
+            Err(error) => return Err(format!("`{path}` cannot be read: {error}")),
+        };
+        match real.strip_prefix(&self.root) {
+            Ok(inside) if !inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => Ok(Some(real)),
+            _ => Err(format!("`{path}` leads outside the project's files")),
+        }
+    }
+}
+
+impl Files for Folder {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
+        let Some(real) = self.locate(path)? else { return Ok(None) };
+        let unreadable = |error| format!("`{path}` cannot be read: {error}");
+        let metadata = fs::metadata(&real).map_err(unreadable)?;
+        if !metadata.is_file() {
+            return Err(format!("`{path}` is not an ordinary file"));
+        }
+        if metadata.len() > MOST_BYTES {
+            return Err(format!("`{path}` is over the limit of {} MiB for one file", MOST_BYTES >> 20));
+        }
+        fs::read(&real).map(Some).map_err(unreadable)
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let folder = folder.trim_end_matches('/');
+        let Ok(Some(real)) = self.locate(folder) else { return Vec::new() };
+        let mut paths: Vec<String> = files_under(&real)
+            .map(|(path, _)| if folder.is_empty() { path } else { format!("{folder}/{path}") })
+            .collect();
+        paths.sort_unstable();
+        paths
+    }
+}
+
+/// Everything but folders under `dir`, by its path from there, and whether it is an ordinary file.
+/// Symbolic links are listed and not followed, and `.git` is passed over.
+pub fn files_under(dir: &Path) -> impl Iterator<Item = (String, bool)> {
+    let walk = walkdir::WalkDir::new(dir).min_depth(1).into_iter();
+    walk.filter_entry(|item| item.file_name() != ".git").flatten().filter_map(move |item| {
+        let path = item.path().strip_prefix(dir).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+        (!item.file_type().is_dir()).then(|| (path, item.file_type().is_file()))
+    })
+}
+
+/// A text file, if it exists.
+pub fn read_text(files: &dyn Files, path: &str) -> Result<Option<Arc<SourceFile>>, Finding> {
+    let refuse = |message: String, hint| Finding::new(Code::Config, &Span::of_name(path), message, hint);
+    let bytes = files.read(path).map_err(|why| refuse(why, "keep it as an ordinary file inside the project"))?;
+    let Some(bytes) = bytes else { return Ok(None) };
+    match text::decode(&bytes) {
+        Some(text) => Ok(Some(SourceFile::new(path, text))),
+        None => Err(refuse(format!("`{path}` {}", text::NOT_TEXT), "save it as UTF-8")),
+    }
+}

@@ -1,0 +1,146 @@
+//! Reads the tables of `entries.toml` that are not entries.
+
+use super::ENTRIES;
+use crate::finding::{Code, Finding, Span, Typed};
+use crate::git::OWN;
+use crate::project::document::{Table, Value};
+use crate::project::settings::{BookSpec, ClaimColumns, ClaimsSpec, RegistrySpec, RepoSpec, Settings, SiteSpec};
+use crate::project::{keys, names};
+
+const UNTITLED: &str = "Encyclopedia";
+
+/// The settings of a project that says nothing.
+pub fn unread() -> Settings {
+    let own = repo_at(Typed { value: OWN.into(), at: Span::of_name(ENTRIES) }, OWN);
+    Settings {
+        site: SiteSpec { title: UNTITLED.into(), ..SiteSpec::default() },
+        repos: vec![own],
+        ..Settings::default()
+    }
+}
+
+pub fn read(root: &Table) -> Settings {
+    Settings {
+        claims: root.each("claims", &keys::CLAIMS, claims),
+        registries: root.each("registry", &keys::REGISTRY, registry),
+        book: root.table("book", &keys::BOOK).map(|table| book(&table)),
+        invariance: root.texts("invariance"),
+        ..read_site_and_repos(root)
+    }
+}
+
+pub fn read_site_and_repos(root: &Table) -> Settings {
+    let mut settings = unread();
+    settings.repos[0].name.at = root.span();
+    if let Some(table) = root.table("site", &keys::SITE) {
+        settings.site = site(&table);
+        settings.repos[0].url = table.text("repo_url");
+        settings.repos[0].publish_files = publishes_files(&table);
+    }
+    for value in root.pairs("repos") {
+        match check_new_repo(&value.key(), &settings.repos) {
+            Ok(()) => settings.repos.extend(repo(value)),
+            Err(finding) => root.report(finding),
+        }
+    }
+    settings
+}
+
+fn site(table: &Table) -> SiteSpec {
+    let tex_macro = |value: Value| {
+        let key = value.key();
+        let name = key.strip_prefix('\\').unwrap_or(&key);
+        if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphabetic()) {
+            return value.refuse(format!("`{}` cannot name a TeX macro", key.value), "use ASCII letters alone");
+        }
+        Some((name.to_owned(), value.text()?))
+    };
+    SiteSpec {
+        title: table.plain("title").unwrap_or_else(|| UNTITLED.into()),
+        description: table.text("description"),
+        base_url: table.get("base_url").and_then(base_url),
+        macros: table.pairs("macros").into_iter().filter_map(tex_macro).collect(),
+    }
+}
+
+fn base_url(value: Value) -> Option<String> {
+    let text = value.text()?;
+    let url = Some(text.trim().trim_end_matches('/')).filter(|_| !text.trim().is_empty())?;
+    let on_the_web = ["http://", "https://"].iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme));
+    if !on_the_web || url.contains(|c: char| c.is_whitespace() || c.is_control() || "?#<>\"\\".contains(c)) {
+        let hint = "write the address of the site's folder, such as `https://example.org/lab/`";
+        return value.refuse(format!("`{}` cannot be the site's address", text.value), hint);
+    }
+    Some(format!("{url}/"))
+}
+
+fn publishes_files(table: &Table) -> bool {
+    table.get("publish").and_then(|value| value.choice(&[("lines", false), ("files", true)])).unwrap_or(false)
+}
+
+fn check_new_repo(name: &Typed, earlier: &[RepoSpec]) -> Result<(), Finding> {
+    if matches!(name.as_str(), "include" | "invariance") {
+        let message = format!("`{}` stands under [repos], where it would name a repository", name.value);
+        return Err(Finding::new(Code::Config, &name.at, message, "move it above the first table header"));
+    }
+    names::check_repo_name(name)?;
+    match earlier.iter().find(|repo| repo.name.eq_ignore_ascii_case(name)) {
+        Some(repo) => {
+            let message = format!("the names `{}` and `{}` differ only in letter case", repo.name.value, name.value);
+            Err(Finding::new(Code::Config, &name.at, message, "rename one of the two repositories"))
+        }
+        None => Ok(()),
+    }
+}
+
+fn repo_at(name: Typed, path: &str) -> RepoSpec {
+    RepoSpec { name, path: path.replace('\\', "/"), url: None, rev: None, optional: false, publish_files: false }
+}
+
+fn repo(value: Value) -> Option<RepoSpec> {
+    if !value.is_table() {
+        return Some(repo_at(value.key(), &value.filled_text()?));
+    }
+    let table = value.table(&keys::REPO)?;
+    Some(RepoSpec {
+        url: table.text("url"),
+        rev: table.text("rev"),
+        optional: table.flag("optional").unwrap_or(false),
+        publish_files: publishes_files(&table),
+        ..repo_at(value.key(), &table.required_text("path")?)
+    })
+}
+
+fn claims(table: &Table) -> Option<ClaimsSpec> {
+    let words = |key| Some(table.get(key)?.texts().into_iter().map(|word| word.value).collect());
+    let columns = table.table("columns", &keys::CLAIM_COLUMNS).map(|columns| ClaimColumns {
+        id: columns.plain("id"),
+        claim: columns.plain("claim"),
+        class: columns.plain("class"),
+    });
+    Some(ClaimsSpec {
+        columns,
+        supports: words("supports"),
+        against: words("against"),
+        file: table.required_text("file")?,
+    })
+}
+
+fn registry(table: &Table) -> Option<RegistrySpec> {
+    Some(RegistrySpec {
+        results: table.texts("results"),
+        id: table.text("id"),
+        sealed_when: table.text("sealed_when"),
+        files: table.require("files")?.texts(),
+    })
+}
+
+fn book(table: &Table) -> BookSpec {
+    BookSpec {
+        at: table.span(),
+        title: table.plain("title").unwrap_or_else(|| "The book".into()),
+        chapters: table.texts("chapters"),
+        glossary: table.text("glossary"),
+        sources_heading: table.text("sources_heading"),
+    }
+}

@@ -1,0 +1,223 @@
+//! The output folder: what may be written there, and what may be removed.
+//!
+//! A manifest lists the files that builds have written. A new file is added to it before it is
+//! created, so whatever a killed build left behind is known to the next. The manifest is also the
+//! lock that makes builds take turns.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::project::{ENTRIES, files_under};
+
+/// The name of the manifest inside the output folder.
+pub const MANIFEST: &str = ".encyclo-manifest";
+const HEADER: &str = "Files that encyclo wrote here, and may replace or remove:\n";
+
+#[derive(Debug)]
+pub enum OutputError {
+    /// The folder is somebody else's. The text is a sentence that says so, and what to do.
+    Refused(String),
+    Io(io::Error),
+}
+
+impl From<io::Error> for OutputError {
+    fn from(error: io::Error) -> Self {
+        Self::Io(error)
+    }
+}
+
+/// Counts of files.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Written {
+    pub files: usize,
+    pub changed: usize,
+    pub removed: usize,
+}
+
+/// An output folder, held until this is finished or dropped.
+pub struct Output {
+    dir: PathBuf,
+    manifest: File,
+    /// The manifest as it was found.
+    manifest_text: String,
+    listed: FxHashSet<String>,
+    /// What the folder held, and whether each is an ordinary file. No symbolic link was followed to find them.
+    found: FxHashMap<String, bool>,
+    /// Folders known to be real ones.
+    folders: Mutex<FxHashSet<String>>,
+    written: Mutex<Vec<String>>,
+    /// In lower case, the files that were there under another letter case.
+    respelled: Mutex<FxHashSet<String>>,
+    changed: AtomicUsize,
+}
+
+impl Output {
+    /// Waits for any other build into the same folder.
+    pub fn open(dir: &Path) -> Result<Self, OutputError> {
+        let dir: PathBuf = dir.components().collect();
+        let refuse = |problem: &str| {
+            Err(OutputError::Refused(format!("`{}` {problem}; name another folder with `--out`", dir.display())))
+        };
+        let foreign = "holds files that encyclo did not write";
+        match fs::symlink_metadata(&dir) {
+            Ok(metadata) if metadata.is_symlink() => return refuse("is a symbolic link"),
+            Ok(metadata) if !metadata.is_dir() => return refuse("is not a folder"),
+            Ok(_) => {}
+            Err(_) => fs::create_dir_all(&dir)?,
+        }
+        // In this order, because another build may be starting: it makes its manifest first.
+        let path = dir.join(MANIFEST);
+        let usable = match (is_vacant(&dir)?, fs::symlink_metadata(&path)) {
+            (_, Ok(metadata)) => metadata.is_file() && !dir.join(ENTRIES).exists(),
+            (vacant, Err(_)) => vacant,
+        };
+        if !usable {
+            return refuse(foreign);
+        }
+        let mut manifest = File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
+        manifest.lock().or_else(|error| if error.kind() == ErrorKind::Unsupported { Ok(()) } else { Err(error) })?;
+        let Some(manifest_text) = resume_manifest(&mut manifest, &dir)? else { return refuse(foreign) };
+        Ok(Self {
+            listed: manifest_text.lines().filter_map(|line| line.strip_prefix('\t')).map(str::to_owned).collect(),
+            found: files_under(&dir).collect(),
+            dir,
+            manifest,
+            manifest_text,
+            folders: Mutex::default(),
+            written: Mutex::default(),
+            respelled: Mutex::default(),
+            changed: AtomicUsize::new(0),
+        })
+    }
+
+    /// Makes `path`, with `/` between its segments, hold `bytes`. An error names the file.
+    pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        let named =
+            |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", self.dir.join(path).display()));
+        self.put(path, bytes).map_err(named)?;
+        held(&self.written).push(path.to_owned());
+        Ok(())
+    }
+
+    fn put(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        if !is_inside(path) {
+            return Err(io::Error::new(ErrorKind::InvalidInput, "this is not a path inside the site"));
+        }
+        if !self.listed.contains(path) {
+            let _turn = held(&self.written);
+            (&self.manifest).write_all(format!("\t{path}\n").as_bytes())?;
+        }
+        let file = self.dir.join(path);
+        match self.found.get(path) {
+            Some(true) if holds(&file, bytes) => return Ok(()),
+            // Writing into it would also change whatever it is linked to.
+            Some(_) => fs::remove_file(&file)?,
+            None => self.make_folders(path)?,
+        }
+        self.changed.fetch_add(1, Ordering::Relaxed);
+        let created = File::create_new(&file).or_else(|error| {
+            if error.kind() != ErrorKind::AlreadyExists {
+                return Err(error);
+            }
+            held(&self.respelled).insert(path.to_lowercase());
+            fs::remove_file(&file).and_then(|()| File::create_new(&file))
+        });
+        created?.write_all(bytes)
+    }
+
+    fn make_folders(&self, path: &str) -> io::Result<()> {
+        let mut known = held(&self.folders);
+        for folder in path.match_indices('/').map(|(end, _)| &path[..end]) {
+            if known.contains(folder) {
+                continue;
+            }
+            let place = self.dir.join(folder);
+            match fs::create_dir(&place) {
+                Err(error) if error.kind() != ErrorKind::AlreadyExists => return Err(error),
+                Err(_) if !fs::symlink_metadata(&place)?.is_dir() => {
+                    let message = format!("`{folder}` is a file or a symbolic link where the site needs a folder");
+                    return Err(io::Error::new(ErrorKind::NotADirectory, message));
+                }
+                _ => known.insert(folder.to_owned()),
+            };
+        }
+        Ok(())
+    }
+
+    /// Removes what earlier builds wrote and this one did not.
+    pub fn finish(mut self) -> io::Result<Written> {
+        let mut written = std::mem::take(&mut *held(&self.written));
+        written.sort_unstable();
+        written.dedup();
+        let mut removed = 0;
+        for path in self.listed.iter().filter(|path| written.binary_search(path).is_err()) {
+            let found = self.found.get(path) == Some(&true);
+            if found && !is_the_users(path) && !held(&self.respelled).contains(&path.to_lowercase()) {
+                fs::remove_file(self.dir.join(path))?;
+                removed += 1;
+                // Each folder that this leaves empty goes too; the others refuse.
+                path.rmatch_indices('/').all(|(end, _)| fs::remove_dir(self.dir.join(&path[..end])).is_ok());
+            }
+        }
+        let text: String = [HEADER].into_iter().chain(written.iter().flat_map(|path| ["\t", path, "\n"])).collect();
+        if text != self.manifest_text {
+            overwrite(&mut self.manifest, &text)?;
+        }
+        Ok(Written { files: written.len(), changed: self.changed.into_inner(), removed })
+    }
+}
+
+/// Reads the manifest, or starts it, and leaves it ready for more lines. `None` if the folder is not ours.
+fn resume_manifest(manifest: &mut File, dir: &Path) -> io::Result<Option<String>> {
+    let mut bytes = Vec::new();
+    manifest.read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let ours = text.lines().next() == HEADER.lines().next();
+    if !ours && !is_vacant(dir)? {
+        return Ok(None);
+    }
+    // A last line without its end was torn, and names no file.
+    let whole = text.rfind('\n').filter(|_| ours).map_or(HEADER, |end| &text[..=end]);
+    if whole != text {
+        overwrite(manifest, whole)?;
+    }
+    Ok(Some(whole.to_owned()))
+}
+
+/// In place, because the lock is held on this very file.
+fn overwrite(manifest: &mut File, text: &str) -> io::Result<()> {
+    manifest.rewind()?;
+    manifest.write_all(text.as_bytes())?;
+    manifest.set_len(text.len() as u64)
+}
+
+/// Hosts keep their settings in dotfiles and `CNAME`.
+fn is_the_users(path: &str) -> bool {
+    path.starts_with('.') || path == "CNAME"
+}
+
+fn is_vacant(dir: &Path) -> io::Result<bool> {
+    Ok(fs::read_dir(dir)?.flatten().all(|item| is_the_users(&item.file_name().to_string_lossy())))
+}
+
+fn is_inside(path: &str) -> bool {
+    let plain = |segment: &str| !matches!(segment, "" | "." | ".." | MANIFEST) && !segment.eq_ignore_ascii_case(".git");
+    let splits_on_windows = |c| cfg!(windows) && matches!(c, '\\' | ':');
+    path.split('/').all(plain) && !path.contains(|c: char| c.is_control() || splits_on_windows(c))
+}
+
+/// Reads one byte more than is wanted, so that a longer file differs.
+fn holds(file: &Path, bytes: &[u8]) -> bool {
+    let mut present = vec![0; bytes.len() + 1];
+    let read = File::open(file).and_then(|mut file| file.read(&mut present));
+    read.is_ok_and(|length| present[..length] == *bytes)
+}
+
+fn held<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
+    lock.lock().unwrap_or_else(PoisonError::into_inner)
+}
