@@ -10,6 +10,8 @@ mod names;
 pub mod plan;
 mod read;
 pub mod settings;
+#[cfg(test)]
+mod tests;
 
 pub use files::{Files, Folder, files_under};
 pub use lock::{Lock, Locked};

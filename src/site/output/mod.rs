@@ -221,3 +221,6 @@ fn holds(file: &Path, bytes: &[u8]) -> bool {
 fn held<T>(lock: &Mutex<T>) -> MutexGuard<'_, T> {
     lock.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+#[cfg(test)]
+mod tests;

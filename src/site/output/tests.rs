@@ -1,0 +1,97 @@
+//! The output folder under rebuilds, kills, rivals and strangers.
+
+use std::fs;
+use std::path::Path;
+
+use super::*;
+
+fn build(dir: &Path, pages: &[&str]) -> Written {
+    let output = Output::open(dir).unwrap();
+    pages.iter().for_each(|page| output.write(page, page.as_bytes()).unwrap());
+    output.finish().unwrap()
+}
+
+fn listing(dir: &Path) -> Vec<String> {
+    let mut paths: Vec<_> = files_under(dir).map(|(path, _)| path).filter(|path| path != MANIFEST).collect();
+    paths.sort();
+    paths
+}
+
+#[test]
+fn a_rebuild_touches_only_what_differs_and_removes_only_its_own() {
+    let site = tempfile::tempdir().unwrap();
+    let site = site.path();
+    fs::write(site.join("CNAME"), "mine").unwrap();
+    build(site, &["same", "edited", "longer", "old/deep/page", "shared/old"]);
+    for (path, text) in [("edited", "EDITED"), ("longer", "longer!"), ("shared/mine", "mine")] {
+        fs::write(site.join(path), text).unwrap();
+    }
+    assert_eq!(build(site, &["same", "edited", "longer"]), Written { files: 3, changed: 2, removed: 2 });
+    assert_eq!(listing(site), ["CNAME", "edited", "longer", "same", "shared/mine"]);
+    assert_eq!(fs::read(site.join("edited")).unwrap(), b"edited");
+    assert!(!site.join("old").exists());
+}
+
+#[test]
+fn a_folder_of_other_files_is_left_as_it_is() {
+    let site = tempfile::tempdir().unwrap();
+    fs::write(site.path().join("notes.md"), "mine").unwrap();
+    assert!(matches!(Output::open(site.path()), Err(OutputError::Refused(_))));
+    assert!(!site.path().join(MANIFEST).exists());
+}
+
+#[test]
+fn the_next_build_heals_a_killed_one() {
+    let (killed, clean) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
+    Output::open(killed.path()).unwrap().write("stale/page", b"").unwrap();
+    File::options().append(true).open(killed.path().join(MANIFEST)).unwrap().write_all(b"\tmine").unwrap();
+    fs::write(killed.path().join("mine"), "a torn line must not claim this").unwrap();
+    build(killed.path(), &["b", "a"]);
+    build(clean.path(), &["a", "b"]);
+    assert_eq!(listing(killed.path()), ["a", "b", "mine"]);
+    assert_eq!(fs::read(killed.path().join(MANIFEST)).unwrap(), fs::read(clean.path().join(MANIFEST)).unwrap());
+}
+
+#[test]
+fn builds_at_once_take_turns() {
+    let scratch = tempfile::tempdir().unwrap();
+    let site = &scratch.path().join("site");
+    std::thread::scope(|scope| {
+        for n in 0..8 {
+            scope.spawn(move || build(site, &[&format!("entry/{n}"), "index", &format!("study/{n}")]));
+        }
+    });
+    let left = listing(site);
+    assert_eq!(left, [left[0].clone(), "index".into(), left[0].replace("entry", "study")]);
+}
+
+#[cfg(unix)]
+#[test]
+fn links_and_manifests_do_not_lead_outside() {
+    use std::os::unix::fs::symlink;
+    let scratch = tempfile::tempdir().unwrap();
+    let (site, outside) = (scratch.path().join("site"), scratch.path().join("outside"));
+    build(&site, &[]);
+    fs::create_dir(&outside).unwrap();
+    let kept = outside.join("kept");
+    fs::write(&kept, "kept").unwrap();
+    fs::write(site.join(".nojekyll"), "").unwrap();
+    symlink(&outside, site.join("entry")).unwrap();
+    symlink(&kept, site.join("soft")).unwrap();
+    fs::hard_link(&kept, site.join("hard")).unwrap();
+    let lines = format!("{HEADER}\t../outside/kept\n\tentry/kept\n\t{}\n\t.nojekyll\n", kept.display());
+    fs::write(site.join(MANIFEST), lines).unwrap();
+
+    let output = Output::open(&site).unwrap();
+    for path in ["entry/new", "../outside/new", ".git/config", MANIFEST] {
+        assert!(output.write(path, b"page").is_err(), "{path}");
+    }
+    output.write("soft", b"page").and(output.write("hard", b"page")).unwrap();
+    assert_eq!(output.finish().unwrap().removed, 0);
+
+    symlink(&site, scratch.path().join("link")).unwrap();
+    assert!(matches!(Output::open(&scratch.path().join("link/")), Err(OutputError::Refused(_))));
+    fs::remove_file(site.join(MANIFEST)).and(symlink(&kept, site.join(MANIFEST))).unwrap();
+    assert!(matches!(Output::open(&site), Err(OutputError::Refused(_))));
+    assert_eq!((listing(&outside), fs::read(kept).unwrap()), (vec!["kept".to_owned()], b"kept".to_vec()));
+}
