@@ -1,6 +1,16 @@
 //! Readers for records that exist already. They take text and touch no file.
 
+pub mod book;
+pub mod claims;
+pub mod invariance;
+pub mod lean;
+pub mod lines;
 mod numbers;
+pub mod pattern;
+pub mod registry;
+pub mod select;
+pub mod standing;
+pub mod table;
 #[cfg(test)]
 mod tests;
 

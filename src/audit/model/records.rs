@@ -3,6 +3,7 @@
 use super::{Diff, EntryIx, Equation, Measurement, Rich, Timing};
 use crate::finding::{Finding, words};
 use crate::git::{CommitInfo, Excerpt, ObjectId};
+pub use crate::records::lean::Theorem;
 use crate::records::{SealCheck, Standing};
 
 #[derive(Clone, Debug, Default)]
@@ -149,13 +150,6 @@ pub struct LeanFile {
     pub theorems: Vec<Theorem>,
     /// A `sorry` stands outside every theorem.
     pub stray_sorry: bool,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Theorem {
-    pub name: String,
-    pub line: u32,
-    pub sorry: bool,
 }
 
 #[derive(Clone, Debug)]

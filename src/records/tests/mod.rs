@@ -1,6 +1,9 @@
 //! The readers, on text as people write it and on seeded random text.
 
+mod book;
+mod claims;
 mod numbers;
+mod registry;
 
 use proptest::test_runner::{Config, RngSeed};
 

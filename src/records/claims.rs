@@ -1,0 +1,96 @@
+//! A Markdown claims ledger, read so that no row is lost.
+
+use super::Standing;
+use super::lines::{lines, plain};
+use super::standing::{Vocabulary, classes, standing};
+use super::table::{Row, Table, tables};
+use crate::project::settings::ClaimColumns;
+
+/// A body row of a ledger's table. Cells are Markdown.
+#[derive(Clone, Debug)]
+pub struct ClaimRow {
+    pub line: u32,
+    pub last_line: u32,
+    pub id: String,
+    /// The id's whole cell without markup: what an entry's `ledger` is matched with.
+    pub key: String,
+    pub name: String,
+    pub text: String,
+    /// The other cells, each under its header without markup.
+    pub cells: Vec<(String, String)>,
+    pub classes: Vec<String>,
+    pub standing: Standing,
+    pub section: Option<String>,
+    /// How many cells it has and how many its header has, if they differ.
+    pub ragged: Option<(usize, usize)>,
+}
+
+#[derive(Debug, Default)]
+pub struct Ledger {
+    pub rows: Vec<ClaimRow>,
+    /// Where rows stand under no header, and so are not read.
+    pub strays: Vec<u32>,
+}
+
+pub fn read(text: &str, columns: Option<&ClaimColumns>, vocabulary: Vocabulary) -> Ledger {
+    let found = tables(&lines(text));
+    let layouts: Vec<_> = found.tables.iter().map(|table| Layout::of(table, columns)).collect();
+    let counted = found.tables.iter().zip(&layouts).filter_map(|(table, layout)| Some((table, layout.as_ref()?)));
+    let rows = counted.flat_map(|(table, layout)| table.rows.iter().map(|row| layout.claim(table, row, vocabulary)));
+    let strays = found.strays.iter().filter(|(_, table)| table.is_none_or(|table| layouts[table].is_some()));
+    Ledger { rows: rows.collect(), strays: strays.map(|(line, _)| *line).collect() }
+}
+
+/// Whether an entry that lists `prefix` takes the row whose key this is: `GO-1` takes `GO-1b` but not `GO-10`.
+pub fn takes(prefix: &str, key: &str) -> bool {
+    !prefix.is_empty() && key.strip_prefix(prefix).is_some_and(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
+}
+
+struct Layout {
+    id: usize,
+    claim: usize,
+    class: Option<usize>,
+    headers: Vec<String>,
+}
+
+impl Layout {
+    /// `None` if the table lacks a header that `columns` names.
+    fn of(table: &Table, columns: Option<&ClaimColumns>) -> Option<Self> {
+        let columns = columns.cloned().unwrap_or_default();
+        let named = |name: &String| {
+            let name = plain(name).to_lowercase();
+            table.column(|header| header == name)
+        };
+        let class = match &columns.class {
+            Some(name) => Some(named(name)?),
+            None => table.column(|header| header.starts_with("class")),
+        };
+        Some(Self {
+            id: columns.id.as_ref().map_or(Some(0), named)?,
+            claim: columns.claim.as_ref().map_or(Some(1), named)?,
+            class,
+            headers: table.header.cells.iter().map(|header| plain(header)).collect(),
+        })
+    }
+
+    fn claim(&self, table: &Table, row: &Row, vocabulary: Vocabulary) -> ClaimRow {
+        let key = plain(row.cell(self.id));
+        let class = self.class.map_or("", |column| row.cell(column));
+        let is_target = self.class.is_some_and(|column| self.headers[column].to_lowercase().contains("target"));
+        let others = row.cells.iter().enumerate().filter(|(column, _)| ![self.id, self.claim].contains(column));
+        let header = |column: usize| self.headers.get(column).map_or("(no header)", String::as_str).to_owned();
+        ClaimRow {
+            line: row.line,
+            last_line: row.last_line,
+            id: key.split(' ').next().unwrap_or_default().to_owned(),
+            key,
+            name: row.cell(self.id).to_owned(),
+            text: row.cell(self.claim).to_owned(),
+            cells: others.map(|(column, cell)| (header(column), cell.clone())).collect(),
+            classes: classes(class),
+            standing: standing(class, is_target, vocabulary),
+            section: table.section.clone(),
+            ragged: Some((row.cells.len(), self.headers.len())).filter(|(has, needs)| has != needs),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! An invariance registry: transformations, and the tests of claims under them.
+
+use std::ops::Range;
+
+use serde::Deserialize;
+use toml::{Spanned, Table, Value};
+
+/// The outcomes that are shown first, in this order.
+const OUTCOMES: &[&str] = &["proved", "survived", "boundary", "failed", "predicted"];
+/// The keys of a test that are shown under its claim, with their labels.
+const FIELDS: &[(&str, &str)] = &[
+    ("boundary", "boundary"),
+    ("witness", "witness"),
+    ("absorbed_by", "absorbed by"),
+    ("revision", "revision"),
+    ("record", RECORD),
+];
+/// The label of the field that may be a citation.
+pub const RECORD: &str = "record";
+
+#[derive(Debug, Default)]
+pub struct Envelope {
+    /// Each transformation's id and family.
+    pub families: Vec<(String, String)>,
+    pub tests: Vec<Test>,
+}
+
+#[derive(Debug)]
+pub struct Test {
+    pub transformation: String,
+    pub claim: Option<String>,
+    pub entries: Vec<String>,
+    /// In lower case.
+    pub outcome: String,
+    pub fields: Vec<(&'static str, String)>,
+    /// Where its `[[test]]` stands.
+    pub offset: usize,
+}
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(default)]
+    transformation: Vec<Table>,
+    #[serde(default)]
+    test: Vec<Spanned<Table>>,
+}
+
+/// The error is what is wrong with the TOML, and where.
+pub fn read(text: &str) -> Result<Envelope, (String, Range<usize>)> {
+    let file: File =
+        toml::from_str(text).map_err(|error| (error.message().to_owned(), error.span().unwrap_or_default()))?;
+    let families = file.transformation.iter().filter_map(|table| Some((said(table, "id")?, said(table, "family")?)));
+    let test = |test: &Spanned<Table>| {
+        let table = test.get_ref();
+        Test {
+            transformation: said(table, "transformation").unwrap_or_default(),
+            claim: said(table, "claim"),
+            entries: table.get("entries").map(items).unwrap_or_default(),
+            outcome: said(table, "outcome").map_or("unstated".into(), |outcome| outcome.to_lowercase()),
+            fields: FIELDS.iter().filter_map(|(key, label)| Some((*label, said(table, key)?))).collect(),
+            offset: test.span().start,
+        }
+    };
+    Ok(Envelope { families: families.collect(), tests: file.test.iter().map(test).collect() })
+}
+
+/// A key for sorting outcomes into the order shown.
+pub fn outcome_order(outcome: &str) -> (usize, &str) {
+    (OUTCOMES.iter().position(|known| *known == outcome).unwrap_or(OUTCOMES.len()), outcome)
+}
+
+fn items(value: &Value) -> Vec<String> {
+    match value {
+        Value::Array(values) => values.iter().flat_map(items).collect(),
+        Value::String(text) => vec![text.trim().to_owned()],
+        other => vec![other.to_string()],
+    }
+}
+
+/// A field's text, unless it is empty or `none`.
+fn said(table: &Table, key: &str) -> Option<String> {
+    Some(items(table.get(key)?).join(", ")).filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none"))
+}
