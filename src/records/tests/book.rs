@@ -71,7 +71,7 @@ fn errata_are_quoted_whole_and_once() {
 #[test]
 fn a_runaway_pattern_meets_a_limit() {
     assert!(
-        pattern(r"^(a|aa)+\1(?!b)$").is_match(&format!("{}b", "a".repeat(60))).unwrap_err().message.contains("limit")
+        pattern(r"^(a|aa)+\1(?<!a)").is_match(&format!("{}b", "a".repeat(60))).unwrap_err().message.contains("limit")
     );
     assert!(Pattern::new("(", Case::Any).is_err());
     assert!(
