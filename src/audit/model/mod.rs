@@ -26,6 +26,8 @@ pub type StudyIx = usize;
 pub struct Audit {
     pub settings: Arc<Settings>,
     pub description: Option<Rich>,
+    /// Whether the site carries its project files and git objects, for `encyclo verify`.
+    pub proof: bool,
     /// The project's own first.
     pub repos: Vec<RepoState>,
     /// In order of title, A to Z.

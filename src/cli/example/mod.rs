@@ -1,0 +1,1 @@
+//! `encyclo init --example`: a project with a worked history.

@@ -1,0 +1,77 @@
+//! How a command ends.
+
+use std::io;
+use std::path::Path;
+
+use super::terminal;
+use crate::finding::{Fault, Finding};
+
+pub type Outcome = Result<Status, Failure>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Status {
+    Done = 0,
+    /// An error in the project, or a refusal.
+    Faulty = 1,
+    /// Wrong usage, no project, or the system failed.
+    Stopped = 2,
+    /// A verdict other than `pass`, or an unknown value.
+    Unpassed = 3,
+}
+
+/// Why a command could not do its job. Nothing has been printed about it yet.
+#[derive(Debug)]
+pub enum Failure {
+    Refused {
+        message: String,
+        hint: String,
+    },
+    Findings(Vec<Finding>),
+    /// Wrong usage, no project, or the system failed.
+    System(String),
+}
+
+impl Failure {
+    pub fn refused(message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self::Refused { message: message.into(), hint: hint.into() }
+    }
+
+    /// For `map_err`: "cannot `action` `path`", with the system's reason.
+    pub fn io(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
+        move |error| Self::System(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    /// Prints the failure and gives its status.
+    pub fn report(self) -> Status {
+        match self {
+            Self::Refused { message, hint } => terminal::error(&message, &hint),
+            Self::Findings(mut findings) => {
+                crate::finding::sort(&mut findings);
+                terminal::findings(&findings);
+            }
+            Self::System(message) => {
+                terminal::error(&message, "");
+                return Status::Stopped;
+            }
+        }
+        Status::Faulty
+    }
+}
+
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        Self::refused(fault.message, fault.hint)
+    }
+}
+
+impl From<Finding> for Failure {
+    fn from(finding: Finding) -> Self {
+        Self::Findings(vec![finding])
+    }
+}
+
+impl From<Vec<Finding>> for Failure {
+    fn from(findings: Vec<Finding>) -> Self {
+        Self::Findings(findings)
+    }
+}

@@ -1,0 +1,1 @@
+//! Sealing, recording, auditing and proving.

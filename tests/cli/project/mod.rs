@@ -1,0 +1,1 @@
+//! Project files, and the commands that make and serve a project.

@@ -1,0 +1,1 @@
+//! Records that existed before the project.
