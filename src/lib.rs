@@ -12,6 +12,7 @@ mod finding;
 mod gate;
 mod git;
 mod ledger;
+mod memo;
 mod project;
 mod prose;
 mod records;

@@ -2,7 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::{Lines, ObjectId, cited_path};
+use super::lfs::Pointer;
+use super::{Digest, Lines, ObjectId, cited_path};
 use crate::finding::{Code, Fault, SourceFile};
 use crate::text;
 
@@ -10,6 +11,24 @@ use crate::text;
 #[derive(Debug)]
 pub struct Content {
     pub bytes: Vec<u8>,
+    in_lfs: bool,
+    sha256: OnceLock<Digest>,
+    spellings: OnceLock<Vec<ObjectId>>,
+}
+
+impl Content {
+    pub(super) fn new(bytes: Vec<u8>, in_lfs: bool) -> Self {
+        Self { bytes, in_lfs, sha256: OnceLock::new(), spellings: OnceLock::new() }
+    }
+
+    pub fn sha256(&self) -> Digest {
+        *self.sha256.get_or_init(|| Digest::of(&self.bytes))
+    }
+
+    /// The digest that is the same whatever the line ends.
+    pub fn sha256_line_ends_aside(&self) -> Digest {
+        if self.bytes.contains(&b'\r') { Digest::line_ends_aside(&self.bytes) } else { self.sha256() }
+    }
 }
 
 /// A file at a commit.
@@ -20,10 +39,33 @@ pub struct PinnedFile {
     pub path: String,
     pub blob: ObjectId,
     pub content: Arc<Content>,
-    pub(super) source: OnceLock<Option<Arc<SourceFile>>>,
+    source: OnceLock<Option<Arc<SourceFile>>>,
 }
 
 impl PinnedFile {
+    pub(super) fn new(repo: &str, commit: ObjectId, path: &str, blob: ObjectId, content: Arc<Content>) -> Arc<Self> {
+        Arc::new(Self { repo: repo.into(), commit, path: path.into(), blob, content, source: OnceLock::new() })
+    }
+
+    /// Every blob that would hold this content: with either kind of line end, and in or out of Git LFS.
+    pub fn spellings(&self) -> &[ObjectId] {
+        self.content.spellings.get_or_init(|| {
+            let bytes = &self.content.bytes;
+            let lines: Vec<&[u8]> = bytes.split(|byte| *byte == b'\n').collect();
+            let (last, ended) = lines.split_last().expect("splitting gives at least one piece");
+            let lines: Vec<&[u8]> = ended.iter().map(|l| l.strip_suffix(b"\r").unwrap_or(l)).chain([*last]).collect();
+            let mut blobs = vec![self.blob];
+            for end in ["\n", "\r\n"] {
+                let spelled = lines.join(end.as_bytes());
+                if spelled != *bytes || self.content.in_lfs {
+                    blobs.extend(self.blob.for_content(&spelled));
+                }
+                blobs.extend(self.blob.for_content(Pointer::spell(&spelled).as_bytes()));
+            }
+            blobs
+        })
+    }
+
     /// The path as it is cited.
     pub fn name(&self) -> String {
         cited_path(&self.repo, &self.path)

@@ -1,9 +1,28 @@
 //! Repositories: a citation's bytes at a commit, and one index of each history.
 
+mod checkout;
 mod citation;
 mod file;
+mod glob;
+mod history;
 mod id;
+mod kept;
+mod lfs;
+mod object;
+mod repo;
+mod repos;
+mod store;
+mod walk;
 
+pub use checkout::Checkout;
 pub use citation::{Citation, Lines, OWN, cited_path};
 pub use file::{CommitInfo, Content, Excerpt, PinnedFile};
+pub use glob::Pattern;
+pub use history::{Change, History};
 pub use id::{Digest, ObjectId};
+pub use kept::{Kept, Notes};
+pub use repo::Repo;
+pub use repos::Repos;
+
+/// The most bytes of one file that are read.
+pub const FILE_LIMIT: usize = 256 << 20;

@@ -1,5 +1,20 @@
 //! Rows, their chain, and appending to it.
 
+mod append;
+mod chain;
 mod row;
 
+pub use append::{Writer, replace_file};
+pub use chain::{Chain, Link, lines, parse_row};
 pub use row::*;
+
+/// The folder of plans and rows, inside a project.
+pub const FOLDER: &str = "ledger";
+
+pub fn rows_path(id: &str) -> String {
+    format!("{FOLDER}/{id}.jsonl")
+}
+
+pub fn plan_path(id: &str) -> String {
+    format!("{FOLDER}/{id}.toml")
+}

@@ -134,7 +134,7 @@ pub struct Pin {
 impl Pin {
     pub fn of(file: &PinnedFile, lines: Lines) -> Self {
         let PinnedFile { repo, commit, path, blob, content, .. } = file;
-        let sha256 = Digest::of(&content.bytes);
+        let sha256 = content.sha256();
         Self { repo: repo.clone(), commit: *commit, path: path.clone(), blob: *blob, sha256, lines }
     }
 }

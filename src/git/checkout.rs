@@ -1,0 +1,118 @@
+//! A repository on this machine: its names for commits, its settings and its working tree.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard};
+
+use git2::{ErrorCode, Repository, RepositoryOpenFlags};
+use walkdir::WalkDir;
+
+use super::store::{self, Objects};
+use super::{FILE_LIMIT, ObjectId, Pattern};
+use crate::text::natural_order;
+
+pub struct Checkout {
+    repository: Mutex<Repository>,
+    /// `None` if the repository is bare.
+    pub work_tree: Option<PathBuf>,
+    /// The folder of its objects and refs, which worktrees share.
+    pub common_dir: PathBuf,
+}
+
+impl Checkout {
+    /// The repository that `dir` is in. The error is why one that is there cannot be used.
+    pub fn around(dir: &Path) -> Result<Option<Self>, String> {
+        Self::open(dir, RepositoryOpenFlags::CROSS_FS)
+    }
+
+    /// The repository whose root is `dir`.
+    pub fn at(dir: &Path) -> Result<Option<Self>, String> {
+        Self::open(dir, RepositoryOpenFlags::NO_SEARCH)
+    }
+
+    fn open(dir: &Path, flags: RepositoryOpenFlags) -> Result<Option<Self>, String> {
+        match Repository::open_ext(dir, flags, [] as [&Path; 0]) {
+            Ok(repository) => Ok(Some(Self {
+                work_tree: repository.workdir().and_then(|dir| dir.canonicalize().ok()),
+                common_dir: repository.commondir().to_owned(),
+                repository: Mutex::new(repository),
+            })),
+            Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
+            Err(error) if error.code() == ErrorCode::Owner => {
+                Err("it belongs to another user; add it to git's `safe.directory`".into())
+            }
+            Err(error) if error.message().contains("refstorage") => {
+                Err("its refs are in the reftable format; run `git refs migrate --ref-format=files` in it".into())
+            }
+            Err(error) if error.message().contains("extension") => Err(error.message().into()),
+            Err(_) => Err("it is damaged or unreadable; see what `git fsck` says in it".into()),
+        }
+    }
+
+    fn repository(&self) -> MutexGuard<'_, Repository> {
+        self.repository.lock().expect("no thread panicked")
+    }
+
+    pub(super) fn objects(&self) -> Objects {
+        Objects::new(&self.common_dir.join("objects"), self.repository().object_format())
+    }
+
+    /// The commit that a revision names. A branch that a clone has only as `origin/NAME` counts.
+    pub fn resolve(&self, rev: &str) -> Option<ObjectId> {
+        let repository = self.repository();
+        let commit = |rev: &str| Some(store::id(repository.revparse_single(rev).ok()?.peel_to_commit().ok()?.id()));
+        commit(rev).or_else(|| commit(&format!("origin/{rev}")))
+    }
+
+    /// A value of git's configuration.
+    pub fn setting(&self, name: &str) -> Option<String> {
+        self.repository().config().ok()?.get_string(name).ok()
+    }
+
+    /// Whether it was cloned with a filter, and so may lack files that its history names.
+    pub(super) fn is_partial(&self) -> bool {
+        let packs = fs::read_dir(self.common_dir.join("objects/pack")).into_iter().flatten().flatten();
+        packs.into_iter().any(|pack| pack.path().extension().is_some_and(|ending| ending == "promisor"))
+    }
+
+    pub(super) fn lfs_file(&self, path: &str) -> Option<Vec<u8>> {
+        read_small(&self.common_dir.join(self.setting("lfs.storage").unwrap_or_else(|| "lfs".into())).join(path))
+    }
+
+    /// A file of the working tree. `None` if it is absent, too large, or behind a link that leads outside.
+    pub fn on_disk(&self, path: &str) -> Option<Vec<u8>> {
+        read_small(&self.inside(path)?)
+    }
+
+    fn inside(&self, path: &str) -> Option<PathBuf> {
+        let top = self.work_tree.as_ref()?;
+        top.join(path).canonicalize().ok().filter(|real| real.starts_with(top))
+    }
+
+    /// The files of the working tree that match, tracked or not, in natural order.
+    pub fn matches_on_disk(&self, pattern: &Pattern) -> Vec<String> {
+        if !pattern.is_glob() {
+            let is_file = self.inside(pattern.prefix()).is_some_and(|path| path.is_file());
+            return is_file.then(|| pattern.prefix().to_owned()).into_iter().collect();
+        }
+        let folder = &pattern.prefix()[..pattern.prefix().rfind('/').map_or(0, |slash| slash + 1)];
+        let Some(start) = self.inside(folder) else { return Vec::new() };
+        let name = |found: &walkdir::DirEntry| {
+            let below = found.path().strip_prefix(&start).unwrap_or(found.path());
+            format!("{folder}{}", below.to_string_lossy().replace('\\', "/"))
+        };
+        let wanted = |found: &walkdir::DirEntry| {
+            found.file_name() != ".git" && (!found.file_type().is_dir() || pattern.may_enter(&(name(found) + "/")))
+        };
+        let found = WalkDir::new(&start).min_depth(1).into_iter().filter_entry(wanted).flatten();
+        let mut paths: Vec<String> = found.filter(|found| !found.file_type().is_dir()).map(|f| name(&f)).collect();
+        paths.retain(|path| pattern.matches(path));
+        paths.sort_by(|a, b| natural_order(a, b));
+        paths
+    }
+}
+
+fn read_small(path: &Path) -> Option<Vec<u8>> {
+    fs::metadata(path).ok().filter(|about| about.is_file() && about.len() <= FILE_LIMIT as u64)?;
+    fs::read(path).ok()
+}

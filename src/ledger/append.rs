@@ -1,0 +1,75 @@
+//! Writing rows so that none is lost to another writer, a kill or a full disk.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use super::{FOLDER, rows_path};
+use crate::text;
+
+/// The sole right to write a project's ledger. The system takes it back when the process ends.
+pub struct Writer {
+    project: PathBuf,
+    _lock: File,
+}
+
+impl Writer {
+    /// Waits for any other writer. Read the rows only after this.
+    pub fn lock(project: &Path) -> io::Result<Self> {
+        let lock = File::open(project)?;
+        lock.lock()?;
+        Ok(Self { project: project.to_owned(), _lock: lock })
+    }
+
+    /// Adds lines to studies' files, with the line ends that each file has. Every new file is
+    /// written in full before the first takes the old one's place.
+    pub fn append(&self, rows: &[(String, String)]) -> io::Result<()> {
+        let folder = self.project.join(FOLDER);
+        fs::create_dir_all(&folder)?;
+        if !folder.canonicalize()?.starts_with(&self.project) {
+            return Err(io::Error::other("it is a link that leads out of the project"));
+        }
+        let mut staged = Vec::new();
+        for (id, lines) in rows {
+            let path = self.project.join(rows_path(id));
+            let old = match fs::read(&path) {
+                Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
+                read => read?,
+            };
+            let mut new = text::decode(&old).ok_or_else(|| io::Error::other(text::NOT_TEXT))?.into_owned();
+            if !new.is_empty() && !new.ends_with('\n') {
+                new.push('\n');
+            }
+            new.extend([lines, "\n"]);
+            if old.contains(&b'\r') {
+                new = new.replace('\n', "\r\n");
+            }
+            staged.push((stage(&path, new.as_bytes())?, path));
+        }
+        for (temporary, path) in staged {
+            temporary.persist(path)?;
+        }
+        File::open(folder)?.sync_all()
+    }
+}
+
+/// Gives a file new content all at once, or leaves it as it was.
+pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    Ok(stage(path, content)?.persist(path)?)
+}
+
+/// The content on disk beside `path`, under a name that the next attempt takes over if this one is killed.
+fn stage(path: &Path, content: &[u8]) -> io::Result<tempfile::TempPath> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let temporary = tempfile::TempPath::try_from_path(path.with_file_name(format!(".{name}.new")))?;
+    let permissions = fs::metadata(path).ok().map(|about| about.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::ErrorKind::PermissionDenied.into());
+    }
+    let _ = fs::remove_file(&temporary);
+    let mut file = File::create_new(&temporary)?;
+    file.write_all(content)?;
+    permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+    file.sync_all()?;
+    Ok(temporary)
+}
