@@ -1,11 +1,112 @@
-//! `encyclo fetch`.
+//! `encyclo fetch`: clones the repositories that a project names and this machine lacks.
+//!
+//! The project may be a stranger's, so neither its addresses nor its paths are trusted.
 
-use super::{Context, Failure, Outcome};
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+
+use super::{Context, Failure, Outcome, Status, terminal};
+use crate::audit::Place;
+use crate::finding::{Code, Finding, Severity, Typed};
+use crate::project::settings::RepoSpec;
+use crate::project::{self, Folder};
+
+/// The transports that only move data. Any other is the name of a program.
+const TRANSPORTS: &str = "file:git:http:https:ssh";
+
+/// Set while a hook runs, these would turn the clone on the repository of that hook.
+const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 
 /// Clone each missing repository
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  encyclo fetch                clones each `url` of [repos] to its `path`
+  encyclo --root deps fetch    the same, with paths taken from deps/")]
 pub struct Args {}
 
-pub fn run(_context: &Context, _args: Args) -> Outcome {
-    Err(Failure::System("`fetch` is not written yet".into()))
+pub fn run(context: &Context, _args: Args) -> Outcome {
+    let place = context.project()?;
+    let (settings, findings) = project::read_settings(&Folder::new(&place.dir));
+    if findings.iter().any(Finding::is_error) {
+        return Err(findings.into());
+    }
+    let mut faults = Vec::new();
+    for repo in &settings.repos[1..] {
+        let path = resolved(&place.repo_path(repo));
+        if path.read_dir().map_or_else(|_| path.exists(), |mut items| items.next().is_some()) {
+            context.note(format!("`{}` is at {} already.", repo.name.value, path.display()));
+            continue;
+        }
+        let fault = match source(repo).and_then(|url| check_destination(&place, repo, &path).map(|()| url)) {
+            Ok(url) => clone(&place, url, &path)?,
+            Err(finding) => Some(finding),
+        };
+        faults.extend(fault.map(|mut finding| {
+            if repo.optional && finding.code == Code::RepoMissing {
+                finding.fault.severity = Severity::Warning;
+            }
+            finding
+        }));
+    }
+    if faults.iter().any(Finding::is_error) {
+        return Err(faults.into());
+    }
+    terminal::findings(&faults);
+    context.note("Next: `encyclo build --locked`.");
+    Ok(Status::Done)
+}
+
+fn source(repo: &RepoSpec) -> Result<&Typed, Finding> {
+    let Some(url) = &repo.url else {
+        let message = format!("the repository `{}` is missing and has no `url`", repo.name.value);
+        return Err(Finding::new(Code::RepoMissing, &repo.name.at, message, "clone it to its `path`, or add a `url`"));
+    };
+    let names_a_program = url.split_once("::").is_some_and(|(before, _)| !before.contains(['/', '[']));
+    if url.starts_with('-') || names_a_program || url.contains(char::is_control) {
+        let message = format!("`{}` is not the address of a repository", url.value);
+        return Err(Finding::new(Code::Config, &url.at, message, "use an https, http, ssh, git or file address"));
+    }
+    Ok(url)
+}
+
+/// Where a path leads, though its end need not exist.
+fn resolved(path: &Path) -> PathBuf {
+    path.components().fold(PathBuf::new(), |mut reached, part| {
+        if part == Component::ParentDir {
+            reached.pop();
+        } else {
+            reached.push(part);
+        }
+        reached.canonicalize().unwrap_or(reached)
+    })
+}
+
+/// A clone may go beside the project's repository, or under `--root`, and never where programs keep their settings.
+fn check_destination(place: &Place, repo: &RepoSpec, path: &Path) -> Result<(), Finding> {
+    let own = place.dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&place.dir);
+    let allowed = [Some(own), own.parent(), place.root.as_deref()];
+    let mut within = allowed.into_iter().flatten().filter_map(|base| path.strip_prefix(resolved(base)).ok());
+    let visible = |inside: &Path| inside.iter().all(|part| !part.to_string_lossy().starts_with('.'));
+    let in_bare_repository =
+        path.ancestors().any(|folder| folder.join("HEAD").is_file() && folder.join("objects").is_dir());
+    if within.any(visible) && !in_bare_repository && !path.ancestors().any(Path::is_symlink) {
+        return Ok(());
+    }
+    let message = format!("`{}` would be cloned to {}, where `fetch` does not write", repo.name.value, path.display());
+    let hint = "it writes to visible folders in or beside the project's repository, or under `--root`; clone this one yourself";
+    Err(Finding::new(Code::Config, &repo.name.at, message, hint))
+}
+
+/// Git talks to the user itself, for progress and passwords. Gives a finding if the clone fails.
+fn clone(place: &Place, url: &Typed, path: &Path) -> Result<Option<Finding>, Failure> {
+    let mut git = Command::new("git");
+    git.args(["clone", "--no-recurse-submodules", "--", url]).arg(path).current_dir(&place.dir);
+    git.env("GIT_ALLOW_PROTOCOL", TRANSPORTS).stdout(std::io::stderr());
+    for variable in HOOK_VARIABLES {
+        git.env_remove(variable);
+    }
+    let status = git.status().map_err(Failure::io("run", Path::new("git")))?;
+    let hint = "git's reason is above; check the address and your access to it";
+    Ok((!status.success())
+        .then(|| Finding::new(Code::RepoMissing, &url.at, "git could not clone this repository", hint)))
 }

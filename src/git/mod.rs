@@ -8,6 +8,7 @@ mod history;
 mod id;
 mod kept;
 mod lfs;
+mod new_repository;
 mod object;
 mod repo;
 mod repos;
@@ -21,6 +22,7 @@ pub use glob::Pattern;
 pub use history::{Change, History};
 pub use id::{Digest, ObjectId};
 pub use kept::{Kept, Notes};
+pub use new_repository::NewRepository;
 pub use repo::Repo;
 pub use repos::Repos;
 

@@ -1,1 +1,6 @@
-//! Project files, and the commands that make and serve a project.
+//! Starting a project, fetching its repositories, serving it, and the tutorial.
+
+mod fetch;
+mod init;
+mod serve;
+mod tutorial;
