@@ -1,5 +1,100 @@
 //! From an audit to pages.
+//!
+//! `pages` decides which files exist and `views` what each template is told. All markup is in `templates/`.
 
-mod output;
+mod address;
+mod assets;
+mod export;
+mod markup;
+mod meter;
+mod page;
+mod pages;
+mod paging;
+mod search;
+mod templates;
+mod views;
 
-pub use output::{MANIFEST, Output, OutputError, Written};
+use std::io;
+use std::sync::{Mutex, OnceLock};
+
+use tera::Value;
+
+use self::page::{Failure, Writer, Written};
+use self::paging::Paging;
+use self::templates::Templates;
+use crate::audit::model::{Audit, EntryIx};
+use crate::finding::Finding;
+
+/// Takes each file's relative path and bytes, from several threads at once.
+pub type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> io::Result<()> + Sync);
+
+pub struct Site<'a> {
+    audit: &'a Audit,
+    templates: Templates<'a>,
+    /// How the ledger is paged, which a link to a claim must know.
+    ledger: OnceLock<Paging>,
+    /// The markup that sums up each study, made once for all the entries that show it.
+    summaries: Vec<OnceLock<Value>>,
+}
+
+impl<'a> Site<'a> {
+    /// Compiles the templates. If the project overrides any, every page is tried, so that rendering cannot fail later.
+    pub fn new(audit: &'a Audit) -> Result<Self, Vec<Finding>> {
+        Self::prepare(audit, false)
+    }
+
+    /// Makes every file of the site.
+    pub fn render(&self, sink: Sink) -> io::Result<()> {
+        let writer = self.writer(sink, false);
+        let (pages, rest) = rayon::join(|| pages::write(writer), || search::write(writer).and(assets::write(writer)));
+        self.for_sink(pages.and(rest))
+    }
+
+    /// Makes the page of one entry.
+    pub fn render_entry(&self, entry: EntryIx, sink: Sink) -> io::Result<()> {
+        self.for_sink(pages::entry::write(self.writer(sink, false), entry))
+    }
+
+    fn prepare(audit: &'a Audit, for_export: bool) -> Result<Self, Vec<Finding>> {
+        let templates = Templates::new(&audit.settings.templates, views::site(audit, for_export))?;
+        let summaries = vec![OnceLock::new(); audit.studies.len()];
+        let site = Self { audit, templates, ledger: OnceLock::new(), summaries };
+        if site.templates.need_trial() {
+            let trial = site.writer(&|_, _| Ok(()), true);
+            site.for_user(if for_export { export::write(trial) } else { pages::write(trial) })?;
+        }
+        Ok(site)
+    }
+
+    fn writer<'w>(&'w self, sink: Sink<'w>, trial: bool) -> Writer<'w> {
+        Writer { site: self, audit: self.audit, sink, trial }
+    }
+
+    /// The outcome of writing to a sink that cannot fail.
+    fn for_user(&self, written: Written) -> Result<(), Vec<Finding>> {
+        match written {
+            Err(Failure::Template(fault)) => Err(self.templates.findings(&fault)),
+            Ok(()) | Err(Failure::Sink(_)) => Ok(()),
+        }
+    }
+
+    /// The outcome of writing with templates that are built in or were tried.
+    fn for_sink(&self, written: Written) -> io::Result<()> {
+        written.map_err(|failure| match failure {
+            Failure::Sink(error) => error,
+            Failure::Template(fault) => io::Error::other(fault.to_string()),
+        })
+    }
+}
+
+/// Everything in one self-contained HTML file.
+pub fn export_html(audit: &Audit) -> Result<String, Vec<Finding>> {
+    let site = Site::prepare(audit, true)?;
+    let html = Mutex::new(String::new());
+    let keep = |_: &str, bytes: &[u8]| {
+        html.lock().iter_mut().for_each(|html| html.push_str(&String::from_utf8_lossy(bytes)));
+        Ok(())
+    };
+    site.for_user(export::write(site.writer(&keep, false)))?;
+    Ok(html.into_inner().unwrap_or_default())
+}

@@ -1,0 +1,153 @@
+//! Where each page lies in the site, and where a commit or a file lies on its forge.
+//!
+//! These addresses are permanent. No id has a `~`, so whatever follows one cannot clash with an id.
+
+use std::fmt::Write;
+
+use crate::git::{Digest, ObjectId, PinnedFile};
+
+pub fn entry(id: &str) -> String {
+    ["entry/", id, ".html"].concat()
+}
+
+pub fn study(id: &str) -> String {
+    ["study/", id, ".html"].concat()
+}
+
+pub fn document(slug: &str) -> String {
+    ["document/", slug, ".html"].concat()
+}
+
+/// One of the pages of a list, counted from 0.
+pub fn part(stem: &str, part: usize) -> String {
+    if part == 0 { [stem, ".html"].concat() } else { format!("{stem}~{}.html", part + 1) }
+}
+
+pub fn commit_stem(id: ObjectId) -> String {
+    format!("commit/{id}")
+}
+
+/// A source page stands for one content under one path, so its address outlives commits that leave the file alone.
+pub fn source_stem(file: &PinnedFile) -> String {
+    stem_for("source", &file.path, &format!("{}\0{}\0{}", file.repo, file.path, file.blob))
+}
+
+/// The list of the studies that use one input or document.
+pub fn shared_stem(name: &str) -> String {
+    stem_for("shared", name, name)
+}
+
+/// A file name that is safe on every system, whatever `path` holds. `identity` tells like names apart.
+fn stem_for(folder: &str, path: &str, identity: &str) -> String {
+    let name = path.rsplit('/').next().unwrap_or_default();
+    let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
+    let name: String = name.chars().take(48).map(safe).collect();
+    format!("{folder}/{}-{}", &Digest::of(identity.as_bytes()).to_string()[..16], name.trim_matches('-'))
+}
+
+/// Which of a file's source pages holds a line. It depends on the file alone, so a link needs no index.
+pub fn source_part(file: &PinnedFile, line: u32) -> usize {
+    const BYTES_A_PART: usize = 120_000;
+    const BYTES_A_LINE: usize = 16;
+    let line = line as usize;
+    if file.content.bytes.len() * 2 + line * BYTES_A_LINE < BYTES_A_PART {
+        return 0;
+    }
+    file.source().map_or(0, |source| (source.line_range(line).start + line * BYTES_A_LINE) / BYTES_A_PART)
+}
+
+pub fn source(file: &PinnedFile, line: Option<u32>) -> String {
+    let stem = source_stem(file);
+    match line {
+        Some(line) => format!("{}#L{line}", part(&stem, source_part(file, line))),
+        None => part(&stem, 0),
+    }
+}
+
+/// An `http` or `https` address without any user name or password in it. `None` for anything else.
+pub fn web(address: &str) -> Option<String> {
+    let (scheme, rest) = address.trim().split_once("://")?;
+    let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    let host = authority.rsplit('@').next().filter(|host| !host.is_empty())?;
+    let scheme = scheme.to_ascii_lowercase();
+    matches!(scheme.as_str(), "http" | "https").then(|| format!("{scheme}://{host}{}", encode(path, b"%?#&=+:@,;")))
+}
+
+/// Percent-encodes all but unreserved characters, `/` and those in `kept`.
+fn encode(text: &str, kept: &[u8]) -> String {
+    text.bytes().fold(String::new(), |mut encoded, byte| {
+        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) || kept.contains(&byte) {
+            encoded.push(char::from(byte));
+        } else {
+            let _ = write!(encoded, "%{byte:02X}");
+        }
+        encoded
+    })
+}
+
+/// A repository's web pages. A host that is not known by name is taken to spell addresses as GitHub does.
+pub struct Forge {
+    pub home: String,
+}
+
+impl Forge {
+    pub fn at(url: &str) -> Option<Self> {
+        let url = web(url)?;
+        Some(Self { home: url.trim_end_matches('/').trim_end_matches(".git").into() })
+    }
+
+    fn is(&self, name: &str) -> bool {
+        self.home.split('/').nth(2).is_some_and(|host| host.contains(name))
+    }
+
+    pub fn commit(&self, id: ObjectId) -> String {
+        format!("{}/{}/{id}", self.home, if self.is("bitbucket") { "commits" } else { "commit" })
+    }
+
+    pub fn file(&self, commit: ObjectId, path: &str, lines: Option<(u32, u32)>) -> String {
+        let (folder, from, to) = if self.is("gitlab") {
+            ("-/blob", "L", "-")
+        } else if self.is("bitbucket") {
+            ("src", "lines-", ":")
+        } else if self.is("codeberg") || self.is("gitea") || self.is("forgejo") {
+            ("src/commit", "L", "-L")
+        } else {
+            ("blob", "L", "-L")
+        };
+        let address = format!("{}/{folder}/{commit}/{}", self.home, encode(path, b""));
+        // Rendered Markdown has no line anchors.
+        let plain = if path.ends_with(".md") { "?plain=1" } else { "" };
+        match lines {
+            Some((first, last)) if first == last => format!("{address}{plain}#{from}{first}"),
+            Some((first, last)) => format!("{address}{plain}#{from}{first}{to}{last}"),
+            None => address,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_web_addresses_are_linked_and_never_with_a_password() {
+        assert_eq!(web("HTTPS://me:secret@example.org/a b").as_deref(), Some("https://example.org/a%20b"));
+        for other in ["javascript://%0aalert(1)", "git@example.org:a/b", "file:///etc", "https://", "../book"] {
+            assert_eq!(web(other), None, "{other}");
+        }
+    }
+
+    #[test]
+    fn each_forge_spells_lines_its_own_way() {
+        let id = ObjectId::parse(&"a".repeat(40)).unwrap();
+        let file = |url, path| Forge::at(url).unwrap().file(id, path, Some((3, 4))).replace(&id.to_string(), "ID");
+        assert_eq!(file("https://github.com/o/r.git", "a#.md"), "https://github.com/o/r/blob/ID/a%23.md?plain=1#L3-L4");
+        assert_eq!(file("https://gitlab.com/o/r/", "a.json"), "https://gitlab.com/o/r/-/blob/ID/a.json#L3-4");
+    }
+
+    #[test]
+    fn any_path_gives_a_plain_file_name() {
+        let stem = stem_for("source", "a/../<Ünï> \"x\".MD", "identity");
+        assert!(stem.strip_prefix("source/").unwrap().bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-'));
+    }
+}

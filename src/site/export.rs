@@ -1,0 +1,71 @@
+//! The whole site as one HTML file: each page's content in reading order, with its links turned inwards.
+
+use std::collections::BTreeMap;
+use std::sync::Mutex;
+
+use tera::Value;
+
+use super::page::{Writer, Written, list, view};
+use super::{address, assets, markup, pages};
+use crate::audit::model::Audit;
+
+pub fn write(writer: Writer) -> Written {
+    let collected = Mutex::new(BTreeMap::new());
+    let collect = |path: &str, bytes: &[u8]| {
+        if let (Some(name), Ok(mut collected)) = (path.strip_suffix(".html"), collected.lock()) {
+            collected.insert(name.to_owned(), content(&String::from_utf8_lossy(bytes)).to_owned());
+        }
+        Ok(())
+    };
+    pages::write(Writer { sink: &collect, ..writer })?;
+    let pages: BTreeMap<String, String> = collected.into_inner().unwrap_or_default();
+    let section = |name: &String| view! { id: name, html: Value::safe_string(&turn_inwards(name, &pages)) };
+    let sections = list(reading_order(writer.audit, &pages), section);
+    let style = Value::safe_string(&assets::inline_style(&writer.site.templates));
+    writer.page("export.html".into()).write("export.html", view! { sections, style, font_licence: assets::FONT_LICENCE })
+}
+
+/// What a page has in its `main`, or else in its `body`, or else all of it.
+fn content(html: &str) -> &str {
+    let inside = |name: &str| {
+        let (_, rest) = html.split_once(&format!("<{name}"))?;
+        Some(rest.split_once('>')?.1.rsplit_once(&format!("</{name}>"))?.0)
+    };
+    inside("main").or_else(|| inside("body")).unwrap_or(html)
+}
+
+/// The front page, the entries from A to Z, the studies, then what they refer to.
+fn reading_order<'p>(audit: &Audit, pages: &'p BTreeMap<String, String>) -> Vec<&'p String> {
+    const PLACES: [&str; 8] = ["index", "entry", "ledger", "stages", "study", "registry", "document", "findings"];
+    const LAST: [&str; 3] = ["provenance", "commit", "source"];
+    let entries = audit.entries.iter().map(|entry| address::entry(&entry.id));
+    let places: BTreeMap<String, usize> = entries.zip(0..).collect();
+    let key = |name: &str| {
+        let kind = name.split(['/', '~']).next().unwrap_or_default();
+        let last = LAST.iter().position(|own| *own == kind).map(|at| at + 1 + PLACES.len());
+        let rank = PLACES.iter().position(|own| *own == kind).or(last).unwrap_or(PLACES.len());
+        (rank, places.get(&address::part(name, 0)).copied().unwrap_or(usize::MAX))
+    };
+    let mut names: Vec<&String> = pages.keys().collect();
+    names.sort_by(|a, b| crate::text::natural_order(a, b));
+    names.sort_by_cached_key(|name| key(name));
+    names
+}
+
+/// A page's markup in which `study/a.html#b` has become `#study/a:b`. Links to what is not a page are dropped.
+fn turn_inwards(name: &str, pages: &BTreeMap<String, String>) -> String {
+    markup::retag(&pages[name], |attribute, value| {
+        if attribute == "id" {
+            return Some(format!("{name}:{value}"));
+        }
+        if ["http://", "https://", "mailto:"].iter().any(|scheme| value.to_lowercase().starts_with(scheme)) {
+            return Some(value.into());
+        }
+        let (path, anchor) = value.split_once('#').unwrap_or((value, ""));
+        let target = if path.is_empty() { name } else { path.trim_start_matches("../").strip_suffix(".html")? };
+        let beside = name.split_once('/').map(|(folder, _)| format!("{folder}/{target}"));
+        let target = beside.as_deref().filter(|own| !path.starts_with("../") && pages.contains_key(*own)).unwrap_or(target);
+        let joint = if anchor.is_empty() { "" } else { ":" };
+        pages.contains_key(target).then(|| format!("#{target}{joint}{anchor}"))
+    })
+}

@@ -1,0 +1,123 @@
+//! One file on its way out: the views that it is given, the template that it fills, and where it goes.
+
+use std::cell::{Cell, RefCell};
+use std::io;
+
+use rayon::prelude::*;
+use tera::{Context, Value};
+
+use super::templates::Fault;
+use super::{Sink, Site};
+use crate::audit::model::Audit;
+
+/// A map of named values for a template: `view! { title: entry.title, href }`.
+macro_rules! view {
+    (@value $name:ident) => { $name };
+    (@value $name:ident $value:expr) => { $value };
+    ($($name:ident $(: $value:expr)?),* $(,)?) => {
+        tera::Value::from(tera::Map::from_iter([$((
+            tera::value::Key::Str(stringify!($name)),
+            tera::Value::from_serializable(&$crate::site::page::view!(@value $name $($value)?)),
+        )),*]))
+    };
+}
+pub(super) use view;
+
+/// One view for each item.
+pub fn list<T>(items: impl IntoIterator<Item = T>, view: impl FnMut(T) -> Value) -> Value {
+    Value::from(items.into_iter().map(view).collect::<Vec<_>>())
+}
+
+/// Why a file was not made.
+pub enum Failure {
+    Sink(io::Error),
+    Template(Fault),
+}
+
+pub type Written = Result<(), Failure>;
+
+/// Writes for each item in parallel. Of several failures it gives the earliest, so that messages never vary.
+pub fn for_each<I: IntoParallelIterator>(items: I, write: impl Fn(I::Item) -> Written + Sync + Send) -> Written {
+    items.into_par_iter().find_map_first(|item| write(item).err()).map_or(Ok(()), Err)
+}
+
+/// A site and the place where its files go.
+#[derive(Clone, Copy)]
+pub struct Writer<'a> {
+    pub site: &'a Site<'a>,
+    pub audit: &'a Audit,
+    pub sink: Sink<'a>,
+    /// Whether this is a trial, in which templates run under a meter.
+    pub trial: bool,
+}
+
+impl<'a> Writer<'a> {
+    pub fn page(self, path: String) -> Page<'a> {
+        let root = if path.contains('/') { "../" } else { "" };
+        Page { writer: self, audit: self.audit, path, root, scope: String::new(), notes: Cell::new(0), fault: None.into() }
+    }
+
+    pub fn file(self, path: &str, bytes: &[u8]) -> Written {
+        (self.sink)(path, bytes).map_err(Failure::Sink)
+    }
+}
+
+pub struct Page<'a> {
+    pub writer: Writer<'a>,
+    pub audit: &'a Audit,
+    pub path: String,
+    /// The way from this page to the site's root. No page lies more than one folder down.
+    root: &'static str,
+    /// What sets its footnotes' ids apart, when it is made to be a piece of other pages.
+    pub scope: String,
+    notes: Cell<u32>,
+    /// The first fault in a component that a view called. It comes out when the page is written.
+    fault: RefCell<Option<Fault>>,
+}
+
+impl Page<'_> {
+    /// The relative address of a path in the site.
+    pub fn href(&self, path: &str) -> String {
+        [self.root, path].concat()
+    }
+
+    /// A prefix for ids that no other text on this page has.
+    pub fn fresh_prefix(&self) -> String {
+        self.notes.set(self.notes.get() + 1);
+        format!("{}n{}-", self.scope, self.notes.get())
+    }
+
+    /// The markup that a component makes of `it`.
+    pub fn component(&self, name: &str, it: Value) -> String {
+        let mut context = Context::new();
+        context.insert_value("it", it);
+        self.writer.site.templates.component(name, &context, self.writer.trial).unwrap_or_else(|fault| {
+            self.fault.borrow_mut().get_or_insert(fault);
+            String::new()
+        })
+    }
+
+    /// Takes over the fault of a page that was made to be a piece of this one.
+    pub fn absorb(&self, piece: Page) {
+        if let Some(fault) = piece.fault.into_inner() {
+            self.fault.borrow_mut().get_or_insert(fault);
+        }
+    }
+
+    /// Fills a template with the fields of `view` and hands the file over.
+    pub fn write(self, template: &str, view: Value) -> Written {
+        if let Some(fault) = self.fault.into_inner() {
+            return Err(Failure::Template(fault));
+        }
+        let mut context = Context::new();
+        for (key, value) in view.into_map().unwrap_or_default() {
+            if let tera::value::Key::Str(name) = key {
+                context.insert_value(name, value);
+            }
+        }
+        context.insert("root", self.root);
+        context.insert("path", &self.path);
+        let bytes = self.writer.site.templates.render(template, &context, self.writer.trial);
+        self.writer.file(&self.path, &bytes.map_err(Failure::Template)?)
+    }
+}

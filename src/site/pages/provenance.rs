@@ -1,0 +1,64 @@
+//! The provenance page, which lists every pinned commit, and a page for each commit with what rests on it.
+
+use std::cmp::Reverse;
+
+use tera::Value;
+
+use super::lists::{self, Group, Item};
+use super::source::Sources;
+use crate::audit::model::{PinnedCommit, RepoState};
+use crate::site::address;
+use crate::site::page::{Page, Writer, Written, for_each, list, view};
+use crate::site::paging::Paging;
+use crate::site::views::links;
+
+pub fn write(writer: Writer, sources: &Sources) -> Written {
+    let mut commits: Vec<&PinnedCommit> = writer.audit.commits.values().collect();
+    commits.sort_by_key(|commit| Reverse(commit.info.date));
+    Paging::new("provenance", commits.iter().map(|_| 700)).write(writer, "provenance.html", |page, range, pager| {
+        view! {
+            pager,
+            first: range.start == 0,
+            repos: list(&page.audit.repos, |own| repo(page, own)),
+            commits: list(&commits[range], |commit| line(page, commit)),
+        }
+    })?;
+    let files = sources.by_commit();
+    for_each(commits, |commit| {
+        let id = commit.info.id;
+        let groups = [
+            Group::new("Studies", commit.studies.iter().map(|(study, roles)| Item::Study(*study, roles))),
+            Group::of_entries("Entries", &writer.audit.resting_on(commit)),
+            Group::new("Preregistrations", commit.documents.iter().copied().map(Item::Document)),
+            Group::new("Files", files.get(&id).into_iter().flatten().map(|file| Item::File(file))),
+        ];
+        lists::write_with(writer, &address::commit_stem(id), "commit.html", &groups, |page| {
+            view! {
+                id,
+                repo: commit.repo,
+                commit: links::dated_commit(page, &commit.repo, &commit.info),
+                forge: links::forge(page.audit, &commit.repo).map(|forge| forge.commit(id)),
+            }
+        })
+    })
+}
+
+fn repo(page: &Page, repo: &RepoState) -> Value {
+    view! {
+        name: repo.name,
+        id: repo.commit,
+        commit: repo.commit.map(|id| links::commit(page, id)),
+        forge: links::forge(page.audit, &repo.name).map(|forge| forge.home),
+        publish_files: repo.publish_files,
+    }
+}
+
+fn line(page: &Page, commit: &PinnedCommit) -> Value {
+    view! {
+        repo: commit.repo,
+        commit: links::dated_commit(page, &commit.repo, &commit.info),
+        studies: commit.studies.len(),
+        entries: commit.entries.len(),
+        documents: commit.documents.len(),
+    }
+}

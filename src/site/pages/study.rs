@@ -1,0 +1,219 @@
+//! A study's page and badge, and the pages for whatever is too long for it.
+
+use std::collections::BTreeMap;
+
+use tera::Value;
+
+use super::lists::{self, Group};
+use crate::audit::model::{DocumentEdit, Study, StudyIx, StudyResult, Unrecorded};
+use crate::finding::Severity;
+use crate::gate::Subject;
+use crate::git::cited_path;
+use crate::ledger::Body;
+use crate::site::address;
+use crate::site::page::{Page, Writer, Written, for_each, list, view};
+use crate::site::paging::Paging;
+use crate::site::views::status::{Status, severity};
+use crate::site::views::{self, findings, links, records, rich, timeline, working};
+
+/// The bytes of working that the page gives its headline, and all its other results together.
+const WORKING: usize = 200_000;
+/// How many entries, and how many studies for each shared file, the page names.
+const LINKS: usize = 50;
+const UNRECORDED: usize = 500;
+
+pub fn write(writer: Writer, ix: StudyIx) -> Written {
+    let (study, study_links) = (&writer.audit.studies[ix], &writer.audit.study_links[ix]);
+    let path = address::study(&study.id);
+    for result in (0..study.results.len()).filter(|result| overflows(study, *result)) {
+        write_result(writer, ix, result)?;
+    }
+    if study_links.entries.len() > LINKS {
+        let groups = [Group::of_entries("Entries", &study_links.entries)];
+        lists::write(writer, &entries_stem(study), &format!("Entries that show {}", study.plan.title), &path, &groups)?;
+    }
+    write_badge(writer, study)?;
+    let page = writer.page(path);
+    let study = view(&page, ix);
+    page.write("study.html", view! { study })
+}
+
+/// One list for each file that is shared too widely for each of its studies to name the others.
+pub fn write_shared(writer: Writer) -> Written {
+    let shared = writer.audit.study_links.iter().flat_map(|links| &links.shared);
+    let wide: BTreeMap<&String, &[StudyIx]> =
+        shared.filter(|(_, all)| all.len() > LINKS).map(|(name, all)| (name, &**all)).collect();
+    for_each(wide, |(name, all)| {
+        let (title, groups) = (format!("Studies that use {name}"), [Group::of_studies("Studies", all)]);
+        lists::write(writer, &address::shared_stem(name), &title, "ledger.html", &groups)
+    })
+}
+
+fn entries_stem(study: &Study) -> String {
+    format!("study/{}~entries", study.id)
+}
+
+fn result_stem(study: &Study, result: usize) -> String {
+    format!("study/{}~row-{}", study.id, study.results[result].line)
+}
+
+fn write_badge(writer: Writer, study: &Study) -> Written {
+    let status = Status::of_study(study);
+    let width = |text: &str| text.chars().count() * 7 + 14;
+    let text = status.text();
+    let badge = view! { id: study.id, shape: status.shape, left: width(&study.id), right: width(&text) + 14, text };
+    writer.page(format!("study/{}.svg", study.id)).write("badge.svg", badge)
+}
+
+/// The bytes of the study's page that a result's working may take.
+fn allowance(study: &Study, result: usize) -> usize {
+    if study.headline == Some(result) { WORKING } else { WORKING / study.results.len() }
+}
+
+fn overflows(study: &Study, result: usize) -> bool {
+    study.results[result].judgement.subjects.iter().map(working::size).sum::<usize>() > allowance(study, result)
+}
+
+/// Every subject of one result, in the evidence's order.
+fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
+    let study = &writer.audit.studies[ix];
+    let own = &study.results[result];
+    let subjects: Vec<&Subject> = own.judgement.subjects.iter().collect();
+    let paging = Paging::new(&result_stem(study, result), subjects.iter().copied().map(working::size));
+    paging.write(writer, "result.html", |page, range, pager| {
+        view! {
+            pager,
+            study: links::study(page, ix),
+            line: own.line,
+            status: Status::of_result(study, result),
+            working: working::measured(page, study, own, &subjects[range], false),
+        }
+    })
+}
+
+fn view(page: &Page, ix: StudyIx) -> Value {
+    let (study, study_links) = (&page.audit.studies[ix], &page.audit.study_links[ix]);
+    let others = (0..study.results.len()).filter(|result| study.headline != Some(*result));
+    let rule = study.headline().and_then(|result| study.rule(result.rule)).or(study.rules.last());
+    let superseded = study.headline().is_some_and(|result| study.rules.last().is_some_and(|r| r.line != result.rule));
+    let withdrawal = study.rows.iter().rfind(|row| matches!(row.row.body, Body::Withdrawal { .. }));
+    let gates = study_links.after.iter().take(LINKS).chain([&ix]).chain(study_links.before.iter().take(LINKS));
+    let is_gate = study_links.after.len() + study_links.before.len() > 0;
+    view! {
+        id: study.id,
+        title: study.plan.title,
+        state: study.state,
+        verdict: study.verdict,
+        status: Status::of_study(study),
+        claim: rich::optional(page, &study.claim),
+        timing: views::study::timing(page, study.headline()),
+        decision: views::study::decision(page, study),
+        withdrawal: withdrawal.map(|row| view! { date: timeline::date(row), reason: rich::optional(page, &row.reason) }),
+        rule: rule.and_then(|rule| timeline::row_at(study, rule.line)).map(|row| timeline::stamp(page, row)),
+        documents: list(rule.iter().flat_map(|rule| &rule.documents), |excerpt| {
+            view! { source: links::cited(page, excerpt), commit: links::commit(page, excerpt.file.commit) }
+        }),
+        headline: study.headline.map(|headline| result(page, study, headline)),
+        promised: (study.headline.is_none() || superseded).then(|| working::promised(page, study)),
+        others: list(others, |other| result(page, study, other)),
+        grid: grid(page, study),
+        timeline: list(&study.rows, |row| timeline::row(page, study, row)),
+        unrecorded: list(study.unrecorded.iter().take(UNRECORDED), |version| unrecorded(page, version)),
+        more_unrecorded: study.unrecorded.len().saturating_sub(UNRECORDED),
+        edits: list(&study.edits, |own| edit(page, own, study.edits.len() * 2)),
+        shared: shared(page, ix),
+        stages: is_gate.then(|| list(gates, |gate| views::study::stage(page, *gate))),
+        entries: links::entries(page, study_links.entries.iter().take(LINKS)),
+        all_entries: (study_links.entries.len() > LINKS).then(|| page.href(&address::part(&entries_stem(study), 0))),
+        errors: findings::of(&study.findings, Severity::Error),
+        warnings: findings::of(&study.findings, Severity::Warning),
+        disclosures: findings::of(&study.findings, Severity::Disclosure),
+    }
+}
+
+fn result(page: &Page, study: &Study, ix: usize) -> Value {
+    let result = &study.results[ix];
+    let mut subjects: Vec<&Subject> = result.judgement.subjects.iter().collect();
+    let all = overflows(study, ix).then(|| {
+        subjects.sort_by_key(|subject| severity(subject.verdict));
+        let mut used = 0;
+        subjects.retain(|subject| {
+            used += working::size(subject);
+            used <= allowance(study, ix) / 4
+        });
+        page.href(&address::part(&result_stem(study, ix), 0))
+    });
+    let plots = study.headline.unwrap_or(study.results.len() - 1) == ix;
+    let single = result.judgement.subjects.first().filter(|subject| subject.label.is_none());
+    view! {
+        all,
+        stamp: timeline::row_at(study, result.line).map(|row| timeline::stamp(page, row)),
+        line: result.line,
+        status: Status::of_result(study, ix),
+        exploratory: result.exploratory,
+        retracted: result.retracted,
+        rule: result.rule,
+        governing: result.governing,
+        timing: views::study::timing(page, Some(result)),
+        basis: result.basis,
+        note: result.judgement.note,
+        limit: result.judgement.limit,
+        reported: single.and_then(|subject| subject.reported),
+        inputs: timeline::inputs(page, result),
+        subjects: result.judgement.subjects.len(),
+        working: (plots || !subjects.is_empty()).then(|| working::measured(page, study, result, &subjects, plots)),
+    }
+}
+
+/// Each result under each rule; nothing if there is only one of each.
+fn grid(page: &Page, study: &Study) -> Option<Value> {
+    let row = |(ix, result): (usize, &StudyResult)| {
+        let cells = list(&study.rules, |rule| {
+            let verdict = result.under.iter().find(|(line, _)| *line == rule.line);
+            view! { status: verdict.map(|(_, verdict)| Status::of_verdict(*verdict)), counts: rule.line == result.rule }
+        });
+        view! {
+            cells,
+            line: result.line,
+            attempt: study.attempt(ix),
+            headline: study.headline == Some(ix),
+            exploratory: result.exploratory,
+            retracted: result.retracted,
+            timing: views::study::timing(page, Some(result)),
+        }
+    };
+    (study.results.len() * study.rules.len() > 1).then(|| {
+        let rules: Vec<usize> = study.rules.iter().map(|rule| rule.line).collect();
+        view! { rules, results: list(study.results.iter().enumerate(), row) }
+    })
+}
+
+fn unrecorded(page: &Page, version: &Unrecorded) -> Value {
+    view! {
+        name: cited_path(&version.repo, &version.path),
+        commit: links::commit(page, version.commit),
+        status: Status::of_verdict(version.verdict),
+    }
+}
+
+fn edit(page: &Page, edit: &DocumentEdit, count: usize) -> Value {
+    view! {
+        frozen: links::cited(page, &edit.frozen),
+        then: links::commit(page, edit.frozen.file.commit),
+        now: links::commit(page, edit.now),
+        diff: edit.diff.as_ref().map(|diff| records::diff(diff, count)),
+    }
+}
+
+/// The other studies that use each of its files. Files that the same studies use, as a glob's do, stand together.
+fn shared(page: &Page, ix: StudyIx) -> Value {
+    list(page.audit.study_links[ix].shared.chunk_by(|a, b| a.1 == b.1), |files| {
+        let (name, all) = &files[0];
+        view! {
+            name,
+            more_files: files.len() - 1,
+            studies: links::studies(page, all.iter().filter(|other| **other != ix).take(LINKS)),
+            all: (all.len() > LINKS).then(|| page.href(&address::part(&address::shared_stem(name), 0))),
+        }
+    })
+}

@@ -1,0 +1,79 @@
+//! The search index: scripts that the page loads only when a query or a preview needs them.
+//!
+//! Records are sorted by address and terms by their text, and both are cut into shards by size. `search/index.js`
+//! holds the first key of each shard, so the browser finds a shard by bisection. `templates/scripts/shards.js`
+//! is the reader.
+
+mod records;
+mod terms;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use self::records::Target;
+pub use self::terms::fold;
+use self::terms::Postings;
+use super::page::{Failure, Writer, Written, for_each};
+
+const SHARD_BYTES: usize = 96 << 10;
+/// Records are indexed in batches of a fixed size, so that shards do not depend on the number of threads.
+const BATCH: usize = 1_024;
+
+/// A shard of records.
+#[derive(Serialize)]
+struct RecordShard {
+    name: String,
+    /// The number and the address of its first record.
+    first: usize,
+    address: String,
+}
+
+pub fn write(writer: Writer) -> Written {
+    let targets = records::targets(writer);
+    let batches = targets.par_chunks(BATCH).enumerate().map(|(n, batch)| write_batch(writer, n, batch));
+    let (shards, postings): (Vec<_>, Vec<_>) = batches.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
+    let terms = terms::merge(&postings);
+    let term_shards = by_size(&terms, |(term, postings)| term.len() + postings.len() + 8);
+    for_each(0..term_shards.len(), |n| write_shard(writer, &format!("t{n}"), &term_shards[n]))?;
+    let index = serde_json::json!({
+        "count": targets.len(),
+        "records": shards.into_iter().flatten().collect::<Vec<RecordShard>>(),
+        "terms": term_shards.iter().map(|shard| shard[0].0).collect::<Vec<_>>(),
+    });
+    write_shard(writer, "index", &index)
+}
+
+fn write_batch(writer: Writer, batch: usize, targets: &[(String, Target)]) -> Result<(Vec<RecordShard>, Postings), Failure> {
+    let (mut first, mut postings) = (batch * BATCH, Postings::default());
+    let records = targets.iter().zip(first..).map(|((address, target), number)| {
+        records::read(writer.audit, address, *target, |text, weight| postings.add(number as u32, text, weight))
+    });
+    let records: Vec<_> = records.collect();
+    let mut shards = Vec::new();
+    for (n, shard) in by_size(&records, records::Record::size).into_iter().enumerate() {
+        let name = format!("r{batch}-{n}");
+        write_shard(writer, &name, &shard)?;
+        shards.push(RecordShard { name, first, address: shard[0].address.into() });
+        first += shard.len();
+    }
+    Ok((shards, postings))
+}
+
+fn by_size<T>(items: &[T], size: impl Fn(&T) -> usize) -> Vec<&[T]> {
+    let mut filled = 0;
+    let ends_shard = |item: &T| {
+        filled += size(item);
+        let full = filled >= SHARD_BYTES;
+        filled *= usize::from(!full);
+        full
+    };
+    items.split_inclusive(ends_shard).collect()
+}
+
+/// A shard is JSON inside one call, because a page opened from disk may load scripts but not data.
+fn write_shard(writer: Writer, name: &str, data: &impl Serialize) -> Written {
+    let mut script = b"encycloShard(".to_vec();
+    serde_json::to_writer(&mut script, &(name, data)).map_err(|error| Failure::Sink(error.into()))?;
+    script.extend(b")\n");
+    writer.file(&format!("search/{name}.js"), &script)
+}

@@ -1,0 +1,126 @@
+//! What can be found: entries, studies, claims, preregistrations and commits, in the words that their pages show.
+
+use serde::Serialize;
+
+use super::terms::{Weight, for_each_term};
+use crate::audit::model::{Audit, Claim, Document, Entry, PinnedCommit, Rich, Study};
+use crate::git::ObjectId;
+use crate::site::address;
+use crate::site::markup::shorten;
+use crate::site::page::Writer;
+use crate::site::pages::ledger;
+use crate::site::views::rich;
+use crate::site::views::status::Status;
+
+/// The bytes of a record that are kept for previews and snippets. All of its text is indexed.
+const SUMMARY: usize = 420;
+const BODY: usize = 1_600;
+
+#[derive(Clone, Copy)]
+pub enum Target<'a> {
+    Entry(&'a Entry),
+    Study(&'a Study),
+    Claim(&'a Claim),
+    Document(&'a Document),
+    Commit(ObjectId, &'a PinnedCommit),
+}
+
+#[derive(Serialize)]
+pub struct Record<'a> {
+    pub address: &'a str,
+    title: String,
+    kind: &'a str,
+    /// A shape and its words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<(&'static str, String)>,
+    summary: String,
+    body: String,
+}
+
+impl Record<'_> {
+    pub fn size(&self) -> usize {
+        100 + self.title.len() + self.summary.len() + self.body.len()
+    }
+}
+
+/// Everything, in order of address.
+pub fn targets<'a>(writer: Writer<'a>) -> Vec<(String, Target<'a>)> {
+    let audit = writer.audit;
+    let mut all = Vec::new();
+    all.extend(audit.entries.iter().map(|entry| (address::entry(&entry.id), Target::Entry(entry))));
+    all.extend(audit.studies.iter().map(|study| (address::study(&study.id), Target::Study(study))));
+    let claims = audit.records.claims.iter().enumerate();
+    all.extend(claims.map(|(ix, claim)| (ledger::claim_address(writer, ix), Target::Claim(claim))));
+    all.extend(audit.records.documents.iter().map(|own| (address::document(&own.slug), Target::Document(own))));
+    let commit = |id: &ObjectId| address::part(&address::commit_stem(*id), 0);
+    all.extend(audit.commits.iter().map(|(id, own)| (commit(id), Target::Commit(*id, own))));
+    all.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+    all
+}
+
+/// Makes a target's record, and hands all its text to `index`.
+pub fn read<'a>(audit: &Audit, address: &'a str, target: Target<'a>, mut index: impl FnMut(&str, Weight)) -> Record<'a> {
+    let (mut record, aliases) = match target {
+        Target::Entry(own) => entry(audit, own),
+        Target::Study(own) => study(audit, own),
+        Target::Claim(own) => claim(audit, own),
+        Target::Document(own) => (plain(&own.title, "preregistration", own.path.clone()), own.id.clone().unwrap_or_default()),
+        Target::Commit(id, own) => (plain(&id.short(), "commit", own.info.date.date_naive().to_string()), id.to_string()),
+    };
+    let mut words = 0;
+    for_each_term(&record.title, |_| words += 1);
+    let title = match words {
+        1 => Weight::WholeTitle,
+        2 | 3 => Weight::ShortTitle,
+        _ => Weight::LongTitle,
+    };
+    index(&record.title, title);
+    index(&aliases, Weight::Alias);
+    index(&record.summary, Weight::Summary);
+    index(&record.body, Weight::Body);
+    if record.summary.len() > SUMMARY {
+        record.body.insert_str(0, &record.summary[record.summary.floor_char_boundary(SUMMARY - 40)..]);
+    }
+    let body = [shorten(&record.body, BODY), aliases].join(" · ");
+    Record { address, title: shorten(&record.title, 200), summary: shorten(&record.summary, SUMMARY), body, ..record }
+}
+
+fn plain<'a>(title: &str, kind: &'a str, summary: String) -> Record<'a> {
+    Record { address: "", title: title.into(), kind, status: None, summary, body: String::new() }
+}
+
+fn words<'r>(audit: &Audit, texts: impl Iterator<Item = &'r Rich>) -> String {
+    let mut words = String::new();
+    texts.for_each(|text| rich::push_text(audit, text, &mut words));
+    words
+}
+
+fn entry<'a>(audit: &Audit, entry: &'a Entry) -> (Record<'a>, String) {
+    let single = [&entry.example, &entry.known_as, &entry.first_stated, &entry.caption].into_iter().flatten();
+    let measurements = entry.measurements.iter().chain(&entry.imported.cited.measurements);
+    let texts = single.chain(&entry.conditions).chain(entry.sections.iter().map(|section| &section.body));
+    let texts = texts.chain(measurements.map(|measurement| &measurement.numbers));
+    let mut body = words(audit, texts.chain(entry.imported.errata.iter().map(|erratum| &erratum.text)));
+    let theorems = entry.imported.lean.iter().flat_map(|lean| &lean.theorems).map(|theorem| &theorem.name);
+    let headings = entry.sections.iter().map(|section| &section.title).chain(entry.tables.iter().map(|table| &table.title));
+    body.extend(headings.chain(theorems).flat_map(|name| [name, " "]));
+    let names: Vec<&str> = entry.aliases.iter().chain(&entry.was).chain([&entry.id]).map(String::as_str).collect();
+    let status = Status::of_entry(audit, entry).map(|status| (status.shape, status.text()));
+    let record = plain(&entry.title, &entry.kind, rich::text(audit, entry.definition.as_ref()));
+    (Record { status, body, ..record }, names.join(", "))
+}
+
+fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
+    let criteria = study.rules.last().into_iter().flat_map(|rule| rule.texts.iter().flatten());
+    let mut body = words(audit, criteria.chain(study.rows.iter().flat_map(|row| row.reason.iter().chain(&row.then))));
+    body.extend(study.plan.criteria.iter().flat_map(|criterion| [&criterion.id, ": ", &criterion.test, " "]));
+    let status = Status::of_study(study);
+    let record = plain(&study.plan.title, "study", rich::text(audit, study.claim.as_ref()));
+    (Record { status: Some((status.shape, status.text())), body, ..record }, study.id.clone())
+}
+
+fn claim<'a>(audit: &Audit, claim: &Claim) -> (Record<'a>, String) {
+    let record = plain(&rich::text(audit, Some(&claim.name)), "claim, as stated", rich::text(audit, Some(&claim.text)));
+    let body = words(audit, claim.cells.iter().map(|(_, cell)| cell));
+    (Record { status: Some((claim.standing.word(), claim.standing.to_string())), body, ..record }, claim.id.clone())
+}

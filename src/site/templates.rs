@@ -1,0 +1,227 @@
+//! The built-in templates and a project's overrides: compiling them, and saying where one is at fault.
+
+use std::collections::BTreeMap;
+use std::io::{self, Write};
+
+use tera::{Context, ErrorKind, Tera, Value};
+
+use super::{markup, meter};
+use crate::finding::{Code, Finding, SourceFile, Span};
+
+macro_rules! embed {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../templates/", $name)))),*] };
+}
+
+#[rustfmt::skip]
+const BUILT_IN: &[(&str, &str)] = embed![
+    "base.html", "index.html", "entry.html", "study.html", "result.html", "ledger.html", "stages.html",
+    "findings.html", "provenance.html", "commit.html", "source.html", "registry.html", "document.html", "list.html",
+    "redirect.html", "export.html", "badge.svg", "feed.xml", "sitemap.xml",
+    "parts/links.html", "parts/lists.html", "parts/plots.html", "parts/records.html", "parts/studies.html",
+    "parts/timeline.html", "parts/working.html",
+    "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",
+    "scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js",
+];
+
+const LARGEST_PAGE: usize = 64 << 20;
+
+/// What went wrong while a template ran.
+pub struct Fault {
+    /// The template, or the component, that was asked for.
+    asked: String,
+    error: tera::Error,
+}
+
+impl std::fmt::Display for Fault {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "the template `{}` failed: {}", self.asked, self.error)
+    }
+}
+
+pub struct Templates<'a> {
+    overrides: BTreeMap<&'a str, &'a str>,
+    tera: Tera,
+    /// The same templates with a meter in each override, if there is any.
+    metered: Option<Tera>,
+}
+
+impl<'a> Templates<'a> {
+    /// `site` is the variable of that name, which every template gets.
+    pub fn new(files: &'a BTreeMap<String, String>, site: Value) -> Result<Self, Vec<Finding>> {
+        let files = files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+        let differs = |(name, text): &(&str, &str)| built_in(name).is_none_or(|own| !own.lines().eq(text.lines()));
+        let mut templates = Self { overrides: files.filter(differs).collect(), tera: Tera::new(), metered: None };
+        let own: Vec<(&str, &str)> = templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
+
+        // Tera stops at the first syntax error, so each file is tried alone to report them all.
+        let alone = own.iter().filter_map(|(name, text)| Some((name, Tera::new().add_raw_template(name, text).err()?)));
+        let unparsed = alone.filter(|(_, error)| matches!(error.kind(), ErrorKind::SyntaxError(_)));
+        let findings: Vec<Finding> = unparsed.flat_map(|(name, error)| templates.findings_of(name, &error)).collect();
+        if !findings.is_empty() {
+            return Err(findings);
+        }
+        let plain = own.iter().map(|(name, text)| (*name, (*text).to_owned())).collect();
+        templates.tera = compile(Tera::new(), plain, &site).map_err(|error| templates.findings_of("", &error))?;
+        if !own.is_empty() {
+            let metered = own.iter().map(|(name, text)| {
+                let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, text), range: at })];
+                Ok((*name, meter::instrument(text).map_err(refuse)?))
+            });
+            let metered = compile(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?, &site);
+            templates.metered = Some(metered.map_err(|error| templates.findings_of("", &error))?);
+        }
+        Ok(templates)
+    }
+
+    /// Whether any template is the project's own, and so must be tried before it is trusted.
+    pub fn need_trial(&self) -> bool {
+        self.metered.is_some()
+    }
+
+    /// The text of a stylesheet or script, which is copied and not filled in.
+    pub fn text(&self, name: &str) -> String {
+        self.overrides.get(name).copied().or_else(|| built_in(name)).unwrap_or_default().replace("\r\n", "\n")
+    }
+
+    pub fn render(&self, name: &str, context: &Context, trial: bool) -> Result<Vec<u8>, Fault> {
+        self.run(name, trial, 8 << 10, |tera, out| tera.render_to(name, context, out))
+    }
+
+    pub fn component(&self, name: &str, context: &Context, trial: bool) -> Result<String, Fault> {
+        let bytes = self.run(name, trial, 256, |tera, out| tera.render_component_to(name, context, None, true, out))?;
+        Ok(String::from_utf8(bytes).unwrap_or_default())
+    }
+
+    fn run(
+        &self,
+        asked: &str,
+        trial: bool,
+        capacity: usize,
+        render: impl Fn(&Tera, &mut Capped) -> tera::TeraResult<()>,
+    ) -> Result<Vec<u8>, Fault> {
+        let fault = |error| Fault { asked: asked.into(), error };
+        let attempt = |tera, most| {
+            let mut out = Capped { bytes: Vec::with_capacity(capacity), most };
+            render(tera, &mut out).map(|()| out.bytes)
+        };
+        let Some(metered) = self.metered.as_ref().filter(|_| trial) else {
+            return attempt(&self.tera, usize::MAX).map_err(fault);
+        };
+        meter::start();
+        attempt(metered, LARGEST_PAGE).map_err(|error| {
+            // Short of a limit, the template as typed fails at the same step, and with a better message.
+            let as_typed = (!meter::ran_out()).then(|| attempt(&self.tera, LARGEST_PAGE).err());
+            fault(as_typed.flatten().unwrap_or(error))
+        })
+    }
+
+    pub fn findings(&self, fault: &Fault) -> Vec<Finding> {
+        self.findings_of(&fault.asked, &fault.error)
+    }
+
+    fn findings_of(&self, asked: &str, error: &tera::Error) -> Vec<Finding> {
+        let text = error.to_string();
+        match error.kind() {
+            ErrorKind::Io(_) => {
+                let message = format!("the template passes the limit of {} MiB for one page", LARGEST_PAGE >> 20);
+                vec![self.finding(&message, self.named_in(asked, ""), 1)]
+            }
+            ErrorKind::Msg(_) if text.contains("recursion depth") => {
+                vec![self.finding("components call each other past the limit of 20 deep", self.named_in(asked, ""), 1)]
+            }
+            _ => {
+                let reports = format!("\n{text}");
+                let reports = reports.split("\nerror: ").filter(|report| !report.trim().is_empty());
+                reports.map(|report| self.finding_in_report(asked, report.trim())).collect()
+            }
+        }
+    }
+
+    /// Tera gives several faults as one text: each a message, then places that end in `NAME:LINE:COLUMN`.
+    fn finding_in_report(&self, asked: &str, report: &str) -> Finding {
+        let place = report.lines().skip(1).find_map(|line| {
+            let (name, line) = line.rsplit_once(':')?.0.rsplit_once(':')?;
+            let own = self.overrides.keys().find(|own| name.strip_suffix(**own).is_some_and(|s| s.ends_with(' ')))?;
+            Some((*own, line.parse().ok()?))
+        });
+        let message = report.lines().next().unwrap_or_default();
+        let (name, line) = place.unwrap_or_else(|| (self.named_in(asked, message), 1));
+        self.finding(message, name, line)
+    }
+
+    /// The override that is most likely at fault when Tera names no line of one.
+    fn named_in(&self, asked: &str, message: &str) -> &'a str {
+        let names = || self.overrides.keys().copied().filter(|name| is_tera(name));
+        let named = names().find(|name| *name == asked || message.contains(&format!("'{name}'")));
+        named.or_else(|| names().next()).unwrap_or("base.html")
+    }
+
+    fn finding(&self, message: &str, name: &str, line: usize) -> Finding {
+        let file = source_of(name, self.overrides.get(name).copied().unwrap_or_default());
+        let (message, known) = message.split_once(" Available ").unwrap_or((message, ""));
+        let hint = match known.split_once(": ") {
+            Some((_, names)) => {
+                let mut names: Vec<&str> = names.split(", ").collect();
+                names.sort_unstable();
+                let near = crate::text::did_you_mean(message.split('`').nth(1).unwrap_or_default(), names.clone());
+                near.unwrap_or_else(|| format!("the names here are {}", names.join(", ")))
+            }
+            None => "mend the template, or delete it to use the built-in one".into(),
+        };
+        Finding::new(Code::Config, &Span::of_line(&file, line), message.trim_end_matches('.'), hint)
+    }
+}
+
+fn built_in(name: &str) -> Option<&'static str> {
+    BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| *text)
+}
+
+fn is_tera(name: &str) -> bool {
+    [".html", ".xml", ".svg"].iter().any(|ending| name.ends_with(ending))
+}
+
+fn source_of(name: &str, text: &str) -> std::sync::Arc<SourceFile> {
+    SourceFile::new(format!("templates/{name}"), text)
+}
+
+/// Adds `own` and the built-in templates. One that is overridden can still be extended, as `builtin/NAME`.
+fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> tera::TeraResult<Tera> {
+    tera.autoescape_on([".html", ".xml", ".svg"]);
+    tera.set_escape_fn(markup::escape);
+    tera.global_context().insert_value("site", site.clone());
+    let built_in = BUILT_IN.iter().filter(|(name, _)| is_tera(name)).filter_map(|(name, text)| {
+        if !own.iter().any(|(own, _)| own == name) {
+            return Some(((*name).to_owned(), compact(text)));
+        }
+        (!name.starts_with("parts/")).then(|| (format!("builtin/{name}"), compact(text)))
+    });
+    tera.add_raw_templates(built_in.chain(own.iter().map(|(name, text)| ((*name).to_owned(), text.clone()))))?;
+    Ok(tera)
+}
+
+/// A built-in template without its indentation, or the line ends after lines that hold only Tera's own tags.
+fn compact(text: &str) -> String {
+    let is_tag = |line: &str| line.starts_with("{%") && line.ends_with("%}") || line.ends_with("#}");
+    text.lines().map(str::trim).flat_map(|line| [line, if is_tag(line) { "" } else { "\n" }]).collect()
+}
+
+/// A buffer that refuses to grow past a size.
+struct Capped {
+    bytes: Vec<u8>,
+    most: usize,
+}
+
+impl Write for Capped {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.bytes.len() + bytes.len() > self.most {
+            meter::run_out();
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        self.bytes.extend_from_slice(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

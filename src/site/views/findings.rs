@@ -1,0 +1,43 @@
+//! Findings as pages show them.
+
+use tera::Value;
+
+use crate::finding::{Code, Finding, Severity};
+use crate::site::page::{list, view};
+
+/// How many of one severity stand beside a verdict. The findings page has them all.
+const BESIDE: usize = 40;
+
+/// Those that may enter the site: whether the lock is behind depends on the clone.
+pub fn published(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
+    findings.iter().filter(|finding| finding.code != Code::PinBehind)
+}
+
+pub fn one(finding: &Finding) -> Value {
+    // Names and paths stand in backticks, so every second piece is code.
+    let pieces = |text: &str| list(text.split('`').enumerate(), |(n, text)| view! { text, code: n % 2 == 1 });
+    let mendable = finding.severity != Severity::Disclosure;
+    view! {
+        code: finding.code,
+        severity: finding.severity,
+        message: pieces(&finding.message),
+        hint: mendable.then(|| pieces(&finding.hint)),
+        place: format!("{}:{}", finding.at.file.name, finding.at.line()),
+    }
+}
+
+/// Those of one severity; nothing if there is none.
+pub fn of(findings: &[Finding], severity: Severity) -> Value {
+    let found: Vec<&Finding> = published(findings).filter(|finding| finding.severity == severity).collect();
+    if found.is_empty() {
+        return Value::none();
+    }
+    view! { severity, more: found.len().saturating_sub(BESIDE), items: list(found.into_iter().take(BESIDE), one) }
+}
+
+/// The codes of the errors and disclosures, each once.
+pub fn codes(findings: &[Finding]) -> Value {
+    let kept = findings.iter().filter(|finding| finding.severity != Severity::Warning);
+    let codes: std::collections::BTreeSet<_> = kept.map(|finding| (finding.severity, finding.code)).collect();
+    list(codes, |(severity, code)| view! { severity, code })
+}

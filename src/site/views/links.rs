@@ -1,0 +1,124 @@
+//! Links to entries, studies, commits and sources, with what their previews show.
+
+use tera::Value;
+
+use super::status::Status;
+use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, StudyIx};
+use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile};
+use crate::site::address::{self, Forge};
+use crate::site::markup::shorten;
+use crate::site::page::{Page, list, view};
+
+/// The bytes of a citation that its preview shows.
+const PREVIEW: usize = 280;
+
+pub fn entry(page: &Page, entry: EntryIx) -> Value {
+    let entry = &page.audit.entries[entry];
+    view! { title: entry.title, href: page.href(&address::entry(&entry.id)), status: Status::of_entry(page.audit, entry) }
+}
+
+pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIx>) -> Value {
+    list(entries, |ix| entry(page, *ix))
+}
+
+pub fn study(page: &Page, study: StudyIx) -> Value {
+    let study = &page.audit.studies[study];
+    view! { title: study.plan.title, href: page.href(&address::study(&study.id)), status: Status::of_study(study) }
+}
+
+pub fn studies<'a>(page: &Page, studies: impl IntoIterator<Item = &'a StudyIx>) -> Value {
+    list(studies, |ix| study(page, *ix))
+}
+
+pub fn document(page: &Page, document: usize) -> Value {
+    let document = &page.audit.records.documents[document];
+    view! { title: document.title, href: page.href(&address::document(&document.slug)), status: () }
+}
+
+/// It has an address only if something is pinned to it.
+pub fn commit(page: &Page, id: ObjectId) -> Value {
+    let href = page.audit.commits.contains_key(&id).then(|| page.href(&address::part(&address::commit_stem(id), 0)));
+    view! { short: id.short(), href }
+}
+
+/// A commit with its date. Its author and message are the repository's own words, and as private as its files.
+pub fn dated_commit(page: &Page, repo_name: &str, info: &CommitInfo) -> Value {
+    let open = page.audit.proof || repo(page.audit, repo_name).is_some_and(|repo| repo.publish_files);
+    view! {
+        link: commit(page, info.id),
+        date: info.date.date_naive(),
+        author: open.then(|| shorten(&info.author, 100)),
+        subject: open.then(|| shorten(&info.subject, 200)),
+    }
+}
+
+pub fn repo<'a>(audit: &'a Audit, name: &str) -> Option<&'a RepoState> {
+    audit.repos.iter().find(|repo| repo.name == name)
+}
+
+pub fn forge(audit: &Audit, name: &str) -> Option<Forge> {
+    Forge::at(repo(audit, name)?.url.as_ref()?)
+}
+
+/// A link to a file's source page that shows none of its content.
+pub fn file(page: &Page, file: &PinnedFile) -> Value {
+    source(page, file, None, &file.name(), None)
+}
+
+/// A link to cited lines. With `inner`, which is markup, it reads as that and not as the citation.
+pub fn citation(page: &Page, excerpt: &Excerpt, inner: Option<&str>) -> Value {
+    let Excerpt { file, lines } = excerpt;
+    let Some((first, _)) = lines.0.first() else {
+        return source(page, file, None, &file.name(), inner);
+    };
+    let passage = file.passages(lines).ok().map(|passages| shorten(passages[0], PREVIEW));
+    source(page, file, Some((*first, passage.unwrap_or_default())), &format!("{}:{lines}", file.name()), inner)
+}
+
+pub fn cited(page: &Page, excerpt: &Excerpt) -> Value {
+    citation(page, excerpt, None)
+}
+
+/// A link to the line that holds a value, reading as its key.
+pub fn read(page: &Page, read: &Read) -> Value {
+    let Read { file, reading } = read;
+    view! {
+        key: reading.key,
+        text: shorten(&reading.text, 60),
+        href: page.href(&address::source(file, Some(reading.line))),
+        place: place(file, &format!("{}:{}", file.name(), reading.line)),
+    }
+}
+
+pub fn live(page: &Page, live: &Live) -> Value {
+    let first = live.reads.first().map(|read| (&read.file, Some(read.reading.line)));
+    let target = first.or(live.file.as_ref().map(|file| (file, None)));
+    let waited = live.waits_for.map(|study| address::study(&page.audit.studies[study].id));
+    let mut preview = format!("= {}", live.expression.trim());
+    for Read { reading, .. } in &live.reads {
+        preview.extend(["\n", &reading.key, ": ", &shorten(&reading.text, 60)]);
+    }
+    let name = |file: &PinnedFile, line: Option<u32>| line.map_or(file.name(), |line| format!("{}:{line}", file.name()));
+    view! {
+        text: live.text,
+        known: live.text.is_some(),
+        href: waited.or(target.map(|(file, line)| address::source(file, line))).map(|path| page.href(&path)),
+        place: target.map(|(file, line)| place(file, &name(file, line))),
+        preview,
+    }
+}
+
+fn source(page: &Page, file: &PinnedFile, start: Option<(u32, String)>, name: &str, inner: Option<&str>) -> Value {
+    let (line, preview) = start.unzip();
+    view! {
+        name,
+        inner: inner.map(Value::safe_string),
+        href: page.href(&address::source(file, line)),
+        place: place(file, name),
+        preview,
+    }
+}
+
+fn place(file: &PinnedFile, name: &str) -> String {
+    format!("{name} at {}", file.commit.short())
+}

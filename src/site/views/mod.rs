@@ -1,0 +1,35 @@
+//! What templates are told about the things that appear on more than one kind of page.
+
+pub mod findings;
+pub mod graph;
+pub mod links;
+pub mod plot;
+pub mod records;
+pub mod rich;
+pub mod status;
+pub mod study;
+pub mod timeline;
+pub mod working;
+
+use tera::Value;
+
+use super::page::view;
+use crate::audit::model::Audit;
+
+/// The variable `site`, which every template gets.
+pub fn site(audit: &Audit, export: bool) -> Value {
+    let spec = &audit.settings.site;
+    let commit = audit.repos.first().and_then(|repo| repo.commit);
+    view! {
+        title: spec.title,
+        base_url: spec.base_url,
+        commit,
+        short_commit: commit.map(|id| id.short()),
+        version: env!("CARGO_PKG_VERSION"),
+        errors: audit.findings.iter().filter(|finding| finding.is_error()).count(),
+        has_registry: !audit.settings.registries.is_empty(),
+        has_stages: !audit.stages.is_empty(),
+        proof: audit.proof,
+        export,
+    }
+}

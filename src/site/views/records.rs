@@ -1,0 +1,132 @@
+//! Claims, equations, measurements, tables and diffs, whether typed in an entry or taken from existing records.
+
+use tera::Value;
+
+use super::{links, plot, rich};
+use crate::audit::model::{
+    Cell, Claim, ComputedTable, Diff, Equation, InvarianceTest, LeanFile, Measurement, QuotedTable, Theorem,
+};
+use crate::site::address;
+use crate::site::markup::shorten;
+use crate::site::page::{Page, list, view};
+
+/// How many of the entries that cite a claim are named beside it. The rest are on a page of their own.
+pub const CITING: usize = 100;
+
+pub fn citing_stem(claim: usize) -> String {
+    format!("ledger~claim-{}", claim + 1)
+}
+
+pub fn claim(page: &Page, ix: usize) -> Value {
+    let claim = &page.audit.records.claims[ix];
+    let cells = claim.cells.iter().filter(|(_, cell)| !cell.parts.is_empty());
+    view! {
+        number: ix + 1,
+        href: page.href(&crate::site::pages::ledger::claim_address(page.writer, ix)),
+        standing: claim.standing,
+        classes: claim.classes,
+        section: claim.section,
+        name: rich::html(page, &claim.name),
+        text: rich::html(page, &claim.text),
+        cells: list(cells, |(header, cell)| view! { header, text: rich::html(page, cell) }),
+        source: links::cited(page, &claim.source),
+        entries: links::entries(page, claim.entries.iter().take(CITING)),
+        all_entries: (claim.entries.len() > CITING).then(|| page.href(&address::part(&citing_stem(ix), 0))),
+    }
+}
+
+pub fn claim_size(claim: &Claim) -> usize {
+    let cells = claim.cells.iter().map(|(_, cell)| cell).chain([&claim.name, &claim.text]);
+    900 + claim.entries.len().min(CITING) * 200 + cells.map(|cell| 80 + rich::size(cell)).sum::<usize>()
+}
+
+pub fn equation(page: &Page, equation: &Equation) -> Value {
+    let source = equation.source.as_ref().map(|source| links::cited(page, source));
+    view! { html: Value::safe_string(&equation.html), tag: equation.tag, source }
+}
+
+pub fn measurement(page: &Page, measurement: &Measurement) -> Value {
+    view! {
+        place: rich::html(page, &measurement.place),
+        numbers: rich::html(page, &measurement.numbers),
+        sources: rich::html(page, &measurement.sources),
+        checked: measurement.unsupported.is_some(),
+        unsupported: measurement.unsupported,
+        row: measurement.row.as_ref().map(|row| links::cited(page, row)),
+    }
+}
+
+pub fn computed_table(page: &Page, table: &ComputedTable) -> Value {
+    let cell = |cell: &Cell| {
+        let ends = |(low, high): &(_, _)| view! { low: links::live(page, low), high: links::live(page, high) };
+        view! { value: links::live(page, &cell.value), interval: cell.interval.as_ref().map(ends) }
+    };
+    let rows = list(&table.rows, |row| {
+        let known = row.cells.iter().any(|cell| cell.value.text.is_some());
+        view! { label: row.label, known, cells: list(&row.cells, cell) }
+    });
+    view! {
+        rows,
+        title: table.title,
+        note: rich::optional(page, &table.note),
+        exploratory: table.exploratory,
+        waits_for: table.waits_for.map(|study| links::study(page, study)),
+        pending: table.pending,
+        columns: table.columns,
+        plots: plot::intervals(table),
+    }
+}
+
+pub fn quoted_table(page: &Page, table: &QuotedTable) -> Value {
+    view! {
+        title: table.title,
+        note: rich::optional(page, &table.note),
+        header: list(&table.header, |cell| rich::html(page, cell)),
+        rows: list(&table.rows, |row| list(row, |cell| rich::html(page, cell))),
+        more: table.more,
+        source: links::cited(page, &table.source),
+    }
+}
+
+pub fn lean_file(page: &Page, lean: &LeanFile) -> Value {
+    let theorem = |Theorem { name, line, sorry }: &Theorem| {
+        view! { name, sorry, href: page.href(&address::source(&lean.source.file, Some(*line))) }
+    };
+    view! { file: links::file(page, &lean.source.file), theorems: list(&lean.theorems, theorem), sorry: lean.stray_sorry }
+}
+
+pub fn invariance_test(page: &Page, test: &InvarianceTest) -> Value {
+    view! {
+        transformation: test.transformation,
+        family: rich::optional(page, &test.family),
+        claim: rich::optional(page, &test.claim),
+        cells: list(&test.fields, |(header, text)| view! { header, text: rich::html(page, text) }),
+        source: links::cited(page, &test.source),
+    }
+}
+
+/// One of the `count` diffs on a page, cut off when it has used its share of the page.
+pub fn diff(diff: &Diff, count: usize) -> Value {
+    const ALL_DIFFS: usize = 400_000;
+    const LONGEST_LINE: usize = 20_000;
+    let (mut left, mut more) = (ALL_DIFFS / count.max(1), 0);
+    let mut hunks = Vec::new();
+    for hunk in &diff.hunks {
+        let fitting = hunk.iter().map_while(|line| {
+            let text = (left > 0).then_some(&line.text)?;
+            left = left.saturating_sub(text.len() + 90);
+            let text = if text.len() > LONGEST_LINE { shorten(text, LONGEST_LINE) } else { text.clone() };
+            Some(view! { sign: line.sign, number: line.number, text })
+        });
+        let lines: Vec<Value> = fitting.collect();
+        more += hunk.len() - lines.len();
+        hunks.extend((!lines.is_empty()).then_some(lines));
+    }
+    view! { hunks, more, appends_only: diff.appends_only }
+}
+
+/// A title after its number, unless it has the number among its first words already.
+pub fn numbered(number: &str, title: &str) -> String {
+    let has_it = title.split(|c: char| !c.is_alphanumeric()).take(2).any(|word| word == number);
+    if number.is_empty() || has_it { title.into() } else { format!("{number}. {title}") }
+}

@@ -1,0 +1,68 @@
+//! Resolved text, as markup for a page or as plain words for search and summaries.
+
+use tera::Value;
+
+use super::links;
+use crate::audit::model::{Audit, Part, Rich};
+use crate::site::page::{Page, view};
+use crate::site::{address, markup};
+
+pub fn html(page: &Page, rich: &Rich) -> Value {
+    let mut html = String::new();
+    for part in &rich.parts {
+        match part {
+            Part::Html(safe) => html += safe,
+            Part::Entry { entry, words } => {
+                let entry = &page.audit.entries[*entry];
+                let title = words.as_ref().unwrap_or(&entry.title);
+                html += &page.component("link", view! { title, href: page.href(&address::entry(&entry.id)) });
+            }
+            Part::Cite { inner, excerpt } => html += &page.component("cite", links::citation(page, excerpt, Some(inner))),
+            Part::Live(live) => html += &page.component("live", links::live(page, live)),
+            Part::Broken(typed) => html += &page.component("broken", typed.as_str().into()),
+        }
+    }
+    if html.contains(" id=\"") {
+        html = with_own_ids(&html, &page.fresh_prefix());
+    }
+    Value::safe_string(&html)
+}
+
+pub fn optional(page: &Page, rich: &Option<Rich>) -> Value {
+    rich.as_ref().map_or(Value::none(), |rich| html(page, rich))
+}
+
+/// Keeps a text's footnotes apart from those of other texts, and of its own repetition, on one page.
+fn with_own_ids(html: &str, prefix: &str) -> String {
+    markup::retag(html, |attribute, value| {
+        Some(match (attribute, value.strip_prefix('#')) {
+            ("id", _) => [prefix, value].concat(),
+            (_, Some(id)) if html.contains(&format!(" id=\"{id}\"")) => ["#", prefix, id].concat(),
+            _ => value.into(),
+        })
+    })
+}
+
+/// Appends the words that a reader sees, and a space.
+pub fn push_text(audit: &Audit, rich: &Rich, out: &mut String) {
+    for part in &rich.parts {
+        match part {
+            Part::Html(html) | Part::Cite { inner: html, .. } => markup::push_text(html, out),
+            Part::Entry { entry, words } => *out += words.as_ref().unwrap_or(&audit.entries[*entry].title),
+            Part::Live(live) => *out += live.text.as_deref().unwrap_or("pending"),
+            Part::Broken(typed) => *out += typed,
+        }
+    }
+    out.push(' ');
+}
+
+pub fn text(audit: &Audit, rich: Option<&Rich>) -> String {
+    let mut text = String::new();
+    rich.inspect(|rich| push_text(audit, rich, &mut text));
+    text
+}
+
+/// About how many bytes of markup it makes.
+pub fn size(rich: &Rich) -> usize {
+    rich.parts.iter().map(|part| if let Part::Html(html) = part { html.len() } else { 500 }).sum()
+}

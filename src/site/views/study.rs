@@ -1,0 +1,108 @@
+//! A study as other pages show it: a line in a list, a gate in a sequence, or a summary on an entry.
+
+use tera::Value;
+
+use super::status::{Status, severity};
+use super::{findings, links, rich, timeline, working};
+use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow};
+use crate::finding::Severity;
+use crate::site::address;
+use crate::site::markup::shorten;
+use crate::site::page::{Page, list, view};
+
+/// How many outcomes a summary shows, the least favourable first.
+const OUTCOMES: usize = 8;
+/// How many of a study's latest rows a line of the ledger shows.
+const TRAIL: usize = 12;
+const CLAIM: usize = 240;
+
+/// With `trail`, its rows too.
+pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
+    let study = &page.audit.studies[ix];
+    let step = |row: &StudyRow| view! { line: row.line, kind: row.row.body.word(), date: timeline::date(row) };
+    view! {
+        id: study.id,
+        link: links::study(page, ix),
+        claim: shorten(&rich::text(page.audit, study.claim.as_ref()), CLAIM),
+        timing: timing(page, study.headline()),
+        decision: study.decision,
+        codes: findings::codes(&study.findings),
+        trail: trail.then(|| list(&study.rows[study.rows.len().saturating_sub(TRAIL)..], step)),
+    }
+}
+
+pub fn line_size(study: &Study) -> usize {
+    900 + CLAIM + study.plan.title.len() + study.rows.len().min(TRAIL) * (100 + study.id.len())
+}
+
+/// How a result stands to its rule and to its documents.
+pub fn timing(page: &Page, result: Option<&StudyResult>) -> Option<Value> {
+    let result = result?;
+    Some(view! { rule: result.timing?, document: result.document_timing, href: page.href("provenance.html#timing") })
+}
+
+/// The last decision, with its reason and consequences.
+pub fn decision(page: &Page, study: &Study) -> Option<Value> {
+    let row = timeline::decision_row(study)?;
+    Some(view! {
+        word: study.decision,
+        date: timeline::date(row),
+        reason: rich::optional(page, &row.reason),
+        then: list(&row.then, |text| rich::html(page, text)),
+    })
+}
+
+/// A gate is dated by its decision, or else by its headline, or else by its last row.
+pub fn stage(page: &Page, ix: StudyIx) -> Value {
+    let study = &page.audit.studies[ix];
+    let headline = || timeline::row_at(study, study.headline()?.line);
+    view! {
+        link: links::study(page, ix),
+        date: timeline::decision_row(study).or_else(headline).or(study.rows.last()).and_then(timeline::date),
+        decision: study.decision,
+        after: links::studies(page, page.audit.study_links[ix].after.iter().take(TRAIL)),
+        current: page.path == address::study(&study.id),
+    }
+}
+
+/// The markup that entries show. It is made once, since every entry's page lies in the same folder.
+pub fn summary(page: &Page, ix: StudyIx) -> Value {
+    let made = page.writer.site.summaries[ix].get_or_init(|| {
+        let mut piece = page.writer.page(page.path.clone());
+        piece.scope = format!("s{ix}");
+        let html = piece.component("study_summary", summary_view(&piece, ix));
+        page.absorb(piece);
+        Value::safe_string(&html)
+    });
+    made.clone()
+}
+
+fn summary_view(page: &Page, ix: StudyIx) -> Value {
+    let study = &page.audit.studies[ix];
+    let subjects = study.headline().into_iter().flat_map(|result| &result.judgement.subjects);
+    let mut outcomes: Vec<_> = subjects.flat_map(|subject| subject.criteria.iter().map(move |o| (subject, o))).collect();
+    let more = outcomes.len().saturating_sub(OUTCOMES);
+    if more > 0 {
+        outcomes.sort_by_key(|(_, outcome)| severity(outcome.verdict));
+    }
+    let outcomes = list(outcomes.into_iter().take(OUTCOMES), |(subject, outcome)| {
+        let clauses = list(outcome.test.clauses.iter().take(4), |clause| {
+            view! {
+                joined_by: clause.joined_by,
+                comparison: working::comparison(clause),
+                summary: clause.tallies.first().map_or(working::truth(clause.truth), |tally| &tally.summary),
+            }
+        });
+        let label = subject.label.as_ref().map(|label| shorten(label, 80));
+        view! { id: outcome.id, role: outcome.role, label, clauses, status: Status::of_verdict(outcome.verdict) }
+    });
+    view! {
+        outcomes, more,
+        link: links::study(page, ix),
+        claim: rich::optional(page, &study.claim),
+        timing: timing(page, study.headline()),
+        decision: decision(page, study),
+        errors: findings::of(&study.findings, Severity::Error),
+        disclosures: findings::of(&study.findings, Severity::Disclosure),
+    }
+}
