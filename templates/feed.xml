@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="utf-8"?>
+<feed xmlns="http://www.w3.org/2005/Atom">
+  <title>{{ site.title }}</title>
+  <id>{{ site.base_url }}</id>
+  <link href="{{ site.base_url }}"/>
+  <link rel="self" href="{{ site.base_url }}feed.xml"/>
+  <updated>{{ updated }}</updated>
+  {% for item in items %}
+    <entry>
+      <title>{{ item.title }}: {{ item.kind }}{% if item.outcome %} ({{ item.outcome }}{% if item.exploratory %}, exploratory{% endif %}{% if item.retracted %}, retracted{% endif %}){% endif %}</title>
+      <id>urn:sha256:{{ item.hash }}</id>
+      <link href="{{ site.base_url }}{{ item.path }}"/>
+      <updated>{{ item.updated }}</updated>
+      <author><name>{{ item.by }}</name></author>
+      <summary>{{ item.summary }}</summary>
+    </entry>
+  {% endfor %}
+</feed>

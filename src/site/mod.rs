@@ -7,6 +7,7 @@ mod assets;
 mod export;
 mod markup;
 mod meter;
+mod output;
 mod page;
 mod pages;
 mod paging;
@@ -19,7 +20,8 @@ use std::sync::{Mutex, OnceLock};
 
 use tera::Value;
 
-use self::page::{Failure, Writer, Written};
+pub use self::output::{MANIFEST, Output, OutputError, Written};
+use self::page::{Failure, Writer};
 use self::paging::Paging;
 use self::templates::Templates;
 use crate::audit::model::{Audit, EntryIx};
@@ -71,7 +73,7 @@ impl<'a> Site<'a> {
     }
 
     /// The outcome of writing to a sink that cannot fail.
-    fn for_user(&self, written: Written) -> Result<(), Vec<Finding>> {
+    fn for_user(&self, written: page::Written) -> Result<(), Vec<Finding>> {
         match written {
             Err(Failure::Template(fault)) => Err(self.templates.findings(&fault)),
             Ok(()) | Err(Failure::Sink(_)) => Ok(()),
@@ -79,7 +81,7 @@ impl<'a> Site<'a> {
     }
 
     /// The outcome of writing with templates that are built in or were tried.
-    fn for_sink(&self, written: Written) -> io::Result<()> {
+    fn for_sink(&self, written: page::Written) -> io::Result<()> {
         written.map_err(|failure| match failure {
             Failure::Sink(error) => error,
             Failure::Template(fault) => io::Error::other(fault.to_string()),

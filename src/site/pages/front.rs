@@ -6,6 +6,7 @@ use tera::Value;
 
 use super::{findings, indexes, ledger, registry};
 use crate::audit::model::{Entry, State, Study};
+use crate::finding::Severity;
 use crate::gate::Verdict;
 use crate::site::markup::shorten;
 use crate::site::page::{Page, Writer, Written, list, view};
@@ -84,6 +85,7 @@ fn overview(page: &Page) -> Value {
         stages: list(audit.stages.iter().take(STUDIES), |ix| study::stage(page, *ix)),
         more_stages: audit.stages.len().saturating_sub(STUDIES),
         findings: findings::tally(page),
+        disclosures: audit.findings.iter().filter(|finding| finding.severity == Severity::Disclosure).count(),
         claims: audit.records.claims.len(),
         claims_href: (!audit.records.claims.is_empty()).then(|| ledger::claims_address(page.writer)),
         standings: ledger::standings(&audit.records.claims),
