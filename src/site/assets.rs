@@ -7,7 +7,8 @@ use super::templates::Templates;
 
 const STYLES: [&str; 6] =
     ["styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css"];
-const SCRIPTS: [&str; 5] = ["scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js"];
+const SCRIPTS: [&str; 5] =
+    ["scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js"];
 
 const FONT_NAME: &str = "stix-two-math.woff2";
 const FONT: &[u8] = include_bytes!("font/stix-two-math.woff2");

@@ -22,7 +22,9 @@ pub fn write(writer: Writer) -> Written {
     let section = |name: &String| view! { id: name, html: Value::safe_string(&turn_inwards(name, &pages)) };
     let sections = list(reading_order(writer.audit, &pages), section);
     let style = Value::safe_string(&assets::inline_style(&writer.site.templates));
-    writer.page("export.html".into()).write("export.html", view! { sections, style, font_licence: assets::FONT_LICENCE })
+    writer
+        .page("export.html".into())
+        .write("export.html", view! { sections, style, font_licence: assets::FONT_LICENCE })
 }
 
 /// What a page has in its `main`, or else in its `body`, or else all of it.
@@ -64,7 +66,8 @@ fn turn_inwards(name: &str, pages: &BTreeMap<String, String>) -> String {
         let (path, anchor) = value.split_once('#').unwrap_or((value, ""));
         let target = if path.is_empty() { name } else { path.trim_start_matches("../").strip_suffix(".html")? };
         let beside = name.split_once('/').map(|(folder, _)| format!("{folder}/{target}"));
-        let target = beside.as_deref().filter(|own| !path.starts_with("../") && pages.contains_key(*own)).unwrap_or(target);
+        let target =
+            beside.as_deref().filter(|own| !path.starts_with("../") && pages.contains_key(*own)).unwrap_or(target);
         let joint = if anchor.is_empty() { "" } else { ":" };
         pages.contains_key(target).then(|| format!("#{target}{joint}{anchor}"))
     })

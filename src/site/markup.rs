@@ -126,6 +126,9 @@ mod tests {
 
     #[test]
     fn shortening_keeps_characters_whole() {
-        assert_eq!([shorten("one two three", 9), shorten("音楽音楽", 7), shorten("one", 3)], ["one two…", "音楽…", "one"]);
+        assert_eq!(
+            [shorten("one two three", 9), shorten("音楽音楽", 7), shorten("one", 3)],
+            ["one two…", "音楽…", "one"]
+        );
     }
 }

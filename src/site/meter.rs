@@ -108,7 +108,9 @@ pub fn instrument(source: &str) -> Result<String, Range<usize>> {
         out += &match (keyword, words.as_slice()) {
             ("", _) if whole.starts_with("{{") => format!("{open} ({guarded}) | metered {close}"),
             ("for", [_, name, "in", ..] | [_, _, name, ..]) => then(charge(name, step)),
-            ("set" | "set_global", [_, name, ..]) if code.contains('=') && is_assignment(&code) => then(charge(name, 0)),
+            ("set" | "set_global", [_, name, ..]) if code.contains('=') && is_assignment(&code) => {
+                then(charge(name, 0))
+            }
             ("component", _) => then(charge("__tera_context", step)),
             ("block" | "include", _) => then(charge("0", step.max(16 << 10))),
             ("filter", _) => then(format!("{{% filter metered{} %}}", code.find('(').map_or("", |at| &inner[at..]))),
@@ -122,7 +124,8 @@ pub fn instrument(source: &str) -> Result<String, Range<usize>> {
             at = end;
         }
     }
-    Ok([if extends { "" } else { &charge("0", step) }, &out, &source[at..]].concat())
+    let opening = if extends { String::new() } else { charge("0", step) };
+    Ok(opening + &out + &source[at..])
 }
 
 fn is_name(c: char) -> bool {

@@ -54,7 +54,15 @@ pub struct Writer<'a> {
 impl<'a> Writer<'a> {
     pub fn page(self, path: String) -> Page<'a> {
         let root = if path.contains('/') { "../" } else { "" };
-        Page { writer: self, audit: self.audit, path, root, scope: String::new(), notes: Cell::new(0), fault: None.into() }
+        Page {
+            writer: self,
+            audit: self.audit,
+            path,
+            root,
+            scope: String::new(),
+            notes: Cell::new(0),
+            fault: None.into(),
+        }
     }
 
     pub fn file(self, path: &str, bytes: &[u8]) -> Written {

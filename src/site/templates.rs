@@ -51,7 +51,8 @@ impl<'a> Templates<'a> {
         let files = files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
         let differs = |(name, text): &(&str, &str)| built_in(name).is_none_or(|own| !own.lines().eq(text.lines()));
         let mut templates = Self { overrides: files.filter(differs).collect(), tera: Tera::new(), metered: None };
-        let own: Vec<(&str, &str)> = templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
+        let own: Vec<(&str, &str)> =
+            templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
 
         // Tera stops at the first syntax error, so each file is tried alone to report them all.
         let alone = own.iter().filter_map(|(name, text)| Some((name, Tera::new().add_raw_template(name, text).err()?)));
@@ -223,5 +224,25 @@ impl Write for Capped {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_built_in_template_also_compiles_as_a_metered_override() {
+        let edited = BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), format!("{text}{{# edited #}}")));
+        let files = edited.collect();
+        let compiled =
+            Templates::new(&files, Value::none()).map_err(|found| found[0].message.clone() + &found[0].at.file.name);
+        assert!(compiled.unwrap().need_trial());
+    }
+
+    #[test]
+    fn a_copy_of_a_built_in_template_is_no_override() {
+        let files = BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
+        assert!(!Templates::new(&files, Value::none()).ok().unwrap().need_trial());
     }
 }

@@ -128,7 +128,9 @@ fn book(page: &Page, entry: &Entry) -> Option<Value> {
     let settings = &page.audit.settings;
     if let Some(volume) = entry.volume.map(|volume| &settings.volumes[volume]) {
         let commit = volume.repo.as_ref().and_then(|name| links::repo(page.audit, name)?.commit);
-        return Some(view! { title: volume.title, volume: volume.number, commit: commit.map(|id| links::commit(page, id)) });
+        return Some(
+            view! { title: volume.title, volume: volume.number, commit: commit.map(|id| links::commit(page, id)) },
+        );
     }
     let commit = page.audit.records.chapters.first().map(|chapter| links::commit(page, chapter.source.file.commit));
     settings.book.as_ref().map(|book| view! { title: book.title, volume: (), commit })

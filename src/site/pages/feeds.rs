@@ -28,8 +28,11 @@ fn write_sitemap(writer: Writer) -> Written {
     let paths = tops.map(String::from).chain(audit.entries.iter().map(|entry| address::entry(&entry.id)));
     let paths = paths.chain(audit.studies.iter().map(|study| address::study(&study.id)));
     let paths = paths.chain(audit.records.documents.iter().map(|document| address::document(&document.slug)));
-    let paths: Vec<String> = paths.chain(audit.commits.keys().map(|id| address::part(&address::commit_stem(*id), 0))).collect();
-    let write = |path: &str, paths: &[String], index: bool| writer.page(path.into()).write("sitemap.xml", view! { paths, index });
+    let paths: Vec<String> =
+        paths.chain(audit.commits.keys().map(|id| address::part(&address::commit_stem(*id), 0))).collect();
+    let write = |path: &str, paths: &[String], index: bool| {
+        writer.page(path.into()).write("sitemap.xml", view! { paths, index })
+    };
     if paths.len() <= SITEMAP {
         return write("sitemap.xml", &paths, false);
     }

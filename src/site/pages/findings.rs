@@ -60,5 +60,7 @@ fn owners(audit: &Audit) -> FxHashMap<(Code, &str, usize, &str), Owner> {
     let documents = audit.records.documents.iter().enumerate();
     let documents = documents.map(|(ix, own)| (&own.findings, (links::document as _, ix)));
     let pages = entries.chain(studies).chain(documents);
-    pages.flat_map(|(own, owner): (&Vec<Finding>, Owner)| own.iter().map(move |finding| (key(finding), owner))).collect()
+    pages
+        .flat_map(|(own, owner): (&Vec<Finding>, Owner)| own.iter().map(move |finding| (key(finding), owner)))
+        .collect()
 }

@@ -27,7 +27,8 @@ pub fn write(writer: Writer) -> Written {
     for (ix, initial) in initials.iter().enumerate() {
         starts.entry(*initial).or_insert(ix);
     }
-    let anchor = |initial: char| format!("letter-{}", if initial == '#' { "other".into() } else { initial.to_string() });
+    let anchor =
+        |initial: char| format!("letter-{}", if initial == '#' { "other".into() } else { initial.to_string() });
     paging.write(writer, "index.html", |page, range: Range<usize>, pager| {
         let ixs: Vec<usize> = range.clone().collect();
         let runs = list(ixs.chunk_by(|a, b| initials[*a] == initials[*b]), |run| {

@@ -20,10 +20,25 @@ struct Index {
 
 const INDEXES: [Index; 5] = [
     Index { stem: "kinds", title: "By kind", exists: |audit| !audit.entries.is_empty(), groups: by_kind },
-    Index { stem: "chapters", title: "By chapter", exists: |audit| !audit.records.chapters.is_empty(), groups: by_chapter },
-    Index { stem: "volumes", title: "By volume", exists: |audit| !audit.settings.volumes.is_empty(), groups: by_volume },
+    Index {
+        stem: "chapters",
+        title: "By chapter",
+        exists: |audit| !audit.records.chapters.is_empty(),
+        groups: by_chapter,
+    },
+    Index {
+        stem: "volumes",
+        title: "By volume",
+        exists: |audit| !audit.settings.volumes.is_empty(),
+        groups: by_volume,
+    },
     Index { stem: "lean", title: "By Lean file", exists: has_lean, groups: by_lean_file },
-    Index { stem: "reading", title: "Reading map", exists: |audit| !audit.records.reading_map.is_empty(), groups: reading },
+    Index {
+        stem: "reading",
+        title: "Reading map",
+        exists: |audit| !audit.records.reading_map.is_empty(),
+        groups: reading,
+    },
 ];
 
 fn existing(audit: &Audit) -> impl Iterator<Item = &'static Index> {

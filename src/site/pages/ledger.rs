@@ -20,7 +20,8 @@ pub fn write(writer: Writer) -> Written {
         if claim.entries.len() <= records::CITING {
             return Ok(());
         }
-        let (title, groups) = (format!("Entries that cite {}", claim.id), [Group::of_entries("Entries", &claim.entries)]);
+        let (title, groups) =
+            (format!("Entries that cite {}", claim.id), [Group::of_entries("Entries", &claim.entries)]);
         lists::write(writer, &records::citing_stem(ix), &title, &claim_address(writer, ix), &groups)
     })?;
     if audit.stages.is_empty() {

@@ -19,10 +19,12 @@ pub enum Item<'a> {
     File(&'a PinnedFile),
 }
 
+/// Makes the markup that stands under a heading.
+type Note<'a> = Box<dyn Fn(&Page) -> Value + Sync + 'a>;
+
 pub struct Group<'a> {
     pub heading: String,
-    /// Markup that stands under the heading.
-    pub note: Option<Box<dyn Fn(&Page) -> Value + Sync + 'a>>,
+    pub note: Option<Note<'a>>,
     pub items: Vec<Item<'a>>,
 }
 

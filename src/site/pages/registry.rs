@@ -14,8 +14,10 @@ use crate::site::views::{findings, links, records};
 /// How many results of one document, and how many missing numbers, are listed.
 const LISTED: usize = 1_000;
 
+type Trait = fn(&Document) -> bool;
+
 /// What a reviewer looks for first. The overview counts and filters by these.
-const TRAITS: [(&str, fn(&Document) -> bool); 7] = [
+const TRAITS: [(&str, Trait); 7] = [
     ("holds", |own| own.hash_now == SealCheck::Ok),
     ("broken", |own| own.hash_at_seal == SealCheck::Mismatch || own.hash_now == SealCheck::Mismatch),
     ("edited", |own| !own.edits.is_empty()),
@@ -45,7 +47,7 @@ pub fn write(writer: Writer) -> Written {
 
 pub fn tally(audit: &Audit) -> Value {
     let (documents, gaps) = (&audit.records.documents, &audit.records.gaps);
-    let count = |has: fn(&Document) -> bool| documents.iter().filter(|own| has(own)).count();
+    let count = |has: Trait| documents.iter().filter(|own| has(own)).count();
     view! {
         count: documents.len(),
         traits: list(TRAITS, |(word, has)| view! { word, count: count(has) }),

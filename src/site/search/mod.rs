@@ -11,8 +11,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::records::Target;
-pub use self::terms::fold;
 use self::terms::Postings;
+pub use self::terms::fold;
 use super::page::{Failure, Writer, Written, for_each};
 
 const SHARD_BYTES: usize = 96 << 10;
@@ -43,7 +43,11 @@ pub fn write(writer: Writer) -> Written {
     write_shard(writer, "index", &index)
 }
 
-fn write_batch(writer: Writer, batch: usize, targets: &[(String, Target)]) -> Result<(Vec<RecordShard>, Postings), Failure> {
+fn write_batch(
+    writer: Writer,
+    batch: usize,
+    targets: &[(String, Target)],
+) -> Result<(Vec<RecordShard>, Postings), Failure> {
     let (mut first, mut postings) = (batch * BATCH, Postings::default());
     let records = targets.iter().zip(first..).map(|((address, target), number)| {
         records::read(writer.audit, address, *target, |text, weight| postings.add(number as u32, text, weight))

@@ -59,13 +59,22 @@ pub fn targets<'a>(writer: Writer<'a>) -> Vec<(String, Target<'a>)> {
 }
 
 /// Makes a target's record, and hands all its text to `index`.
-pub fn read<'a>(audit: &Audit, address: &'a str, target: Target<'a>, mut index: impl FnMut(&str, Weight)) -> Record<'a> {
+pub fn read<'a>(
+    audit: &Audit,
+    address: &'a str,
+    target: Target<'a>,
+    mut index: impl FnMut(&str, Weight),
+) -> Record<'a> {
     let (mut record, aliases) = match target {
         Target::Entry(own) => entry(audit, own),
         Target::Study(own) => study(audit, own),
         Target::Claim(own) => claim(audit, own),
-        Target::Document(own) => (plain(&own.title, "preregistration", own.path.clone()), own.id.clone().unwrap_or_default()),
-        Target::Commit(id, own) => (plain(&id.short(), "commit", own.info.date.date_naive().to_string()), id.to_string()),
+        Target::Document(own) => {
+            (plain(&own.title, "preregistration", own.path.clone()), own.id.clone().unwrap_or_default())
+        }
+        Target::Commit(id, own) => {
+            (plain(&id.short(), "commit", own.info.date.date_naive().to_string()), id.to_string())
+        }
     };
     let mut words = 0;
     for_each_term(&record.title, |_| words += 1);
@@ -102,7 +111,8 @@ fn entry<'a>(audit: &Audit, entry: &'a Entry) -> (Record<'a>, String) {
     let texts = texts.chain(measurements.map(|measurement| &measurement.numbers));
     let mut body = words(audit, texts.chain(entry.imported.errata.iter().map(|erratum| &erratum.text)));
     let theorems = entry.imported.lean.iter().flat_map(|lean| &lean.theorems).map(|theorem| &theorem.name);
-    let headings = entry.sections.iter().map(|section| &section.title).chain(entry.tables.iter().map(|table| &table.title));
+    let headings =
+        entry.sections.iter().map(|section| &section.title).chain(entry.tables.iter().map(|table| &table.title));
     body.extend(headings.chain(theorems).flat_map(|name| [name, " "]));
     let names: Vec<&str> = entry.aliases.iter().chain(&entry.was).chain([&entry.id]).map(String::as_str).collect();
     let status = Status::of_entry(audit, entry).map(|status| (status.shape, status.text()));

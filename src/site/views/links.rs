@@ -98,7 +98,8 @@ pub fn live(page: &Page, live: &Live) -> Value {
     for Read { reading, .. } in &live.reads {
         preview.extend(["\n", &reading.key, ": ", &shorten(&reading.text, 60)]);
     }
-    let name = |file: &PinnedFile, line: Option<u32>| line.map_or(file.name(), |line| format!("{}:{line}", file.name()));
+    let name =
+        |file: &PinnedFile, line: Option<u32>| line.map_or(file.name(), |line| format!("{}:{line}", file.name()));
     view! {
         text: live.text,
         known: live.text.is_some(),

@@ -17,7 +17,9 @@ pub fn html(page: &Page, rich: &Rich) -> Value {
                 let title = words.as_ref().unwrap_or(&entry.title);
                 html += &page.component("link", view! { title, href: page.href(&address::entry(&entry.id)) });
             }
-            Part::Cite { inner, excerpt } => html += &page.component("cite", links::citation(page, excerpt, Some(inner))),
+            Part::Cite { inner, excerpt } => {
+                html += &page.component("cite", links::citation(page, excerpt, Some(inner)))
+            }
             Part::Live(live) => html += &page.component("live", links::live(page, live)),
             Part::Broken(typed) => html += &page.component("broken", typed.as_str().into()),
         }

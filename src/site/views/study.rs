@@ -80,7 +80,8 @@ pub fn summary(page: &Page, ix: StudyIx) -> Value {
 fn summary_view(page: &Page, ix: StudyIx) -> Value {
     let study = &page.audit.studies[ix];
     let subjects = study.headline().into_iter().flat_map(|result| &result.judgement.subjects);
-    let mut outcomes: Vec<_> = subjects.flat_map(|subject| subject.criteria.iter().map(move |o| (subject, o))).collect();
+    let mut outcomes: Vec<_> =
+        subjects.flat_map(|subject| subject.criteria.iter().map(move |o| (subject, o))).collect();
     let more = outcomes.len().saturating_sub(OUTCOMES);
     if more > 0 {
         outcomes.sort_by_key(|(_, outcome)| severity(outcome.verdict));
