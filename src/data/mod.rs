@@ -1,5 +1,19 @@
 //! Exact values, read from JSON, JSON Lines, CSV and TSV.
 
+mod cells;
+mod dataset;
+mod decimal;
+mod json;
+mod number;
 mod origin;
+mod store;
+mod table;
+#[cfg(test)]
+mod tests;
+mod value;
 
-pub use origin::{Origin, Reading};
+pub use dataset::Dataset;
+pub use decimal::{Digits, Misspelled};
+pub use number::{MAX_EXPONENT, Number, ten_to};
+pub use origin::{Origin, Reading, key_step};
+pub use value::{Kind, List, MAX_NESTING, Object, Text, Value};

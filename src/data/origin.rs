@@ -19,3 +19,10 @@ pub struct Reading {
     pub key: String,
     pub text: String,
 }
+
+/// How an expression spells the step to a key: `.auroc`, or `["f1.5"]`.
+pub fn key_step(key: &str) -> String {
+    let plain = key.starts_with(|c: char| c.is_alphabetic() || c == '_')
+        && key.chars().all(|c| c.is_alphanumeric() || c == '_');
+    if plain { format!(".{key}") } else { format!("[{}]", serde_json::Value::from(key)) }
+}

@@ -1,0 +1,122 @@
+//! An evidence file, parsed by the format that its name gives.
+
+use std::sync::Arc;
+
+use super::store::{Node, Store};
+use super::{Kind, Origin, Reading, Value, json, key_step, table};
+use crate::finding::{Code, Fault};
+use crate::text;
+
+/// A parsed file. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Dataset(Arc<Store>);
+
+/// Why a reader gave up, and at which byte.
+#[derive(Debug)]
+pub struct Refusal {
+    pub at: usize,
+    pub cause: String,
+    pub hint: &'static str,
+}
+
+impl Refusal {
+    pub fn new(at: usize, cause: impl Into<String>, hint: &'static str) -> Self {
+        Self { at, cause: cause.into(), hint }
+    }
+
+    pub fn long_number(at: usize, limit: &str) -> Self {
+        Self::new(at, limit, "write the number with fewer digits, or write its logarithm")
+    }
+}
+
+impl Dataset {
+    /// The limit on the size of a file.
+    pub const MAX_BYTES: usize = 256 << 20;
+
+    /// Reads CSV, TSV or JSON Lines if `path` ends so, and JSON otherwise. `file` goes into every [`Origin`].
+    pub fn parse(path: &str, bytes: &[u8], file: u32) -> Result<Self, Fault> {
+        let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);
+        if bytes.len() > Self::MAX_BYTES {
+            let hint = "split it into several files and name them with a glob, or leave out what no rule reads";
+            return Err(fault("is past the limit of 256 MiB for an evidence file", hint));
+        }
+        let mut text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
+        if !text.contains('\n') && text.contains('\r') {
+            text = text.replace('\r', "\n");
+        }
+        let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        let (format, tree) = match extension.as_deref() {
+            Some("csv") => ("CSV", table::read_csv(&text)),
+            Some("tsv") => ("TSV", table::read_tsv(&text)),
+            Some("jsonl" | "ndjson") => ("JSON Lines", json::read_lines(&text)),
+            Some("json") => ("JSON", json::read(&text)),
+            _ => {
+                let hint = "evidence is read by the end of its name: `.json`, `.jsonl`, `.csv` or `.tsv`";
+                ("JSON", json::read(&text).map_err(|refusal| Refusal { hint, ..refusal }))
+            }
+        };
+        match tree {
+            Ok(tree) => Ok(Self(Store::new(text, tree, file))),
+            Err(Refusal { at, cause, hint }) => {
+                let line = 1 + breaks(&text.as_bytes()[..at.min(text.trim_end().len())]);
+                Err(fault(&format!("cannot be read as {format}: on line {line}, {cause}"), hint))
+            }
+        }
+    }
+
+    pub fn value(&self) -> Value {
+        self.0.value(0, 0)
+    }
+
+    /// The scalars at some origins of this file, in step with them.
+    pub fn readings(&self, origins: &[Origin]) -> Vec<Reading> {
+        let mut readings: Vec<Reading> = origins.iter().map(|origin| self.reading(origin.offset)).collect();
+        let mut in_order: Vec<&mut Reading> = readings.iter_mut().collect();
+        in_order.sort_by_key(|reading| reading.offset);
+        let (mut line, mut counted) = (1, 0);
+        for reading in in_order {
+            let offset = (reading.offset as usize).min(self.0.text.len());
+            line += breaks(&self.0.text.as_bytes()[counted..offset]);
+            (reading.line, counted) = (line as u32, offset);
+        }
+        readings
+    }
+
+    /// All but the line.
+    fn reading(&self, offset: u32) -> Reading {
+        let Store { tree, text, .. } = &*self.0;
+        let (mut level, mut index, mut key) = (0, 0, String::new());
+        loop {
+            let node = tree.levels[level][index];
+            let contents = self.0.contents(node);
+            if contents.is_empty() {
+                break;
+            }
+            let inner = &tree.levels[level + 1][contents.clone()];
+            let position = inner.partition_point(|inner| inner.at() <= offset).saturating_sub(1);
+            key += &match node {
+                Node::Object { keys, .. } => key_step(&tree.keys[keys as usize].names[position]),
+                _ => format!("[{position}]"),
+            };
+            (level, index) = (level + 1, contents.start + position);
+        }
+        let value = self.0.value(level, index);
+        let spelled = text.get(offset as usize..).unwrap_or_default().trim_start_matches('"');
+        let text = match value.kind() {
+            Kind::Number(_) => spelling_of(spelled, &value),
+            _ => value.to_string(),
+        };
+        Reading { line: 0, offset, key: key.strip_prefix('.').unwrap_or(&key).to_owned(), text }
+    }
+}
+
+/// The start of `text` if it spells the number, as it does unless it has a decimal comma.
+fn spelling_of(text: &str, number: &Value) -> String {
+    let spelled = &text[..text.bytes().take_while(|byte| b"0123456789+-.eE".contains(byte)).count()];
+    let same = super::Number::parse(spelled).ok().as_ref() == number.as_number();
+    if same { spelled.to_owned() } else { number.to_string() }
+}
+
+fn breaks(bytes: &[u8]) -> usize {
+    memchr::memchr_iter(b'\n', bytes).count()
+}

@@ -1,0 +1,156 @@
+//! Numbers from and to their decimal text.
+
+use std::fmt;
+
+use dashu_int::ops::{BitTest, UnsignedAbs};
+use dashu_int::{IBig, UBig};
+
+use super::number::{MAX_EXPONENT, Number};
+
+/// Enough to spell every place from 10⁵⁰⁰⁰ down to 10⁻⁵⁰⁰⁰.
+const MAX_DIGITS: usize = 10_001;
+
+/// Why a text gives no number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Misspelled {
+    NotANumber,
+    /// The words that name the limit.
+    Limit(&'static str),
+}
+
+impl Number {
+    pub const EXPONENT_LIMIT: &str = "a number is past the limit of ±5,000 on a decimal exponent";
+
+    /// The number that `text` spells in JSON's grammar.
+    pub fn parse(text: &str) -> Result<Self, Misspelled> {
+        let unsigned = text.strip_prefix('-').unwrap_or(text);
+        let (whole, rest) = leading_digits(unsigned);
+        let (fraction, rest) = match rest.strip_prefix('.').map(leading_digits) {
+            Some(("", _)) => return Err(Misspelled::NotANumber),
+            Some(parts) => parts,
+            None => ("", rest),
+        };
+        if whole.is_empty() || (whole.len() > 1 && whole.starts_with('0')) {
+            return Err(Misspelled::NotANumber);
+        }
+        let number = Self::from_digits(whole, fraction, exponent_of(rest).ok_or(Misspelled::NotANumber)?)?;
+        Ok(if unsigned.len() < text.len() { number.negated() } else { number })
+    }
+
+    /// The number `whole.fraction × 10^exponent`, where both texts hold only digits.
+    fn from_digits(whole: &str, fraction: &str, exponent: i64) -> Result<Self, Misspelled> {
+        let exponent = exponent - fraction.len() as i64;
+        if whole.len() + fraction.len() <= 19 && exponent.abs() < MAX_EXPONENT - 20 {
+            let append = |sum: u64, digit: u8| sum * 10 + u64::from(digit - b'0');
+            let mantissa = fraction.bytes().fold(whole.bytes().fold(0, append), append);
+            return Ok(Self::scaled(mantissa.into(), exponent as i32));
+        }
+        let joined = [whole, fraction].concat();
+        let digits = joined.trim_start_matches('0');
+        let significant = digits.trim_end_matches('0');
+        if significant.is_empty() {
+            Ok(Self::ZERO)
+        } else if (exponent + digits.len() as i64 - 1).abs() > MAX_EXPONENT {
+            Err(Misspelled::Limit(Self::EXPONENT_LIMIT))
+        } else if significant.len() > MAX_DIGITS {
+            Err(Misspelled::Limit("a number is past the limit of 10,001 digits"))
+        } else {
+            let mantissa: IBig = significant.parse().map_err(|_| Misspelled::NotANumber)?;
+            Ok(Self::scaled_big(mantissa, exponent + (digits.len() - significant.len()) as i64))
+        }
+    }
+
+    /// The shortest decimal that reads back as the double, which is what Python would write for it.
+    pub fn from_f64(double: f64) -> Option<Self> {
+        Self::parse(&format!("{double:e}")).ok()
+    }
+
+    /// Rounded half to even to `count` significant digits.
+    pub fn significant(&self, count: usize) -> Digits {
+        self.at_places(count as i64 - 1 - self.magnitude())
+    }
+
+    /// Rounded half to even at `places` digits after the point.
+    pub fn at_places(&self, places: i64) -> Digits {
+        let units = self.units(places).0;
+        let spelled = units.unsigned_abs().to_string();
+        let digits = spelled.trim_end_matches('0');
+        let magnitude = if digits.is_empty() { 0 } else { spelled.len() as i64 - 1 - places };
+        Digits { negative: self.sign().is_lt(), digits: digits.to_owned(), magnitude }
+    }
+
+    /// All of its digits, if they come to an end.
+    pub fn exact(&self) -> Option<Digits> {
+        let places = match self {
+            Self::Decimal { exponent, .. } => -i64::from(*exponent),
+            Self::Ratio(ratio) => {
+                let twos = ratio.denominator().trailing_zeros()?;
+                let odd = ratio.denominator() >> twos;
+                let fives = ((odd.bit_len() as f64 - 0.5) / (std::f64::consts::LOG2_10 - 1.0)).round() as usize;
+                let places = twos.max(fives);
+                (places <= 2 * MAX_DIGITS && UBig::from(5u8).pow(fives) == odd).then_some(places as i64)?
+            }
+        };
+        Some(self.at_places(places))
+    }
+}
+
+fn leading_digits(text: &str) -> (&str, &str) {
+    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+}
+
+/// The value of a suffix such as `e-3`, or of none. One that is absurdly long stays absurd without overflowing.
+fn exponent_of(suffix: &str) -> Option<i64> {
+    if suffix.is_empty() {
+        return Some(0);
+    }
+    let signed = suffix.strip_prefix(['e', 'E'])?;
+    let (digits, rest) = leading_digits(signed.strip_prefix(['+', '-']).unwrap_or(signed));
+    let size = digits.bytes().fold(0i64, |size, digit| (size * 10 + i64::from(digit - b'0')).min(1 << 40));
+    (!digits.is_empty() && rest.is_empty()).then_some(if signed.starts_with('-') { -size } else { size })
+}
+
+/// A decimal, ready to be laid out.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Digits {
+    pub negative: bool,
+    /// Without zeros at either end, so empty for zero.
+    pub digits: String,
+    /// The decimal exponent of the first digit.
+    pub magnitude: i64,
+}
+
+impl Digits {
+    /// The digits before and after the point, the latter padded with zeros to `places`.
+    pub fn split(&self, places: usize) -> (String, String) {
+        let before = (self.magnitude + 1).max(0) as usize;
+        let (whole, fraction) = self.digits.split_at(before.min(self.digits.len()));
+        let fraction = "0".repeat((-self.magnitude - 1).max(0) as usize) + fraction;
+        (format!("{whole:0<width$}", width = before.max(1)), format!("{fraction:0<places$}"))
+    }
+
+    /// The same digits with the point after the first.
+    pub fn mantissa(&self) -> Self {
+        Self { magnitude: 0, ..self.clone() }
+    }
+}
+
+/// A JSON number, with an exponent only where zeros would be hard to count.
+impl fmt::Display for Digits {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !(-6..21.max(self.digits.len() as i64)).contains(&self.magnitude) {
+            return write!(f, "{}e{}", self.mantissa(), self.magnitude);
+        }
+        let (whole, fraction) = self.split(0);
+        let sign = if self.negative { "-" } else { "" };
+        write!(f, "{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+    }
+}
+
+/// A JSON number: exact if its digits end, and otherwise one that reads back as the nearest double.
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let nearest = || Some(self.to_f64()).filter(|double| double.is_normal()).and_then(Self::from_f64)?.exact();
+        self.exact().or_else(nearest).unwrap_or_else(|| self.significant(17)).fmt(f)
+    }
+}

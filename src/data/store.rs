@@ -1,0 +1,221 @@
+//! A parsed file in compact form: sixteen bytes a value, with keys shared between like objects.
+
+use std::fmt;
+use std::sync::Arc;
+
+use super::value::Items;
+use super::{Kind, List, Number, Object, Origin, Text, Value};
+
+/// One value. `at` is where a scalar starts in the text; a container's contents lie together on the next level.
+#[derive(Clone, Copy, Debug)]
+pub enum Node {
+    Null {
+        at: u32,
+    },
+    Bool {
+        at: u32,
+        truth: bool,
+    },
+    Decimal {
+        at: u32,
+        mantissa: i64,
+        exponent: i16,
+    },
+    /// A number among [`Tree::long_numbers`].
+    Long {
+        at: u32,
+        index: u32,
+    },
+    Infinity {
+        at: u32,
+        negative: bool,
+    },
+    NaN {
+        at: u32,
+    },
+    /// A stretch of the file's text, or if `escaped` of [`Tree::unescaped`].
+    Text {
+        at: u32,
+        start: u32,
+        len: u32,
+        escaped: bool,
+    },
+    List {
+        at: u32,
+        first: u32,
+        len: u32,
+        nesting: u8,
+    },
+    Object {
+        at: u32,
+        first: u32,
+        keys: u32,
+        nesting: u8,
+    },
+}
+
+impl Node {
+    pub fn at(self) -> u32 {
+        let (Self::Null { at }
+        | Self::Bool { at, .. }
+        | Self::Decimal { at, .. }
+        | Self::Long { at, .. }
+        | Self::Infinity { at, .. }
+        | Self::NaN { at }
+        | Self::Text { at, .. }
+        | Self::List { at, .. }
+        | Self::Object { at, .. }) = self;
+        at
+    }
+
+    pub fn nesting(self) -> u8 {
+        if let Self::List { nesting, .. } | Self::Object { nesting, .. } = self { nesting } else { 0 }
+    }
+}
+
+/// The keys of an object, in the file's order.
+#[derive(Debug)]
+pub struct Keys {
+    pub names: Vec<Text>,
+    by_name: Vec<u32>,
+}
+
+impl Keys {
+    /// The error is the position of the first name that repeats an earlier one.
+    pub fn new(names: Vec<Text>) -> Result<Self, usize> {
+        let name = |index: u32| &*names[index as usize];
+        let mut by_name: Vec<u32> = (0..names.len() as u32).collect();
+        by_name.sort_by_key(|index| name(*index));
+        match by_name.windows(2).filter(|pair| name(pair[0]) == name(pair[1])).map(|pair| pair[1]).min() {
+            Some(repeat) => Err(repeat as usize),
+            None => Ok(Self { names, by_name }),
+        }
+    }
+
+    pub fn position(&self, key: &str) -> Option<usize> {
+        if self.names.len() <= 8 {
+            return self.names.iter().position(|name| name.len as usize == key.len() && &**name == key);
+        }
+        let found = self.by_name.binary_search_by_key(&key, |index| &self.names[*index as usize]).ok()?;
+        Some(self.by_name[found] as usize)
+    }
+}
+
+/// What a reader builds. Level 0 holds the root alone.
+#[derive(Default)]
+pub struct Tree {
+    pub levels: Vec<Vec<Node>>,
+    pub keys: Vec<Keys>,
+    long_numbers: Vec<Number>,
+    unescaped: String,
+}
+
+impl Tree {
+    pub fn level(&mut self, depth: usize) -> &mut Vec<Node> {
+        if self.levels.len() <= depth {
+            self.levels.resize_with(depth + 1, Vec::new);
+        }
+        &mut self.levels[depth]
+    }
+
+    pub fn number(&mut self, at: u32, number: Number) -> Node {
+        if let Number::Decimal { mantissa, exponent } = number
+            && let Ok(exponent) = exponent.try_into()
+        {
+            return Node::Decimal { at, mantissa, exponent };
+        }
+        self.long_numbers.push(number);
+        Node::Long { at, index: self.long_numbers.len() as u32 - 1 }
+    }
+
+    /// Text that the file does not spell letter for letter.
+    pub fn escaped_text(&mut self, at: u32, text: &str) -> Node {
+        let start = self.unescaped.len() as u32;
+        self.unescaped.push_str(text);
+        Node::Text { at, start, len: text.len() as u32, escaped: true }
+    }
+}
+
+pub struct Store {
+    pub text: Arc<String>,
+    pub tree: Tree,
+    unescaped: Arc<String>,
+    file: u32,
+}
+
+impl Store {
+    pub fn new(text: String, mut tree: Tree, file: u32) -> Arc<Self> {
+        tree.levels.iter_mut().for_each(Vec::shrink_to_fit);
+        let unescaped = Arc::new(std::mem::take(&mut tree.unescaped));
+        Arc::new(Self { text: Arc::new(text), tree, unescaped, file })
+    }
+
+    pub fn value(self: &Arc<Self>, level: usize, index: usize) -> Value {
+        let node = self.tree.levels[level][index];
+        let run = || Items::Read(Run { store: self.clone(), level: level as u32, index: index as u32 });
+        let kind = match node {
+            Node::List { .. } => return Kind::List(List(run())).into(),
+            Node::Object { .. } => return Kind::Object(Object(run())).into(),
+            Node::Null { .. } => Kind::Null,
+            Node::Bool { truth, .. } => Kind::Bool(truth),
+            Node::Decimal { mantissa, exponent, .. } => {
+                Kind::Number(Number::Decimal { mantissa, exponent: exponent.into() })
+            }
+            Node::Long { index, .. } => Kind::Number(self.tree.long_numbers[index as usize].clone()),
+            Node::Infinity { negative, .. } => Kind::Infinity { negative },
+            Node::NaN { .. } => Kind::NaN,
+            Node::Text { start, len, escaped, .. } => {
+                Kind::Text(Text { source: if escaped { &self.unescaped } else { &self.text }.clone(), start, len })
+            }
+        };
+        Value::read(kind, Origin { file: self.file, offset: node.at() })
+    }
+
+    /// Where on the next level a node's contents lie.
+    pub fn contents(&self, node: Node) -> std::ops::Range<usize> {
+        match node {
+            Node::List { first, len, .. } => first as usize..(first + len) as usize,
+            Node::Object { first, keys, .. } => {
+                first as usize..first as usize + self.tree.keys[keys as usize].names.len()
+            }
+            _ => 0..0,
+        }
+    }
+}
+
+impl fmt::Debug for Store {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "file {}", self.file)
+    }
+}
+
+/// A list or an object in a store.
+#[derive(Clone, Debug)]
+pub struct Run {
+    store: Arc<Store>,
+    level: u32,
+    index: u32,
+}
+
+impl Run {
+    fn node(&self) -> Node {
+        self.store.tree.levels[self.level as usize][self.index as usize]
+    }
+
+    pub fn len(&self) -> usize {
+        self.store.contents(self.node()).len()
+    }
+
+    pub fn nesting(&self) -> usize {
+        self.node().nesting().into()
+    }
+
+    pub fn at(&self, index: usize) -> Value {
+        self.store.value(self.level as usize + 1, self.store.contents(self.node()).start + index)
+    }
+
+    pub fn keys(&self) -> &Keys {
+        let Node::Object { keys, .. } = self.node() else { unreachable!("only objects are asked for keys") };
+        &self.store.tree.keys[keys as usize]
+    }
+}

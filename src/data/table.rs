@@ -1,0 +1,162 @@
+//! Reads CSV and TSV as a list of objects, and refuses what could be read in two ways.
+
+use super::cells::{Cell, Rows};
+use super::dataset::Refusal;
+use super::store::{Keys, Node, Tree};
+use super::{Misspelled, Number, Text};
+use crate::text::counted;
+
+const TITLE: &str = "the first row must name every column: remove any title or note above it";
+
+pub fn read_tsv(text: &str) -> Result<Tree, Refusal> {
+    read(text, 0, b'\t')
+}
+
+/// The separator is the one that a first line such as `sep=;` names, or else the first that splits the header.
+pub fn read_csv(text: &str) -> Result<Tree, Refusal> {
+    if let [b's', b'e', b'p', b'=', separator @ (b',' | b';' | b'\t' | b'|'), b'\n', ..] = text.as_bytes() {
+        return read(text, 6, *separator);
+    }
+    let mut first_refusal = None;
+    for separator in SEPARATORS {
+        if widths(text, separator).next().is_some_and(|width| width > 1) {
+            match read(text, 0, separator) {
+                Ok(tree) => return Ok(tree),
+                Err(refusal) => _ = first_refusal.get_or_insert(refusal),
+            }
+        }
+    }
+    first_refusal.map_or_else(|| read(text, 0, b','), Err)
+}
+
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+/// The number of cells in each row, as far as the rows can be read.
+fn widths(text: &str, separator: u8) -> impl Iterator<Item = usize> {
+    let (mut rows, mut cells) = (Rows::new(text, 0, separator), Vec::new());
+    std::iter::from_fn(move || rows.next_into(&mut cells).ok()?.then_some(cells.len()))
+}
+
+/// Refuses a table that has one column only because its real separator is another.
+fn check_single_column(text: &str, separator: u8, at: usize) -> Result<(), Refusal> {
+    for other in SEPARATORS.into_iter().filter(|other| *other != separator) {
+        let widths: Vec<usize> = widths(text, other).take(100).collect();
+        let table = &widths[widths.iter().take(5).take_while(|width| **width == 1).count()..];
+        if table.len() > 1 && table[0] > 1 && table.iter().all(|width| *width == table[0]) {
+            let cause = format!("the header has one column, but the rows look separated by {:?}", other as char);
+            let titled = table.len() < widths.len();
+            return Err(Refusal::new(at, cause, if titled { TITLE } else { "name the file `.csv`, or use tabs" }));
+        }
+    }
+    Ok(())
+}
+
+fn read(text: &str, start: usize, separator: u8) -> Result<Tree, Refusal> {
+    let mut rows = Rows::new(text, start, separator);
+    let (mut header, mut cells) = (Vec::new(), Vec::new());
+    if !rows.next_into(&mut header)? {
+        return Err(Refusal::new(0, "the file is empty", "a table needs at least a row that names its columns"));
+    }
+    if header.len() == 1 {
+        check_single_column(text, separator, header[0].at)?;
+    }
+    // Spreadsheets write empty columns past the last one in use.
+    let written = header.len();
+    header.truncate(header.iter().rposition(|cell| !cell.text.is_empty()).map_or(1, |last| last + 1));
+    let decimal_comma = separator == b';' && has_decimal_commas(rows.clone())?;
+    let mut tree = Tree::default();
+    tree.keys.push(column_names(&header)?);
+    while rows.next_into(&mut cells)? {
+        check_row(&header, written, &cells, tree.level(1).is_empty())?;
+        let first = tree.level(2).len() as u32;
+        for cell in &cells[..header.len()] {
+            let node = node(&mut tree, cell, decimal_comma)?;
+            tree.level(2).push(node);
+        }
+        tree.level(1).push(Node::Object { at: cells[0].at as u32, first, keys: 0, nesting: 1 });
+    }
+    let len = tree.level(1).len() as u32;
+    tree.level(0).push(Node::List { at: 0, first: 0, len, nesting: 2 });
+    Ok(tree)
+}
+
+/// Only the first column may go unnamed, as the index of a data frame does.
+fn column_names(header: &[Cell]) -> Result<Keys, Refusal> {
+    if let Some(unnamed) = header.iter().skip(1).position(|cell| cell.text.is_empty()) {
+        return Err(Refusal::new(header[0].at, format!("column {} has no name", unnamed + 2), TITLE));
+    }
+    let name = |cell: &Cell| Text::from(cell.unescaped().as_deref().unwrap_or(cell.text));
+    Keys::new(header.iter().map(name).collect()).map_err(|repeat| {
+        let cause = format!("the column name `{}` is a duplicate", header[repeat].text);
+        Refusal::new(header[repeat].at, cause, "give each column a name of its own in the first row")
+    })
+}
+
+fn check_row(header: &[Cell], written: usize, cells: &[Cell], is_first: bool) -> Result<(), Refusal> {
+    let width = header.len();
+    let repeats_header = width > 1 && header.iter().zip(cells).all(|(name, cell)| name.text == cell.text);
+    if cells.len() < width || cells[width..].iter().any(|cell| !cell.text.is_empty()) || cells.len() > written + 1 {
+        let (found, named) = (counted(cells.len(), "cell", "cells"), counted(width, "column", "columns"));
+        let hint = if cells.len() < width {
+            "give every row a cell for each column, even an empty one, and remove any title or note"
+        } else if is_first {
+            "remove any title above the header, write decimals with a point, and quote cells that hold the separator"
+        } else {
+            "write decimals with a point, and quote cells that hold the separator"
+        };
+        Err(Refusal::new(cells[0].at, format!("a row has {found} but the header names {named}"), hint))
+    } else if repeats_header && header.iter().all(|name| Number::parse(name.text).is_err()) {
+        Err(Refusal::new(cells[0].at, "the header is repeated", "keep only the first header when joining files"))
+    } else {
+        Ok(())
+    }
+}
+
+fn node(tree: &mut Tree, cell: &Cell, decimal_comma: bool) -> Result<Node, Refusal> {
+    let at = cell.at as u32;
+    let number = if decimal_comma { Number::parse(&cell.text.replacen(',', ".", 1)) } else { Number::parse(cell.text) };
+    Ok(match number {
+        Ok(number) => tree.number(at, number),
+        Err(Misspelled::Limit(limit)) => return Err(Refusal::long_number(cell.at, limit)),
+        Err(Misspelled::NotANumber) if cell.text.is_empty() => Node::Null { at },
+        Err(Misspelled::NotANumber) => match cell.unescaped() {
+            Some(text) => tree.escaped_text(at, &text),
+            None => Node::Text { at, start: at + u32::from(cell.quoted), len: cell.text.len() as u32, escaped: false },
+        },
+    })
+}
+
+/// Semicolons come from places where either mark may be the decimal one, so the cells must settle which it is.
+fn has_decimal_commas(mut rows: Rows) -> Result<bool, Refusal> {
+    let hint = "save the file with commas between cells, decimal points and no thousands separators";
+    let (mut first, mut settled, mut cells) = (None::<(char, Cell)>, false, Vec::new());
+    while rows.next_into(&mut cells)? {
+        for cell in &cells {
+            let Some((mark, may_group)) = decimal_mark(cell.text) else { continue };
+            let (first_mark, example) = *first.get_or_insert((mark, *cell));
+            if mark != first_mark {
+                let cause =
+                    format!("`{}` and the earlier `{}` mix a decimal comma and a point", cell.text, example.text);
+                return Err(Refusal::new(cell.at, cause, hint));
+            }
+            settled |= !may_group;
+        }
+    }
+    match first {
+        Some((_, cell)) if !settled => Err(Refusal::new(
+            cell.at,
+            format!("`{}` may hold a decimal mark or a thousands separator", cell.text),
+            hint,
+        )),
+        _ => Ok(first.is_some_and(|(mark, _)| mark == ',')),
+    }
+}
+
+/// The comma or point in a number, and whether it could instead separate thousands.
+fn decimal_mark(text: &str) -> Option<(char, bool)> {
+    let (whole, fraction) = text.split_once([',', '.'])?;
+    Number::parse(&format!("{whole}.{fraction}")).ok()?;
+    let digits = whole.trim_start_matches('-');
+    let may_group = digits != "0" && digits.len() <= 3 && fraction.len() == 3 && !fraction.contains(['e', 'E']);
+    Some((text.as_bytes()[whole.len()] as char, may_group))
+}

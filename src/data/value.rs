@@ -1,0 +1,302 @@
+//! The values that files hold and expressions compute. To walk one, match on its [`Value::kind`].
+
+use std::fmt::{self, Write};
+use std::sync::Arc;
+
+use super::store::{Keys, Run};
+use super::{Number, Origin};
+
+/// The limit on nesting, in data and in expressions.
+pub const MAX_NESTING: usize = 128;
+
+/// A value and, for a scalar that was read from a file, where it stands. Cheap to clone.
+#[derive(Clone, Debug)]
+pub struct Value {
+    kind: Kind,
+    origin: Origin,
+}
+
+/// The origin of what was computed. An `Option` would make every value a quarter larger.
+const NOWHERE: Origin = Origin { file: 0, offset: u32::MAX };
+
+#[derive(Clone, Debug)]
+pub enum Kind {
+    Null,
+    Bool(bool),
+    Number(Number),
+    Infinity {
+        negative: bool,
+    },
+    /// A file's `NaN`, which counts as unknown.
+    NaN,
+    Text(Text),
+    List(List),
+    Object(Object),
+    /// With its reason.
+    Unknown(Arc<String>),
+}
+
+impl Value {
+    pub fn list(items: Vec<Self>) -> Self {
+        Kind::List(List(Items::made(items))).into()
+    }
+
+    /// An object with distinct keys.
+    pub fn object(fields: Vec<(&str, Self)>) -> Self {
+        let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().map(|(key, value)| (Text::from(key), value)).unzip();
+        let keys = Keys::new(keys).expect("the keys are distinct");
+        Kind::Object(Object(Items::Made(Arc::new(Made::new(values, Some(keys)))))).into()
+    }
+
+    pub fn unknown(reason: impl Into<String>) -> Self {
+        Kind::Unknown(Arc::new(reason.into())).into()
+    }
+
+    pub(super) fn read(kind: Kind, origin: Origin) -> Self {
+        Self { kind, origin }
+    }
+
+    /// Another value that stands for this one, and so keeps its origin.
+    pub fn standing_for(self, other: &Self) -> Self {
+        Self { origin: other.origin, ..self }
+    }
+
+    pub fn kind(&self) -> &Kind {
+        &self.kind
+    }
+
+    pub fn origin(&self) -> Option<Origin> {
+        (self.origin != NOWHERE).then_some(self.origin)
+    }
+
+    pub fn unknown_reason(&self) -> Option<&str> {
+        match &self.kind {
+            Kind::Unknown(reason) => Some(reason),
+            Kind::NaN => Some("a value is NaN"),
+            _ => None,
+        }
+    }
+
+    pub fn is_null(&self) -> bool {
+        matches!(self.kind, Kind::Null)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        if let Kind::Bool(truth) = self.kind { Some(truth) } else { None }
+    }
+
+    pub fn as_number(&self) -> Option<&Number> {
+        if let Kind::Number(number) = &self.kind { Some(number) } else { None }
+    }
+
+    /// The nearest double to a number, if that is finite.
+    pub fn as_f64(&self) -> Option<f64> {
+        self.as_number().map(Number::to_f64).filter(|double| double.is_finite())
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+    }
+
+    /// The items of a list.
+    pub fn items(&self) -> Option<Vec<Self>> {
+        if let Kind::List(list) = &self.kind { Some(list.iter().collect()) } else { None }
+    }
+
+    /// How many lists and objects deep it goes.
+    pub fn nesting(&self) -> usize {
+        match &self.kind {
+            Kind::List(List(items)) | Kind::Object(Object(items)) => match items {
+                Items::Made(made) => made.nesting,
+                Items::Read(run) => run.nesting(),
+            },
+            _ => 0,
+        }
+    }
+
+    /// Appends it as Python's JSON, and stops with an error soon after `out` has grown past `most` bytes.
+    pub fn write_json(&self, out: &mut String, most: usize) -> Result<(), String> {
+        if out.len() > most {
+            return Err(format!("the value is past the limit of {most} bytes that can be shown"));
+        }
+        match &self.kind {
+            Kind::List(list) => {
+                out.push('[');
+                for (at, item) in list.iter().enumerate() {
+                    out.push_str(if at == 0 { "" } else { ", " });
+                    item.write_json(out, most)?;
+                }
+                out.push(']');
+            }
+            Kind::Object(object) => {
+                out.push('{');
+                for (at, (key, value)) in object.iter().enumerate() {
+                    let _ = write!(out, "{}{}: ", if at == 0 { "" } else { ", " }, serde_json::Value::from(&**key));
+                    value.write_json(out, most)?;
+                }
+                out.push('}');
+            }
+            Kind::Text(text) => out.push_str(&serde_json::Value::from(&**text).to_string()),
+            Kind::NaN | Kind::Unknown(_) => return Err(self.unknown_reason().unwrap_or_default().to_owned()),
+            _ => out.push_str(&self.to_string()),
+        }
+        Ok(())
+    }
+}
+
+/// A scalar as JSON spells it, but text without quotes; anything else in a few words.
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.kind {
+            Kind::Null => f.write_str("null"),
+            Kind::Bool(truth) => truth.fmt(f),
+            Kind::Number(number) => number.fmt(f),
+            Kind::Infinity { negative } => f.write_str(if *negative { "-Infinity" } else { "Infinity" }),
+            Kind::NaN => f.write_str("NaN"),
+            Kind::Text(text) => f.write_str(text),
+            Kind::List(list) => write!(f, "a list of {}", crate::text::counted(list.len(), "item", "items")),
+            Kind::Object(object) => write!(f, "an object with {}", crate::text::counted(object.len(), "key", "keys")),
+            Kind::Unknown(_) => f.write_str("unknown"),
+        }
+    }
+}
+
+impl From<Kind> for Value {
+    fn from(kind: Kind) -> Self {
+        Self { kind, origin: NOWHERE }
+    }
+}
+
+impl From<bool> for Value {
+    fn from(truth: bool) -> Self {
+        Kind::Bool(truth).into()
+    }
+}
+
+impl From<Number> for Value {
+    fn from(number: Number) -> Self {
+        Kind::Number(number).into()
+    }
+}
+
+impl From<Text> for Value {
+    fn from(text: Text) -> Self {
+        Kind::Text(text).into()
+    }
+}
+
+/// A stretch of a shared string.
+#[derive(Clone)]
+pub struct Text {
+    pub(super) source: Arc<String>,
+    pub(super) start: u32,
+    pub(super) len: u32,
+}
+
+impl std::ops::Deref for Text {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.source[self.start as usize..][..self.len as usize]
+    }
+}
+
+impl From<&str> for Text {
+    fn from(text: &str) -> Self {
+        Self { source: Arc::new(text.to_owned()), start: 0, len: text.len() as u32 }
+    }
+}
+
+impl fmt::Debug for Text {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        (**self).fmt(f)
+    }
+}
+
+#[derive(Debug)]
+pub(super) struct Made {
+    values: Vec<Value>,
+    keys: Option<Keys>,
+    nesting: usize,
+}
+
+impl Made {
+    fn new(values: Vec<Value>, keys: Option<Keys>) -> Self {
+        Self { nesting: 1 + values.iter().map(Value::nesting).max().unwrap_or(0), values, keys }
+    }
+}
+
+/// The contents of a list or an object: computed, or still in the compact form of their file.
+#[derive(Clone, Debug)]
+pub(super) enum Items {
+    Made(Arc<Made>),
+    Read(Run),
+}
+
+impl Items {
+    fn made(values: Vec<Value>) -> Self {
+        Self::Made(Arc::new(Made::new(values, None)))
+    }
+
+    fn at(&self, index: usize) -> Value {
+        match self {
+            Self::Made(made) => made.values[index].clone(),
+            Self::Read(run) => run.at(index),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct List(pub(super) Items);
+
+impl List {
+    pub fn len(&self) -> usize {
+        match &self.0 {
+            Items::Made(made) => made.values.len(),
+            Items::Read(run) => run.len(),
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The item at an index below [`Self::len`].
+    pub fn at(&self, index: usize) -> Value {
+        self.0.at(index)
+    }
+
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Value> {
+        (0..self.len()).map(|index| self.at(index))
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Object(pub(super) Items);
+
+impl Object {
+    fn table(&self) -> &Keys {
+        match &self.0 {
+            Items::Made(made) => made.keys.as_ref().expect("an object has keys"),
+            Items::Read(run) => run.keys(),
+        }
+    }
+
+    /// In the file's order.
+    pub fn keys(&self) -> &[Text] {
+        &self.table().names
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys().len()
+    }
+
+    pub fn get(&self, key: &str) -> Option<Value> {
+        self.table().position(key).map(|index| self.0.at(index))
+    }
+
+    /// In the file's order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = (&Text, Value)> {
+        self.keys().iter().enumerate().map(|(index, key)| (key, self.0.at(index)))
+    }
+}
