@@ -1,0 +1,165 @@
+//! Evaluates one expression for one subject after another, remembering what they have in common.
+
+use std::sync::Arc;
+
+use super::machine::Machine;
+use super::meter::Limit;
+use super::{Comparison, Expression, Purpose, Tally, Working, unknown};
+use crate::data::{Kind, Origin, Value};
+
+/// How many of the scalars that were read are kept.
+const READS: usize = 8;
+
+/// What an evaluation met on its way.
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    pub reads: Vec<Origin>,
+    pub near_tie: Option<Arc<str>>,
+}
+
+impl Trace {
+    fn add(&mut self, origin: Origin) {
+        if self.reads.len() < READS && !self.reads.contains(&origin) {
+            self.reads.push(origin);
+        }
+    }
+
+    pub(super) fn note(&mut self, value: &Value) {
+        value.origin().into_iter().for_each(|origin| self.add(origin));
+    }
+
+    pub(super) fn note_items(&mut self, value: &Value) {
+        if let Kind::List(list) = value.kind() {
+            list.iter().take(READS - self.reads.len()).for_each(|item| self.note(&item));
+        }
+    }
+
+    pub(super) fn extend(&mut self, other: &Self) {
+        other.reads.iter().take(if self.reads.len() < READS { READS } else { 0 }).for_each(|origin| self.add(*origin));
+        if self.near_tie.is_none() {
+            self.near_tie.clone_from(&other.near_tie);
+        }
+    }
+
+    /// Puts the result first if it is itself a scalar of a file, and adds the items of one that is a list.
+    fn lead_with(&mut self, result: &Value) {
+        if let Some(origin) = result.origin() {
+            self.reads.retain(|read| *read != origin);
+            self.reads.truncate(READS - 1);
+            self.reads.insert(0, origin);
+        }
+        self.note_items(result);
+    }
+}
+
+/// A value under a name, with what the working of a test that uses the name needs to know.
+#[derive(Clone, Debug)]
+pub struct Binding {
+    pub value: Value,
+    /// The limit that left it unknown.
+    pub limit: Option<&'static str>,
+    pub(super) trace: Trace,
+    /// Whether it comes from evidence, rather than from the rule alone.
+    pub(super) measured: bool,
+    pub(super) tallies: Vec<Tally>,
+    /// If it is the result of one comparison.
+    pub(super) comparison: Option<Box<Comparison>>,
+}
+
+impl Binding {
+    pub fn evidence(value: Value) -> Self {
+        Self { value, limit: None, trace: Trace::default(), measured: true, tallies: Vec::new(), comparison: None }
+    }
+
+    /// An item of this list. A near tie in making the list bears on every item.
+    pub fn item(&self, value: Value) -> Self {
+        Self { trace: Trace { reads: Vec::new(), near_tie: self.trace.near_tie.clone() }, ..Self::evidence(value) }
+    }
+}
+
+/// What is remembered about one node.
+#[derive(Clone, Default)]
+pub struct Memo {
+    pub value: Option<(Value, Trace)>,
+    pub tally: Option<Tally>,
+}
+
+/// Gives the binding of a name.
+pub type Scope<'a> = &'a dyn Fn(&str) -> Option<Binding>;
+
+pub struct Evaluator<'a> {
+    expression: &'a Expression,
+    /// The memos that hold for one subject only.
+    varying: Vec<usize>,
+    memos: Vec<Memo>,
+    /// The working has memos and steps of its own, so that asking for it can never change a value.
+    working_memos: Vec<Memo>,
+    /// Work that ran out for one subject is not tried again for each of the others.
+    exhausted: Option<Limit>,
+    working_exhausted: bool,
+}
+
+impl<'a> Evaluator<'a> {
+    /// `varies` tells the names whose values differ from one call to the next.
+    pub fn new(expression: &'a Expression, varies: impl Fn(&str) -> bool) -> Self {
+        let resolved = &expression.resolved;
+        let is_varying = |slot: &usize| resolved.memos[*slot].iter().any(|name| varies(&resolved.names[*name].text));
+        let varying = (0..resolved.memos.len()).filter(is_varying).collect();
+        let memos = vec![Memo::default(); resolved.memos.len()];
+        Self { expression, varying, working_memos: memos.clone(), memos, exhausted: None, working_exhausted: false }
+    }
+
+    /// Its value; with `explained`, also what the working of a test that uses it would show.
+    pub fn value(&mut self, scope: Scope, explained: bool) -> Binding {
+        let (mut binding, names) = self.run(scope);
+        let explained = explained.then(|| self.explain(&names, |machine| machine.explain_name())).flatten();
+        if let Some((tallies, comparison)) = explained {
+            (binding.tallies, binding.comparison) = (tallies, comparison.map(Box::new));
+        }
+        binding
+    }
+
+    /// Its truth as a test, and the limit that left it unknown. Without a `purpose` there are no clauses.
+    pub fn test(&mut self, scope: Scope, purpose: Option<Purpose>) -> (Working, Option<&'static str>) {
+        let (Binding { value, trace, limit, .. }, names) = self.run(scope);
+        let truth = value.as_bool();
+        let reason = truth.is_none().then(|| match value.unknown_reason() {
+            Some(reason) => reason.to_owned(),
+            None => format!("a test must give True or False, but this gives {}", unknown::describe(&value)),
+        });
+        let purpose = purpose.filter(|_| limit.is_none());
+        let explained = purpose.and_then(|purpose| self.explain(&names, |machine| machine.explain_test(purpose)));
+        let (clauses, sides) = explained.unwrap_or_default();
+        (Working { truth, reason, clauses, sides, near_tie: trace.near_tie.as_deref().map(str::to_owned) }, limit)
+    }
+
+    fn run(&mut self, scope: Scope) -> (Binding, Vec<Binding>) {
+        for slot in &self.varying {
+            (self.memos[*slot], self.working_memos[*slot]) = Default::default();
+        }
+        let absent = |name: &str| Binding::evidence(Value::unknown(format!("`{name}` is not available")));
+        let names = self.expression.resolved.names.iter();
+        let names: Vec<Binding> = names.map(|name| scope(&name.text).unwrap_or_else(|| absent(&name.text))).collect();
+        let mut machine = Machine::new(self.expression, &names, &mut self.memos);
+        let result = self.exhausted.map_or_else(|| machine.value(&self.expression.root), Err);
+        let limit = result.as_ref().err().copied();
+        self.exhausted = limit.filter(|limit| [Limit::STEPS, Limit::DRAWS].contains(limit));
+        let value = result.unwrap_or_else(|limit| Value::unknown(limit.0));
+        let mut trace = machine.trace;
+        trace.lead_with(&value);
+        let measured = names.iter().any(|name| name.measured);
+        (Binding { trace, measured, limit: limit.map(|limit| limit.0), ..Binding::evidence(value) }, names)
+    }
+
+    fn explain<T>(&mut self, names: &[Binding], explain: impl FnOnce(&mut Machine) -> Result<T, Limit>) -> Option<T> {
+        if self.exhausted.is_some() || self.working_exhausted {
+            return None;
+        }
+        for (own, known) in self.working_memos.iter_mut().zip(&self.memos).filter(|(own, _)| own.value.is_none()) {
+            own.value.clone_from(&known.value);
+        }
+        let explained = explain(&mut Machine::new(self.expression, names, &mut self.working_memos));
+        self.working_exhausted = matches!(explained, Err(Limit::STEPS | Limit::DRAWS));
+        explained.ok()
+    }
+}

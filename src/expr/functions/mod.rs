@@ -1,0 +1,146 @@
+//! The table of functions, and how a call's arguments meet their parameters.
+
+mod lists;
+mod scalars;
+
+pub use lists::keys_of;
+
+use super::fold::Fold;
+use super::meter::Meter;
+use super::syntax::Call;
+use super::unknown::{self, Outcome};
+use super::{ExprFault, statistics};
+use crate::data::{List, Number, Value};
+use crate::text;
+
+type Run = fn(&mut Meter, &Arguments) -> Outcome;
+
+#[derive(Debug)]
+pub struct Function {
+    pub name: &'static str,
+    /// As the manual spells them: one with `=` is optional, and a last `…` stands for any number more.
+    pub parameters: &'static [&'static str],
+    pub run: Run,
+    /// For a function that can take the items of a comprehension as they come.
+    pub fold: Option<Fold>,
+}
+
+const fn function(name: &'static str, parameters: &'static [&'static str], run: Run) -> Function {
+    Function { name, parameters, run, fold: None }
+}
+
+const fn folding(name: &'static str, fold: Fold, run: Run) -> Function {
+    Function { name, parameters: &["xs"], run, fold: Some(fold) }
+}
+
+pub static FUNCTIONS: [Function; 33] = [
+    function("abs", &["x"], scalars::abs),
+    function("sign", &["x"], scalars::sign),
+    function("round", &["x", "ndigits=0"], scalars::round),
+    function("sqrt", &["x"], scalars::sqrt),
+    function("exp", &["x"], scalars::exp),
+    function("log", &["x", "base=e"], scalars::log),
+    function("log2", &["x"], scalars::log2),
+    function("log10", &["x"], scalars::log10),
+    function("numbers", &["text"], scalars::numbers),
+    folding("all", Fold::All, |meter, given| Fold::All.over(meter, given.list(0)?)),
+    folding("any", Fold::Any, |meter, given| Fold::Any.over(meter, given.list(0)?)),
+    folding("count", Fold::Count, |meter, given| Fold::Count.over(meter, given.list(0)?)),
+    folding("sum", Fold::Sum, |meter, given| Fold::Sum.over(meter, given.list(0)?)),
+    function("len", &["xs"], lists::len),
+    function("min", &["xs", "…"], lists::min),
+    function("max", &["xs", "…"], lists::max),
+    function("zip", &["xs", "…"], lists::zip),
+    function("sorted", &["xs", "reverse=False"], lists::sorted),
+    function("keys", &["object"], lists::keys),
+    function("values", &["object"], lists::values),
+    function("index", &["list", "value"], lists::index),
+    function("mean", &["xs"], statistics::mean),
+    function("median", &["xs"], statistics::median),
+    function("stdev", &["xs"], statistics::stdev),
+    function("quantile", &["xs", "q"], statistics::quantile),
+    function("pearson", &["xs", "ys"], statistics::pearson),
+    function("spearman", &["xs", "ys"], statistics::spearman),
+    function("auroc", &["labels", "scores"], statistics::auroc),
+    function("holm", &["ps"], statistics::holm),
+    function("bh", &["ps"], statistics::bh),
+    function("binom_test", &["k", "n", "p", "alternative=\"two-sided\""], statistics::binom_test),
+    function("leaks", &["groups", "splits"], statistics::leaks),
+    function("bootstrap", &["xs", "clusters=None", "resamples=2000", "seed=0", "level=0.95"], statistics::bootstrap),
+];
+
+pub fn find(name: &str) -> Option<&'static Function> {
+    FUNCTIONS.iter().find(|function| function.name == name)
+}
+
+impl Function {
+    pub fn signature(&self) -> String {
+        format!("{}({})", self.name, self.parameters.join(", "))
+    }
+
+    fn keywords(&self) -> impl Iterator<Item = &'static str> {
+        self.parameters.iter().filter_map(|parameter| parameter.split('=').next()).filter(|name| *name != "…")
+    }
+}
+
+/// Gives a call its function, and each of its arguments a parameter.
+pub fn bind(call: &mut Call) -> Result<(), ExprFault> {
+    let name = &call.name;
+    let function = find(name).ok_or_else(|| {
+        let names = || FUNCTIONS.iter().map(|function| function.name);
+        let all = || format!("the functions are {}", names().collect::<Vec<_>>().join(", "));
+        let hint = text::did_you_mean(name, names()).unwrap_or_else(all);
+        ExprFault::new(call.name_range.clone(), format!("there is no function `{name}`"), hint)
+    })?;
+    let usage = || format!("it is called as `{}`", function.signature());
+    let mut filled = vec![false; function.parameters.len().max(call.arguments.len())];
+    let mut after_keyword = false;
+    for (position, argument) in call.arguments.iter_mut().enumerate() {
+        let refuse = |message: String| ExprFault::new(argument.value.range.clone(), message, usage());
+        argument.parameter = match &argument.keyword {
+            Some((keyword, range)) => function.keywords().position(|known| known == keyword).ok_or_else(|| {
+                let hint = text::did_you_mean(keyword, function.keywords()).unwrap_or_else(usage);
+                ExprFault::new(range.clone(), format!("`{name}` has no parameter `{keyword}`"), hint)
+            })?,
+            None if after_keyword => return Err(refuse("an argument without a name follows one with a name".to_owned())),
+            None if position < function.parameters.len() || function.parameters.ends_with(&["…"]) => position,
+            None => return Err(refuse(format!("`{name}` is given too many arguments"))),
+        };
+        after_keyword |= argument.keyword.is_some();
+        if std::mem::replace(&mut filled[argument.parameter], true) {
+            let keyword = function.keywords().nth(argument.parameter).unwrap_or_default();
+            return Err(refuse(format!("`{name}` is given `{keyword}` twice")));
+        }
+    }
+    let is_required = |parameter: &str| !parameter.contains(['=', '…']);
+    if let Some((missing, _)) = function.parameters.iter().zip(filled).find(|(it, filled)| is_required(it) && !filled) {
+        return Err(ExprFault::new(call.name_range.clone(), format!("`{name}` is not given `{missing}`"), usage()));
+    }
+    call.function = Some(function);
+    Ok(())
+}
+
+/// The values of a call, by the position of their parameters. None of them is unknown, and the required ones are there.
+pub struct Arguments<'a>(pub &'a [Option<Value>]);
+
+impl Arguments<'_> {
+    pub fn optional(&self, position: usize) -> Option<&Value> {
+        self.0[position].as_ref()
+    }
+
+    pub fn value(&self, position: usize) -> &Value {
+        self.optional(position).expect("binding checks for required arguments")
+    }
+
+    pub fn number(&self, position: usize) -> Outcome<&Number> {
+        unknown::number(self.value(position))
+    }
+
+    pub fn list(&self, position: usize) -> Outcome<&List> {
+        unknown::list(self.value(position))
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().flatten()
+    }
+}

@@ -1,0 +1,299 @@
+//! Walks the tree of an expression and gives its value.
+
+use super::evaluator::{Binding, Memo, Trace};
+use super::functions::Arguments;
+use super::meter::{ALLOCATION, ITEM, Limit, Meter};
+use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
+use super::fold::Kleene;
+use super::unknown::{self, Outcome, Stop, known, number, unknown};
+use super::{Expression, compare, power, sides};
+use crate::data::{Kind, Value};
+
+/// The state of one evaluation.
+pub struct Machine<'a> {
+    pub expression: &'a Expression,
+    /// In step with the expression's names.
+    pub names: &'a [Binding],
+    pub memos: &'a mut [Memo],
+    pub meter: Meter,
+    pub trace: Trace,
+    pub variables: Vec<Value>,
+    /// How far each running loop has got.
+    pub positions: Vec<usize>,
+    /// How many missing keys have been given a "did you mean", which is too slow to do for every row.
+    pub suggestions: usize,
+}
+
+impl<'a> Machine<'a> {
+    pub fn new(expression: &'a Expression, names: &'a [Binding], memos: &'a mut [Memo]) -> Self {
+        let variables = vec![Kind::Null.into(); expression.resolved.variables.len()];
+        let (meter, trace) = Default::default();
+        Self { expression, names, memos, meter, trace, variables, positions: Vec::new(), suggestions: 0 }
+    }
+
+    /// The node's value, which may be unknown. Only a limit is an error.
+    pub fn value(&mut self, node: &Node) -> Result<Value, Limit> {
+        self.meter.charge(1)?;
+        match node.memo {
+            Some(slot) => self.remembered(node, slot),
+            None => self.compute(node).or_else(|stop| self.settle(stop, &node.range)),
+        }
+    }
+
+    fn remembered(&mut self, node: &Node, slot: usize) -> Result<Value, Limit> {
+        if self.memos[slot].value.is_none() {
+            let outer = std::mem::take(&mut self.trace);
+            let value = self.compute(node).or_else(|stop| self.settle(stop, &node.range))?;
+            self.memos[slot].value = Some((value, std::mem::replace(&mut self.trace, outer)));
+        }
+        let (value, trace) = self.memos[slot].value.as_ref().expect("it was just remembered");
+        self.trace.extend(trace);
+        Ok(value.clone())
+    }
+
+    /// The unknown that a stop stands for, naming the source at fault.
+    pub fn settle(&mut self, stop: Stop, range: &std::ops::Range<usize>) -> Result<Value, Limit> {
+        match stop {
+            Stop::Spread(value) => Ok(*value),
+            Stop::Limit(limit) => Err(limit),
+            Stop::Unknown(what) => {
+                let reason = format!("`{}` {what}", self.expression.excerpt(range));
+                self.meter.charge(ALLOCATION + reason.len() as u64 / 8)?;
+                Ok(Value::unknown(reason))
+            }
+        }
+    }
+
+    fn compute(&mut self, node: &Node) -> Outcome {
+        match &*node.form {
+            Form::Literal(value) => Ok(value.clone()),
+            Form::Name(_) => unreachable!("names are resolved when the expression is parsed"),
+            Form::Outer(index) => self.outer(*index),
+            Form::Variable(index) => self.noted(self.variables[*index].clone()),
+            Form::List(items) => self.list(items),
+            Form::Comprehension(comprehension) => self.comprehension(comprehension),
+            Form::Call(call) => self.call(call),
+            Form::Path(base, steps) => self.path(base, steps),
+            Form::Sign { negative, operand } => self.sign(*negative, operand),
+            Form::Power(base, exponent) => self.power(base, exponent),
+            Form::Arithmetic(first, rest) => self.arithmetic(first, rest),
+            Form::Comparison(first, links) => self.comparison(first, links),
+            Form::Not(operand) => self.truth(operand).map(|truth| (!truth).into()),
+            Form::Logic(connective, operands) => self.logic(*connective, operands),
+            Form::Choice { then, condition, otherwise } => self.choice(then, condition, otherwise),
+        }
+    }
+
+    fn outer(&mut self, index: usize) -> Outcome {
+        self.trace.extend(&self.names[index].trace);
+        self.noted(self.names[index].value.clone())
+    }
+
+    /// Notes that a value was read.
+    pub fn noted(&mut self, value: Value) -> Outcome {
+        self.trace.note(&value);
+        if matches!(value.kind(), Kind::NaN) { unknown("is NaN") } else { Ok(value) }
+    }
+
+    /// The value of a node that only selects, so that what it reads is not what the result comes from.
+    pub fn selecting<T>(&mut self, evaluate: impl FnOnce(&mut Self) -> T) -> T {
+        let reads = self.trace.reads.len();
+        let result = evaluate(self);
+        self.trace.reads.truncate(reads);
+        result
+    }
+
+    /// The value of a condition, or its unknown.
+    pub fn truth(&mut self, node: &Node) -> Outcome<bool> {
+        let value = self.value(node)?;
+        value.as_bool().map_or_else(|| Err(self.no_condition(value, node)), Ok)
+    }
+
+    fn no_condition(&mut self, value: Value, node: &Node) -> Stop {
+        let what = || Stop::Unknown(format!("must be True or False, but is {}", unknown::describe(&value)));
+        let stop = known(&value).err().unwrap_or_else(what);
+        self.settle(stop, &node.range).map_or_else(Stop::Limit, |value| Stop::Spread(Box::new(value)))
+    }
+
+    fn list(&mut self, items: &[Node]) -> Outcome {
+        self.meter.charge_each(items.len(), ITEM)?;
+        let mut values = Vec::with_capacity(items.len());
+        for item in items {
+            values.push(self.value(item)?);
+        }
+        Ok(self.meter.list(values)?)
+    }
+
+    fn comprehension(&mut self, comprehension: &Comprehension) -> Outcome {
+        let mut items = Vec::new();
+        self.each(&comprehension.loops, &mut |machine| {
+            machine.meter.charge(ITEM)?;
+            items.push(machine.value(&comprehension.item)?);
+            Ok(())
+        })?;
+        items.shrink_to_fit();
+        Ok(self.meter.list(items)?)
+    }
+
+    /// Calls `visit` for each binding of the loops' variables that passes their filters.
+    /// It keeps its own stack, so that many loops in deep comprehensions do not multiply the machine's.
+    pub fn each(&mut self, loops: &[Loop], visit: &mut dyn FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+        let outer = self.positions.len();
+        let result = self.run_loops(loops, outer, visit);
+        self.positions.truncate(outer);
+        result
+    }
+
+    fn run_loops(&mut self, loops: &[Loop], outer: usize, visit: &mut dyn FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+        let mut lists = vec![self.open(&loops[0].over)?];
+        while let Some(list) = lists.last() {
+            let level = lists.len() - 1;
+            let position = self.positions[outer + level];
+            if position == list.len() {
+                lists.pop();
+                self.positions.pop();
+                continue;
+            }
+            self.positions[outer + level] += 1;
+            self.assign(&loops[level].target, list.at(position))?;
+            if self.passes(&loops[level].filters)? {
+                match loops.get(level + 1) {
+                    Some(inner) => lists.push(self.open(&inner.over)?),
+                    None => visit(self)?,
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts a loop. An object gives its keys.
+    fn open(&mut self, over: &Node) -> Outcome<crate::data::List> {
+        let mut value = self.value(over)?;
+        if let Kind::Object(object) = value.kind() {
+            value = super::functions::keys_of(&mut self.meter, object)?;
+        }
+        self.positions.push(0);
+        unknown::list(&value).cloned()
+    }
+
+    fn passes(&mut self, filters: &[Node]) -> Outcome<bool> {
+        let mut all = Kleene::new(Connective::And);
+        for filter in filters {
+            if all.add(self.selecting(|machine| machine.truth(filter)))? {
+                break;
+            }
+        }
+        all.finish()
+    }
+
+    fn assign(&mut self, target: &Target, value: Value) -> Outcome<()> {
+        self.meter.charge(1)?;
+        match target {
+            Target::Name { variable, .. } => self.variables[*variable] = value,
+            Target::Unpack(targets) => match value.kind() {
+                Kind::List(list) if list.len() == targets.len() => {
+                    targets.iter().zip(list.iter()).try_for_each(|(target, item)| self.assign(target, item))?;
+                }
+                _ => return unknown::wrong(&format!("a list of {} to unpack", targets.len()), &value),
+            },
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, call: &Call) -> Outcome {
+        let Some(function) = call.function else { return unknown("is not a call that can be made") };
+        if let Some(fold) = function.fold
+            && let Form::Comprehension(comprehension) = &*call.arguments[0].value.form
+        {
+            return self.fold(fold, comprehension);
+        }
+        let mut given = vec![None; function.parameters.len().max(call.arguments.len())];
+        for argument in &call.arguments {
+            let value = self.value(&argument.value)?;
+            if function.name != "len" {
+                self.trace.note_items(&value);
+            }
+            given[argument.parameter] = Some(value);
+        }
+        self.meter.charge(2)?;
+        given.iter().flatten().try_for_each(|value| known(value).map(drop))?;
+        (function.run)(&mut self.meter, &Arguments(&given))
+    }
+
+    fn sign(&mut self, negative: bool, operand: &Node) -> Outcome {
+        let value = self.value(operand)?;
+        let number = number(&value)?;
+        self.meter.charge_words(number.words(), 0)?;
+        Ok(if negative { number.negated() } else { number.clone() }.into())
+    }
+
+    fn power(&mut self, base: &Node, exponent: &Node) -> Outcome {
+        let (base, exponent) = (self.value(base)?, self.value(exponent)?);
+        self.meter.charge(ALLOCATION)?;
+        Ok(power::power(&mut self.meter, number(&base)?, number(&exponent)?)?.into())
+    }
+
+    fn arithmetic(&mut self, first: &Node, rest: &[(Operator, Node)]) -> Outcome {
+        let mut left = self.value(first)?;
+        for (operator, right) in rest {
+            let right = self.value(right)?;
+            left = operate(&mut self.meter, &left, *operator, &right)?;
+        }
+        Ok(left)
+    }
+
+    fn comparison(&mut self, first: &Node, links: &[(Relation, Node)]) -> Outcome {
+        let mut all = Kleene::new(Connective::And);
+        let mut left = self.value(first)?;
+        for (relation, right) in links {
+            let right = self.value(right)?;
+            if all.add(self.link(&left, *relation, &right))? {
+                break;
+            }
+            left = right;
+        }
+        all.finish().map(Value::from)
+    }
+
+    pub fn link(&mut self, left: &Value, relation: Relation, right: &Value) -> Outcome<bool> {
+        let truth = compare::relate(&mut self.meter, left, relation, right)?;
+        if let (Some(a), Some(b), None) = (left.as_number(), right.as_number(), &self.trace.near_tie)
+            && a.is_near(b)
+        {
+            self.meter.charge_each(4 * ALLOCATION as usize, 1 + a.words() + b.words())?;
+            let (a, b) = sides::apart(a, b);
+            self.trace.near_tie = Some(format!("{a} {} {b}", relation.symbol()).into());
+        }
+        Ok(truth)
+    }
+
+    fn logic(&mut self, connective: Connective, operands: &[Node]) -> Outcome {
+        let mut whole = Kleene::new(connective);
+        for operand in operands {
+            if whole.add(self.truth(operand))? {
+                break;
+            }
+        }
+        whole.finish().map(Value::from)
+    }
+
+    fn choice(&mut self, then: &Node, condition: &Node, otherwise: &Node) -> Outcome {
+        let chosen = if self.selecting(|machine| machine.truth(condition))? { then } else { otherwise };
+        Ok(self.value(chosen)?)
+    }
+}
+
+fn operate(meter: &mut Meter, left: &Value, operator: Operator, right: &Value) -> Outcome {
+    if let (Kind::List(a), Operator::Plus) = (left.kind(), operator) {
+        let b = unknown::list(right)?;
+        meter.charge_each(a.len() + b.len(), ITEM + 2)?;
+        return Ok(meter.list(a.iter().chain(b.iter()).collect())?);
+    }
+    let (a, b) = (number(left)?, number(right)?);
+    Ok(Value::from(match operator {
+        Operator::Plus => meter.plus(a, b)?,
+        Operator::Minus => meter.minus(a, b)?,
+        Operator::Times => meter.times(a, b)?,
+        Operator::Over => meter.over(a, b)?,
+    }))
+}

@@ -1,0 +1,147 @@
+//! Counts the steps of one evaluation, and does the arithmetic whose cost depends on size.
+//!
+//! A step stands for some nanoseconds or for a few bytes kept, so the one limit bounds both time and memory. A later
+//! release may lower a charge but never raise it: what was decided under a seal must stay decided.
+
+use std::cmp::Ordering;
+
+use dashu_int::IBig;
+
+use super::unknown::{Outcome, unknown};
+use crate::data::{MAX_NESTING, Number, Value};
+
+const MAX_STEPS: u64 = 100_000_000;
+const MAX_DRAWS: u64 = 10_000_000_000;
+
+/// For each item that is put in a list.
+pub const ITEM: u64 = 4;
+/// For anything else that is kept on the heap: a list, a long number, a reason.
+pub const ALLOCATION: u64 = 24;
+
+/// A limit that was passed, in words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limit(pub &'static str);
+
+impl Limit {
+    pub const STEPS: Self = Self("the expression is past the limit of 10⁸ steps");
+    pub const DRAWS: Self = Self("the expression is past the limit of 10¹⁰ bootstrap draws");
+    pub const NESTING: Self = Self("a list is nested past the limit of 128");
+    pub const EXPONENT: Self = Self(Number::EXPONENT_LIMIT);
+}
+
+#[derive(Default)]
+pub struct Meter {
+    steps: u64,
+    draws: u64,
+}
+
+impl Meter {
+    pub fn charge(&mut self, steps: u64) -> Result<(), Limit> {
+        self.steps = self.steps.saturating_add(steps);
+        if self.steps > MAX_STEPS { Err(Limit::STEPS) } else { Ok(()) }
+    }
+
+    pub fn charge_each(&mut self, count: usize, steps: u64) -> Result<(), Limit> {
+        self.charge((count as u64).saturating_mul(steps))
+    }
+
+    pub fn charge_text(&mut self, text: &str) -> Result<(), Limit> {
+        self.charge(text.len() as u64 / 16)
+    }
+
+    pub fn charge_draws(&mut self, draws: u64) -> Result<(), Limit> {
+        self.draws = self.draws.saturating_add(draws);
+        if self.draws > MAX_DRAWS { Err(Limit::DRAWS) } else { Ok(()) }
+    }
+
+    /// Charges for one operation on numbers of these sizes in words.
+    pub fn charge_words(&mut self, a: u64, b: u64) -> Result<(), Limit> {
+        if a + b == 0 { Ok(()) } else { self.charge(ALLOCATION + (a + b) / 2 + a.saturating_mul(b) / 4) }
+    }
+
+    /// Charges for taking one number apart, which may divide it by a power of ten as long as itself.
+    pub fn charge_number(&mut self, number: &Number) -> Result<(), Limit> {
+        self.charge_words(number.words(), number.words().min(64))
+    }
+
+    pub fn list(&mut self, items: Vec<Value>) -> Result<Value, Limit> {
+        self.charge(ALLOCATION)?;
+        Some(Value::list(items)).filter(|list| list.nesting() <= MAX_NESTING).ok_or(Limit::NESTING)
+    }
+
+    fn operate(&mut self, a: &Number, b: &Number, operation: impl FnOnce() -> Number) -> Result<Number, Limit> {
+        self.charge_words(a.words(), b.words())?;
+        let result = operation();
+        self.charge(if a.words() + b.words() == 0 && result.words() > 0 { ALLOCATION } else { 0 })?;
+        Some(result).filter(Number::is_within_limit).ok_or(Limit::EXPONENT)
+    }
+
+    pub fn plus(&mut self, a: &Number, b: &Number) -> Result<Number, Limit> {
+        self.operate(a, b, || a.plus(b))
+    }
+
+    pub fn minus(&mut self, a: &Number, b: &Number) -> Result<Number, Limit> {
+        self.operate(a, b, || a.minus(b))
+    }
+
+    pub fn times(&mut self, a: &Number, b: &Number) -> Result<Number, Limit> {
+        self.operate(a, b, || a.times(b))
+    }
+
+    pub fn over(&mut self, a: &Number, b: &Number) -> Outcome<Number> {
+        if b.is_zero() {
+            return unknown("divides by zero");
+        }
+        self.charge(8)?;
+        Ok(self.operate(a, b, || a.over(b).expect("the divisor is not zero"))?)
+    }
+
+    pub fn compare(&mut self, a: &Number, b: &Number) -> Result<Ordering, Limit> {
+        self.charge_words(a.words(), b.words())?;
+        Ok(a.cmp(b))
+    }
+}
+
+/// A running sum. Decimals are added up apart for each exponent, which needs no division.
+#[derive(Default)]
+pub struct Total {
+    decimals: Vec<(i32, IBig)>,
+    rest: Option<Number>,
+}
+
+impl Total {
+    pub fn add(&mut self, meter: &mut Meter, number: &Number) -> Result<(), Limit> {
+        match number {
+            Number::Decimal { mantissa, exponent } => self.add_decimal(meter, (*mantissa).into(), *exponent),
+            Number::Ratio(_) => {
+                self.rest = Some(meter.plus(self.rest.as_ref().unwrap_or(&Number::ZERO), number)?);
+                Ok(())
+            }
+        }
+    }
+
+    pub fn add_product(&mut self, meter: &mut Meter, a: &Number, b: &Number) -> Result<(), Limit> {
+        match (a, b) {
+            (Number::Decimal { mantissa: a, exponent: m }, Number::Decimal { mantissa: b, exponent: n }) => {
+                self.add_decimal(meter, i128::from(*a) * i128::from(*b), m + n)
+            }
+            _ => meter.times(a, b).and_then(|product| self.add(meter, &product)),
+        }
+    }
+
+    fn add_decimal(&mut self, meter: &mut Meter, mantissa: i128, exponent: i32) -> Result<(), Limit> {
+        match self.decimals.binary_search_by_key(&exponent, |(exponent, _)| *exponent) {
+            Ok(at) => self.decimals[at].1 += mantissa,
+            Err(at) => self.decimals.insert(at, (exponent, mantissa.into())),
+        }
+        meter.charge(1)
+    }
+
+    pub fn finish(self, meter: &mut Meter) -> Result<Number, Limit> {
+        let mut sum = Number::ZERO;
+        for (exponent, mantissa) in self.decimals {
+            sum = meter.plus(&sum, &Number::scaled_big(mantissa, exponent.into()))?;
+        }
+        meter.plus(&sum, &self.rest.unwrap_or(Number::ZERO))
+    }
+}
