@@ -102,6 +102,8 @@ fn common_commands_are_typeset() {
         r"\begin{equation} a \tag{L.1} \end{equation}",
         r"\begin{align} a &= b \tag{1} \\ c &= d \nonumber \end{align}",
         r"\begin{split} a &< b \\ &> c \end{split}",
+        "a,\\\nb",
+        r"a \\ b",
         r"x_{\rm a} \mbox{if} \& \fbox{b}",
     ] {
         assert!(display(tex).is_ok(), "{tex}: {:?}", display(tex));

@@ -138,6 +138,7 @@ fn respell(mut tex: &str, tag: &mut Option<String>, keep_tags: bool, depth: usiz
                 };
                 out.push_str(&format!("\\{name}{{{environment}}}"));
             }
+            ("\n" | "\t", _) => out.push_str("\\ "),
             ("mbox" | "hbox", _) => out.push_str("\\text"),
             _ => {
                 out.push('\\');

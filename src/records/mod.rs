@@ -8,8 +8,10 @@ pub mod lines;
 mod numbers;
 pub mod pattern;
 pub mod registry;
+pub mod results;
 pub mod select;
 pub mod standing;
+pub mod survey;
 pub mod table;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@ mod book;
 mod claims;
 mod numbers;
 mod registry;
+mod results;
 
 use proptest::test_runner::{Config, RngSeed};
 
