@@ -9,7 +9,7 @@ pub(super) const LONGEST: usize = 20_000;
 const MOST_ROUNDS: usize = 32;
 
 /// The next command of `tex`: what stands before it, its name, and what follows.
-pub(super) fn next_command(tex: &str) -> Option<(&str, &str, &str)> {
+pub fn next_command(tex: &str) -> Option<(&str, &str, &str)> {
     let (before, rest) = tex.split_once('\\')?;
     let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
     let length = if letters > 0 { letters } else { rest.chars().next().map_or(0, char::len_utf8) };
@@ -17,7 +17,7 @@ pub(super) fn next_command(tex: &str) -> Option<(&str, &str, &str)> {
 }
 
 /// The argument that `tex` starts with, without its braces, and what follows it.
-pub(super) fn argument(tex: &str) -> Option<(&str, &str)> {
+pub fn argument(tex: &str) -> Option<(&str, &str)> {
     let tex = tex.trim_start();
     match tex.chars().next()? {
         '{' => {

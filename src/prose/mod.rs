@@ -10,6 +10,7 @@ mod tests;
 mod tex;
 
 pub use html::{escape, tex_as_code};
+pub use macros::{argument, next_command};
 pub use scan::maths_ranges;
 
 use crate::finding::{Finding, Typed};
@@ -75,6 +76,11 @@ impl Typesetter {
             html.drain(..LEAD.len());
         }
         prose
+    }
+
+    /// Whether a command, named without its backslash, is neither built in nor a macro.
+    pub fn lacks(&self, command: &str) -> bool {
+        self.tex.typeset(&format!("\\{command}{{x}}"), true).is_err_and(|problem| problem.starts_with(tex::UNKNOWN))
     }
 
     /// Display MathML, or what is wrong with the TeX. Delimiters around it are allowed.

@@ -6,6 +6,9 @@ use super::macros::{Macros, append, argument, next_command};
 use super::mathml;
 use crate::finding::{Code, Finding, Typed};
 
+/// How the converter's word on a command that it lacks begins.
+pub(super) const UNKNOWN: &str = "unknown command";
+
 const DEEPEST: usize = 64;
 /// The converter recurses, at worst once for each command, brace or script. Up to this many fit on any thread.
 const FITS_ANY_STACK: usize = 48;
@@ -46,7 +49,7 @@ impl Tex {
             return Some("its braces do not balance".into());
         }
         let problem = self.typeset(&format!("\\{name}{}", "{x}".repeat(arity)), true).err()?;
-        (problem.contains("the limit") || problem.starts_with("unknown command")).then_some(problem)
+        (problem.contains("the limit") || problem.starts_with(UNKNOWN)).then_some(problem)
     }
 
     pub fn typeset(&self, tex: &str, display: bool) -> Result<String, String> {

@@ -5,6 +5,7 @@ pub mod claims;
 pub mod invariance;
 pub mod lean;
 pub mod lines;
+pub mod notation;
 mod numbers;
 pub mod pattern;
 pub mod registry;

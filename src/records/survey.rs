@@ -72,7 +72,8 @@ pub fn ledger((path, text): File) -> Option<FoundLedger> {
     let classed = |table: &Table| {
         column(table, &["class"]).is_some_and(|class| class > 1 && has_standing(table, class, Vocabulary::default()))
     };
-    if found.iter().any(|table| classed(table) && (named || claim(table).is_some())) {
+    let numbered = |table: &Table| claim(table).is_some() && table.column(|header| header == "id") == Some(0);
+    if found.iter().any(|table| classed(table) && (named || numbered(table))) {
         return Some(FoundLedger { path: path.into(), ..FoundLedger::default() });
     }
     let [supports, against] = [FOR, AGAINST].map(|words| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>());
