@@ -1,1 +1,8 @@
 //! Pages.
+
+mod content;
+mod editions;
+mod overrides;
+mod page;
+mod publishing;
+mod records;
