@@ -1,6 +1,8 @@
 //! Bytes as text, and the small facts about text that every module needs.
 
-use std::borrow::Cow;
+use std::borrow::{Borrow, Cow};
+use std::collections::BTreeMap;
+use std::ops::Bound;
 
 /// Text in UTF-8, or in the encoding that its byte order mark names, with LF line ends.
 /// `None` if the bytes are not such text.
@@ -34,6 +36,14 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 /// "did you mean `x`?", if a candidate is close to `word`.
 pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<String> {
     closest(word, candidates).map(|candidate| format!("did you mean `{candidate}`?"))
+}
+
+/// As [`did_you_mean`], among the keys that sort near `word`, so that many slips in a large project stay cheap.
+pub fn suggest<K: Borrow<str> + Ord, V>(word: &str, names: &BTreeMap<K, V>) -> Option<String> {
+    const NEAR: usize = 200;
+    let before = names.range::<str, _>((Bound::Unbounded, Bound::Excluded(word))).rev().take(NEAR);
+    let after = names.range::<str, _>((Bound::Included(word), Bound::Unbounded)).take(NEAR);
+    did_you_mean(word, before.chain(after).map(|(name, _)| name.borrow()))
 }
 
 /// "1 study", "2 studies".

@@ -1,6 +1,131 @@
 //! From a project and its histories to the audit: verdicts, timing and findings.
 
+mod commits;
+pub mod datasets;
+pub mod diff;
+mod entry;
+mod files;
+mod holdings;
+pub mod kept;
+mod links;
+mod live;
+mod memory;
 pub mod model;
+mod order;
 mod place;
+mod records;
+mod report;
+mod source;
+pub mod study;
+mod text;
+mod workspace;
 
+use std::sync::Arc;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+pub use holdings::{Holdings, Lost};
+pub use memory::Memory;
 pub use place::Place;
+pub use report::Reader;
+pub use source::{Options, Source};
+pub use workspace::{Workspace, rev};
+
+use crate::finding::{self, Code, Fault, Finding};
+use crate::project::{self, Project};
+use model::{Audit, Entry, RepoState, Study};
+use text::{Resolver, Shared};
+
+/// An audit, and what it was made from.
+pub struct Audited {
+    pub audit: Audit,
+    pub workspace: Workspace,
+}
+
+/// Audits the project at a place. The fault is that there is none at the revision asked for.
+pub fn run(place: &Place, options: &Options) -> Result<Audited, Fault> {
+    Ok(of_source(Source::open(place, options)?))
+}
+
+pub fn of_source(source: Source) -> Audited {
+    let project = project::read(&*source.files);
+    examine(source, project, None)
+}
+
+/// Audits a project that has been read from `source`.
+pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>) -> Audited {
+    let Project { settings, entries: mut specs, mut findings, readable } = project;
+    let mut workspace = Workspace::new(source, settings);
+    if let Some(memory) = &mut memory {
+        memory.recall_repos(&mut workspace);
+    }
+    specs.par_sort_by_cached_key(|spec| (folded(&spec.title), spec.id.value.clone()));
+    let mut audit = Audit { settings: workspace.settings.clone(), repos: repo_states(&workspace), ..Audit::default() };
+    // Without the settings, every plan and pin would seem to name the wrong repository.
+    if readable {
+        let (shared, macro_findings) = Shared::new(&workspace, &specs);
+        let (studies, gone) = match memory {
+            Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared)),
+            None => audit_studies(&shared),
+        };
+        let library = records::Library::read(&shared);
+        let auditor = entry::Auditor::new(&shared, &studies, &library);
+        let mut entries: Vec<Entry> = specs.par_iter().map(|spec| auditor.audit(spec)).collect();
+        links::link_entries(&mut entries, &specs);
+        let (study_links, stages, cycles) = links::link_studies(&workspace, &studies, &entries);
+        let mut text = Resolver::new(&shared);
+        let description = workspace.settings.site.description.as_ref().map(|typed| text.prose(typed));
+        let (records, mut uses, record_findings) = library.finish(&entries);
+        uses.append(&mut text.uses);
+        audit = Audit { description, entries, studies, study_links, stages, records, uses, ..audit };
+        audit.commits = commits::index(&audit, &workspace.repos);
+        findings.extend([macro_findings, gone, cycles, record_findings, text.findings].into_iter().flatten());
+        findings.extend(workspace.ledger.findings.iter().cloned().chain(workspace.history_findings()));
+    }
+    audit.findings = gather(&audit, findings, &workspace.findings);
+    Audited { audit, workspace }
+}
+
+/// One study, audited without the entries: links in its text are not checked.
+pub fn one_study(workspace: &Workspace, index: usize) -> Study {
+    let mut study = study::audit(&Shared::new(workspace, &[]).0, &Holdings::read(workspace), index);
+    study.findings.retain(|finding| finding.code != Code::LinkUnknown || !finding.message.starts_with(text::NO_ENTRY));
+    study
+}
+
+fn audit_studies(shared: &Shared) -> memory::Studies {
+    let ledger = &shared.workspace.ledger;
+    let holdings = Holdings::read(shared.workspace);
+    let studies = (0..ledger.ids.len()).into_par_iter().map(|index| Arc::new(study::audit(shared, &holdings, index)));
+    let gone = holdings.lost.keys().filter(|id| ledger.index(id).is_none());
+    (studies.collect(), gone.filter_map(|id| holdings.finding(id)).collect())
+}
+
+/// Text as it sorts from A to Z.
+fn folded(text: &str) -> String {
+    text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
+}
+
+fn repo_states(workspace: &Workspace) -> Vec<RepoState> {
+    let state = |spec: &project::settings::RepoSpec| RepoState {
+        name: spec.name.value.clone(),
+        commit: workspace.repos.get(&spec.name).ok().and_then(|repo| repo.pinned),
+        url: spec.url.as_ref().map(|url| url.value.clone()),
+        publish_files: spec.publish_files,
+    };
+    workspace.settings.repos.iter().map(state).collect()
+}
+
+/// All findings in order. A repository that cannot be read is reported once, not at each citation of it.
+fn gather(audit: &Audit, mut findings: Vec<Finding>, about_repos: &[Finding]) -> Vec<Finding> {
+    let entries = audit.entries.iter().flat_map(|entry| &entry.findings);
+    findings.extend(entries.chain(audit.studies.iter().flat_map(|study| &study.findings)).cloned());
+    let reported: FxHashSet<&str> = about_repos.iter().map(|finding| finding.message.as_str()).collect();
+    findings.retain(|finding| !reported.contains(finding.message.as_str()));
+    findings.extend_from_slice(about_repos);
+    finding::sort(&mut findings);
+    findings
+}

@@ -64,6 +64,12 @@ impl Checkout {
         commit(rev).or_else(|| commit(&format!("origin/{rev}")))
     }
 
+    /// Whether `earlier` is `later` or an ancestor of it, asked of git itself. For notes about this clone only.
+    pub fn leads_to(&self, earlier: ObjectId, later: ObjectId) -> bool {
+        let descends = || self.repository().graph_descendant_of(store::oid(later), store::oid(earlier));
+        earlier == later || descends().unwrap_or(false)
+    }
+
     /// A value of git's configuration.
     pub fn setting(&self, name: &str) -> Option<String> {
         self.repository().config().ok()?.get_string(name).ok()

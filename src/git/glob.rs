@@ -19,6 +19,12 @@ impl Pattern {
         Self { prefix: path.to_owned(), glob: None, depth: Some(path.split('/').count()) }
     }
 
+    /// Everything below a folder, whose path is empty or ends with a slash.
+    pub fn below(folder: &str) -> Self {
+        let anything = globset::Glob::new("**").ok().map(|glob| glob.compile_matcher());
+        Self { prefix: folder.to_owned(), glob: anything, depth: None }
+    }
+
     pub fn of(citation: &Citation) -> Result<Self, Fault> {
         let path = &citation.path;
         if !citation.is_glob() {
@@ -48,7 +54,7 @@ impl Pattern {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        self.glob.as_ref().map_or(path == self.prefix, |glob| glob.is_match(path))
+        self.glob.as_ref().map_or(path == self.prefix, |glob| path.starts_with(&self.prefix) && glob.is_match(path))
     }
 
     /// Whether a match can lie inside this folder, whose path ends with a slash.

@@ -57,8 +57,12 @@ impl Repo {
     }
 
     /// "the project's repository" or "the repository `NAME`".
+    pub fn title_of(name: &str) -> String {
+        if name == OWN { "the project's repository".into() } else { format!("the repository `{name}`") }
+    }
+
     pub fn title(&self) -> String {
-        if self.name == OWN { "the project's repository".into() } else { format!("the repository `{}`", self.name) }
+        Self::title_of(&self.name)
     }
 
     pub fn kept(&self) -> Option<&Kept> {
@@ -68,6 +72,13 @@ impl Repo {
     /// The checkout's HEAD, or else the commit that was vendored.
     pub fn head(&self) -> Option<ObjectId> {
         self.checkout.as_ref().and_then(|checkout| checkout.resolve("HEAD")).or_else(|| self.kept()?.notes.commit)
+    }
+
+    /// Where a repository stands now: at `rev` if one is given, or else at its head.
+    pub fn current(&self, rev: Option<&str>) -> Result<ObjectId, Fault> {
+        let rev = rev.unwrap_or("HEAD");
+        let found = self.checkout.as_ref().map_or_else(|| self.kept()?.notes.commit, |checkout| checkout.resolve(rev));
+        found.ok_or_else(|| self.no_commit(rev))
     }
 
     pub fn pinned(&self) -> Result<ObjectId, Fault> {
@@ -128,11 +139,19 @@ impl Repo {
         Fault::new(Code::EvidenceMissing, format!("{} lacks the objects of `{what}`", self.title()), hint)
     }
 
-    /// The blob that a commit has at a path, if it has a file there.
-    pub fn find(&self, commit: ObjectId, path: &str) -> Option<ObjectId> {
+    fn look_up(&self, commit: ObjectId, path: &str, wanted: Kind) -> Option<ObjectId> {
         let step = |(kind, id), segment| self.child(Some(id).filter(|_| kind == Kind::Folder)?, segment)?;
         let (kind, id) = path.split('/').try_fold((Kind::Folder, self.root(commit)?), step)?;
-        (kind == Kind::File).then_some(id)
+        (kind == wanted).then_some(id)
+    }
+
+    /// The blob that a commit has at a path, if it has a file there.
+    pub fn find(&self, commit: ObjectId, path: &str) -> Option<ObjectId> {
+        self.look_up(commit, path, Kind::File)
+    }
+
+    pub fn has_folder(&self, commit: ObjectId, path: &str) -> bool {
+        self.look_up(commit, path, Kind::Folder).is_some()
     }
 
     /// As [`Self::find`], saying why there is none.

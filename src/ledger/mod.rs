@@ -2,10 +2,12 @@
 
 mod append;
 mod chain;
+mod folder;
 mod row;
 
 pub use append::{Writer, replace_file};
 pub use chain::{Chain, Link, lines, parse_row};
+pub use folder::Ledger;
 pub use row::*;
 
 /// The folder of plans and rows, inside a project.

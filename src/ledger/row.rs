@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::finding::words;
-use crate::git::{Digest, Lines, ObjectId, PinnedFile};
+use crate::git::{Citation, Digest, Lines, ObjectId, PinnedFile};
 use crate::project::plan::Plan;
 
 /// The newest format that this release reads, and the one that it writes.
@@ -150,6 +150,11 @@ pub enum OneOrList<T> {
 pub type Pins = OneOrList<Pin>;
 
 impl<T> OneOrList<T> {
+    /// A list for a glob, however many match it; otherwise the one item.
+    pub fn for_citation(citation: &Citation, mut items: Vec<T>) -> Self {
+        if citation.is_glob() || items.len() != 1 { Self::List(items) } else { Self::One(items.remove(0)) }
+    }
+
     pub fn as_slice(&self) -> &[T] {
         match self {
             Self::One(item) => std::slice::from_ref(item),

@@ -22,7 +22,7 @@ pub type EntryIx = usize;
 /// An index into [`Audit::studies`].
 pub type StudyIx = usize;
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Audit {
     pub settings: Arc<Settings>,
     pub description: Option<Rich>,

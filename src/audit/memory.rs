@@ -1,0 +1,54 @@
+//! What one audit leaves for the next in the same process, so that a saved entry shows quickly.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use super::Workspace;
+use super::datasets::Datasets;
+use super::model::Study;
+use crate::finding::Finding;
+use crate::git::Repos;
+use crate::ledger;
+use crate::project::entry::EntrySpec;
+
+/// The studies, and the findings about those that are gone.
+pub type Studies = (Vec<Arc<Study>>, Vec<Finding>);
+
+/// It is never written to disk, and is used only while all that it was made from is unchanged.
+#[derive(Default)]
+pub struct Memory {
+    repos: Option<(u64, Arc<Repos>, Arc<Datasets>)>,
+    studies: Option<(u64, Studies)>,
+}
+
+impl Memory {
+    /// Gives the workspace the repositories of the last audit, with all that was read from them, if none has moved.
+    pub(super) fn recall_repos(&mut self, workspace: &mut Workspace) {
+        let mut state = DefaultHasher::new();
+        for (name, repo) in &workspace.repos.0 {
+            let folder = |repo: &crate::git::Repo| repo.checkout.as_ref().map(|checkout| checkout.common_dir.clone());
+            (name, repo.as_ref().ok().map(|repo| (repo.pinned, repo.head(), &repo.tips, folder(repo)))).hash(&mut state);
+        }
+        let key = state.finish();
+        match &self.repos {
+            Some((known, repos, datasets)) if *known == key && repos.present().all(|repo| repo.history_fault().is_none()) => {
+                (workspace.repos, workspace.datasets) = (repos.clone(), datasets.clone());
+            }
+            _ => *self = Self { repos: Some((key, workspace.repos.clone(), workspace.datasets.clone())), studies: None },
+        }
+    }
+
+    /// The studies of the last audit, unless a plan, a row, a macro or the list of entries has changed.
+    pub(super) fn studies(&mut self, workspace: &Workspace, entries: &[EntrySpec], audit: impl FnOnce() -> Studies) -> Studies {
+        let mut state = DefaultHasher::new();
+        for (id, chain) in workspace.ledger.ids.iter().zip(&workspace.ledger.chains) {
+            (id, &chain.source.text, workspace.source.files.read(&ledger::plan_path(id))).hash(&mut state);
+        }
+        entries.iter().flat_map(|entry| entry.was.iter().chain([&entry.id])).for_each(|id| id.value.hash(&mut state));
+        workspace.settings.site.macros.iter().for_each(|(name, tex)| (name, &tex.value).hash(&mut state));
+        let key = state.finish();
+        let is_sound = |(studies, _): &Studies| !studies.iter().flat_map(|study| &study.findings).any(Finding::is_error);
+        let known = self.studies.take().filter(|(known, studies)| *known == key && is_sound(studies));
+        self.studies.insert(known.unwrap_or_else(|| (key, audit()))).1.clone()
+    }
+}
