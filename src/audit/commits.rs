@@ -40,9 +40,15 @@ pub fn index(audit: &Audit, repos: &Repos) -> BTreeMap<ObjectId, PinnedCommit> {
             let part = if matches!(row.row.body, Body::Seal(_)) { "seal" } else { "amendment" };
             row.commits.iter().for_each(|commit| index.study(OWN, *commit, number, part));
         }
-        let documents: Vec<_> = study.rules.iter().flat_map(|rule| &rule.documents).map(|excerpt| excerpt.file.key()).collect();
+        let documents: Vec<_> =
+            study.rules.iter().flat_map(|rule| &rule.documents).map(|excerpt| excerpt.file.key()).collect();
         for file in study.uses.iter().map(|used| used.file()) {
-            index.study(&file.repo, file.commit, number, if documents.contains(&file.key()) { "document" } else { "evidence" });
+            index.study(
+                &file.repo,
+                file.commit,
+                number,
+                if documents.contains(&file.key()) { "document" } else { "evidence" },
+            );
         }
     }
     for (number, entry) in audit.entries.iter().enumerate() {
@@ -60,7 +66,10 @@ pub fn index(audit: &Audit, repos: &Repos) -> BTreeMap<ObjectId, PinnedCommit> {
         pinned.entries.dedup();
         let Pinned { repo, studies, entries, documents } = pinned;
         let info = repos.get(repo).ok()?.info(commit)?;
-        Some((commit, PinnedCommit { repo: repo.to_owned(), info, studies: studies.into_iter().collect(), entries, documents }))
+        Some((
+            commit,
+            PinnedCommit { repo: repo.to_owned(), info, studies: studies.into_iter().collect(), entries, documents },
+        ))
     };
     index.0.into_par_iter().filter_map(describe).collect()
 }

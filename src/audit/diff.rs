@@ -22,12 +22,14 @@ impl Diff {
     /// No range at all is the whole text.
     pub fn around(old: &str, new: &str, ranges: &[(u32, u32)]) -> Self {
         let (old_lines, new_lines): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-        let is_wanted = |line: usize| ranges.is_empty() || ranges.iter().any(|(a, b)| (*a..=*b).contains(&(line as u32 + 1)));
+        let is_wanted =
+            |line: usize| ranges.is_empty() || ranges.iter().any(|(a, b)| (*a..=*b).contains(&(line as u32 + 1)));
         let mut hunks = Vec::new();
         for group in similar::group_diff_ops(steps(&old_lines, &new_lines), CONTEXT) {
             let mut hunk = Vec::new();
             for (tag, before, after) in group.iter().map(DiffOp::as_tag_tuple) {
-                let line = |sign, lines: &[&str], at: usize| DiffLine { sign, number: at + 1, text: lines[at].to_owned() };
+                let line =
+                    |sign, lines: &[&str], at: usize| DiffLine { sign, number: at + 1, text: lines[at].to_owned() };
                 let wanted = |range: &Range<usize>| range.clone().filter(|at| is_wanted(*at));
                 if tag == DiffTag::Equal {
                     hunk.extend(wanted(&before).map(|at| line(' ', &new_lines, at - before.start + after.start)));

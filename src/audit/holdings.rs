@@ -121,7 +121,8 @@ fn project_versions<'a>(repo: &'a Repo, prefix: &str, ledger: &Ledger) -> (Vec<V
                     || history.changes(path).iter().any(|change| blobs.contains(&change.blob))
             };
             let related = versions(repo, &paths.iter().copied().filter(is_related).collect::<Vec<_>>());
-            let is_ours = |version: &Version| version.hashes.iter().flatten().any(|hash| ledger.sealed_by(*hash).is_some());
+            let is_ours =
+                |version: &Version| version.hashes.iter().flatten().any(|hash| ledger.sealed_by(*hash).is_some());
             let left = entries_changes(folder).pop().filter(|last| last.blob.is_none());
             let is_former = left.is_some_and(|left| Some(left.commit) == arrival || related.iter().any(is_ours));
             if is_former {

@@ -25,7 +25,9 @@ fn depth_first<'a>(count: usize, next: impl Fn(usize) -> &'a [usize]) -> (Vec<us
             let top = stack.len() - 1;
             (depth[node], stack[top].1) = (Some(top), taken + 1);
             match next(node).get(taken).map(|to| (*to, depth[*to])) {
-                Some((_, Some(from))) => cycles.push(stack[from..].iter().rev().take(NAMED).rev().map(|(node, _)| *node).collect()),
+                Some((_, Some(from))) => {
+                    cycles.push(stack[from..].iter().rev().take(NAMED).rev().map(|(node, _)| *node).collect())
+                }
                 Some((to, None)) => stack.extend((!std::mem::replace(&mut met[to], true)).then_some((to, 0))),
                 None => {
                     depth[node] = None;
@@ -40,7 +42,12 @@ fn depth_first<'a>(count: usize, next: impl Fn(usize) -> &'a [usize]) -> (Vec<us
 
 fn cycle_finding<'a>(key: &str, cycle: &[usize], id: impl Fn(usize) -> &'a str, at: &Span) -> Finding {
     let ids: Vec<&str> = cycle.last().into_iter().chain(cycle).map(|node| id(*node)).collect();
-    Finding::new(Code::Config, at, format!("`{key}` goes round in a cycle: {}", ids.join(" → ")), "remove one of these steps")
+    Finding::new(
+        Code::Config,
+        at,
+        format!("`{key}` goes round in a cycle: {}", ids.join(" → ")),
+        "remove one of these steps",
+    )
 }
 
 /// Fills in what each entry owes to the others. `specs` is in step with `entries`.
@@ -64,12 +71,23 @@ pub fn link_entries(entries: &mut [Entry], specs: &[EntrySpec]) {
         let direct = entries[index].depends_on.iter().filter(|other| entries[**other].has_failure);
         let inherited = entries[index].depends_on.iter().flat_map(|other| &entries[*other].rests_on_failures);
         let mut met = BTreeSet::from([index]);
-        let failures: Vec<usize> = direct.chain(inherited).copied().filter(|entry| met.insert(*entry)).take(FAILURE_LIMIT).collect();
+        let failures: Vec<usize> =
+            direct.chain(inherited).copied().filter(|entry| met.insert(*entry)).take(FAILURE_LIMIT).collect();
         if !failures.is_empty() {
-            let names: Vec<String> = failures.iter().take(NAMED).map(|entry| format!("`{}`", entries[*entry].id)).collect();
+            let names: Vec<String> =
+                failures.iter().take(NAMED).map(|entry| format!("`{}`", entries[*entry].id)).collect();
             let more = if failures.len() > NAMED { " and more" } else { "" };
-            let message = format!("`{}` rests on {}{more}, where a study failed or was withdrawn or a claim is refuted", entries[index].id, names.join(", "));
-            let finding = Finding::new(Code::RestsOnFailure, &specs[index].depends_on[0].at, message, "check that the entry still holds");
+            let message = format!(
+                "`{}` rests on {}{more}, where a study failed or was withdrawn or a claim is refuted",
+                entries[index].id,
+                names.join(", ")
+            );
+            let finding = Finding::new(
+                Code::RestsOnFailure,
+                &specs[index].depends_on[0].at,
+                message,
+                "check that the entry still holds",
+            );
             entries[index].findings.push(finding);
         }
         entries[index].rests_on_failures = failures;
@@ -77,7 +95,11 @@ pub fn link_entries(entries: &mut [Entry], specs: &[EntrySpec]) {
 }
 
 /// Each study's links, the sequence of stage gates, and any cycle among those.
-pub fn link_studies(workspace: &Workspace, studies: &[Arc<Study>], entries: &[Entry]) -> (Vec<StudyLinks>, Vec<StudyIx>, Vec<Finding>) {
+pub fn link_studies(
+    workspace: &Workspace,
+    studies: &[Arc<Study>],
+    entries: &[Entry],
+) -> (Vec<StudyLinks>, Vec<StudyIx>, Vec<Finding>) {
     let mut links = vec![StudyLinks::default(); studies.len()];
     for (index, entry) in entries.iter().enumerate() {
         entry.studies.iter().for_each(|study| links[*study].entries.push(index));
@@ -89,7 +111,8 @@ pub fn link_studies(workspace: &Workspace, studies: &[Arc<Study>], entries: &[En
             links[earlier].before.push(index);
         }
         let plans = study.rules.iter().map(|rule| &rule.plan).chain([&study.plan]);
-        let planned = plans.flat_map(|plan| plan.inputs.values().chain(&plan.documents)).map(|cited| (&cited.repo, &cited.path));
+        let planned =
+            plans.flat_map(|plan| plan.inputs.values().chain(&plan.documents)).map(|cited| (&cited.repo, &cited.path));
         let recorded = study.results.iter().flat_map(|result| result.inputs.values()).flat_map(OneOrList::as_slice);
         for (repo, path) in planned.chain(recorded.map(|evidence| (&evidence.pin.repo, &evidence.pin.path))) {
             users.entry(cited_path(repo, path)).or_default().insert(index);

@@ -43,14 +43,26 @@ impl Resolver<'_> {
             return Err(placed(faults, text, at));
         }
         let waits_for = names.iter().find_map(|name| self.data.waiting.get(name).copied());
-        let mut live = Live { expression: text.trim().to_owned(), text: None, number: None, waits_for, reads: Vec::new(), file: None };
+        let mut live = Live {
+            expression: text.trim().to_owned(),
+            text: None,
+            number: None,
+            waits_for,
+            reads: Vec::new(),
+            file: None,
+        };
         if waits_for.is_some() {
             return Ok(live);
         }
         let evaluated = expression.evaluate(&self.data.bound.values);
         live.text = Some(format.show(&evaluated.value).map_err(|why| {
             let message = format!("the live value `{}` cannot be shown: {why}", live.expression);
-            vec![Finding::new(Code::Expression, &at.narrow(text), message, "`encyclo eval` tries an expression on a file")]
+            vec![Finding::new(
+                Code::Expression,
+                &at.narrow(text),
+                message,
+                "`encyclo eval` tries an expression on a file",
+            )]
         })?);
         live.number = evaluated.value.as_f64();
         let reads = self.data.bound.reads(evaluated.reads.iter().copied());

@@ -27,19 +27,29 @@ impl Memory {
         let mut state = DefaultHasher::new();
         for (name, repo) in &workspace.repos.0 {
             let folder = |repo: &crate::git::Repo| repo.checkout.as_ref().map(|checkout| checkout.common_dir.clone());
-            (name, repo.as_ref().ok().map(|repo| (repo.pinned, repo.head(), &repo.tips, folder(repo)))).hash(&mut state);
+            (name, repo.as_ref().ok().map(|repo| (repo.pinned, repo.head(), &repo.tips, folder(repo))))
+                .hash(&mut state);
         }
         let key = state.finish();
         match &self.repos {
-            Some((known, repos, datasets)) if *known == key && repos.present().all(|repo| repo.history_fault().is_none()) => {
+            Some((known, repos, datasets))
+                if *known == key && repos.present().all(|repo| repo.history_fault().is_none()) =>
+            {
                 (workspace.repos, workspace.datasets) = (repos.clone(), datasets.clone());
             }
-            _ => *self = Self { repos: Some((key, workspace.repos.clone(), workspace.datasets.clone())), studies: None },
+            _ => {
+                *self = Self { repos: Some((key, workspace.repos.clone(), workspace.datasets.clone())), studies: None }
+            }
         }
     }
 
     /// The studies of the last audit, unless a plan, a row, a macro or the list of entries has changed.
-    pub(super) fn studies(&mut self, workspace: &Workspace, entries: &[EntrySpec], audit: impl FnOnce() -> Studies) -> Studies {
+    pub(super) fn studies(
+        &mut self,
+        workspace: &Workspace,
+        entries: &[EntrySpec],
+        audit: impl FnOnce() -> Studies,
+    ) -> Studies {
         let mut state = DefaultHasher::new();
         for (id, chain) in workspace.ledger.ids.iter().zip(&workspace.ledger.chains) {
             (id, &chain.source.text, workspace.source.files.read(&ledger::plan_path(id))).hash(&mut state);
@@ -47,7 +57,8 @@ impl Memory {
         entries.iter().flat_map(|entry| entry.was.iter().chain([&entry.id])).for_each(|id| id.value.hash(&mut state));
         workspace.settings.site.macros.iter().for_each(|(name, tex)| (name, &tex.value).hash(&mut state));
         let key = state.finish();
-        let is_sound = |(studies, _): &Studies| !studies.iter().flat_map(|study| &study.findings).any(Finding::is_error);
+        let is_sound =
+            |(studies, _): &Studies| !studies.iter().flat_map(|study| &study.findings).any(Finding::is_error);
         let known = self.studies.take().filter(|(known, studies)| *known == key && is_sound(studies));
         self.studies.insert(known.unwrap_or_else(|| (key, audit()))).1.clone()
     }

@@ -114,7 +114,11 @@ impl Audit {
             studies: self.studies.iter().map(|study| study_report(study)).collect(),
             claims: self.records.claims.iter().map(claim).collect(),
             documents: self.records.documents.iter().map(document).collect(),
-            findings: self.findings.iter().filter(|finding| reader == Reader::Terminal || finding.code != Code::PinBehind).collect(),
+            findings: self
+                .findings
+                .iter()
+                .filter(|finding| reader == Reader::Terminal || finding.code != Code::PinBehind)
+                .collect(),
         };
         serde_json::to_string(&report).expect("a report has only strings as keys")
     }
@@ -151,7 +155,9 @@ fn study_report(study: &Study) -> StudyReport<'_> {
         decision: study.decision,
         headline: study.headline().map(|result| result.line),
         results: study.results.iter().map(result).collect(),
-        unrecorded: unrecorded.map(|found| json!({ "commit": found.commit, "path": found.path, "verdict": found.verdict })).collect(),
+        unrecorded: unrecorded
+            .map(|found| json!({ "commit": found.commit, "path": found.path, "verdict": found.verdict }))
+            .collect(),
     }
 }
 
@@ -182,7 +188,11 @@ fn subject(subject: &Subject) -> SubjectReport<'_> {
         let (left, right) = outcome.test.sides.unzip();
         CriterionReport { id: &outcome.id, verdict: outcome.verdict, left, right }
     }
-    SubjectReport { label: subject.label.as_deref(), verdict: subject.verdict, criteria: subject.criteria.iter().map(criterion).collect() }
+    SubjectReport {
+        label: subject.label.as_deref(),
+        verdict: subject.verdict,
+        criteria: subject.criteria.iter().map(criterion).collect(),
+    }
 }
 
 fn claim(claim: &Claim) -> Value {

@@ -93,7 +93,8 @@ impl Source {
     pub fn own_repo(&mut self) -> Result<Repo, Fault> {
         let found = self.place.as_ref().map_or(Ok(None), |place| Checkout::around(&place.dir));
         let mut repo = self.repo_from(OWN, found, "run `git init` and commit: evidence is read from commits")?;
-        let tracks_project = repo.head().is_some_and(|head| repo.find(head, &format!("{}{ENTRIES}", self.prefix)).is_some());
+        let tracks_project =
+            repo.head().is_some_and(|head| repo.find(head, &format!("{}{ENTRIES}", self.prefix)).is_some());
         if let Some((manifest, ..)) = self.kept.as_ref().filter(|_| self.at.is_none() && repo.kept().is_some()) {
             // An archive may have been unpacked inside some unrelated repository.
             let has_head = repo.checkout.as_ref().is_some_and(|checkout| checkout.resolve("HEAD").is_some());

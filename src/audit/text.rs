@@ -29,7 +29,8 @@ impl<'a> Shared<'a> {
     /// `entries` are in the audit's order.
     pub fn new(workspace: &'a Workspace, entries: &'a [EntrySpec]) -> (Self, Vec<Finding>) {
         let (typesetter, findings) = Typesetter::new(&workspace.settings.site.macros);
-        let former = entries.iter().zip(0..).flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str(), entry)));
+        let former =
+            entries.iter().zip(0..).flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str(), entry)));
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str(), ())).collect();
         (Self { workspace, typesetter, ids, sorted_ids }, findings)
@@ -38,7 +39,8 @@ impl<'a> Shared<'a> {
     /// The entry that has or had an id. The fault has the given code.
     pub fn entry(&self, id: &str, code: Code) -> Result<EntryIx, Fault> {
         self.ids.get(id).copied().ok_or_else(|| {
-            let hint = suggest(id, &self.sorted_ids).unwrap_or_else(|| "add the entry, or list this id in another's `was`".into());
+            let hint = suggest(id, &self.sorted_ids)
+                .unwrap_or_else(|| "add the entry, or list this id in another's `was`".into());
             Fault::new(code, format!("{NO_ENTRY} `{id}`"), hint)
         })
     }
@@ -70,7 +72,14 @@ pub struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
-        Self { shared, data: Data::default(), findings: Vec::new(), uses: Vec::new(), links: Vec::new(), moving: Vec::new() }
+        Self {
+            shared,
+            data: Data::default(),
+            findings: Vec::new(),
+            uses: Vec::new(),
+            links: Vec::new(),
+            moving: Vec::new(),
+        }
     }
 
     /// The value of a step that may fail, with the failure noted.
@@ -152,7 +161,9 @@ impl<'a> Resolver<'a> {
                 Some(excerpt) => Part::Cite { inner, excerpt },
                 None => Part::Html(inner),
             },
-            (Piece::Relative { address, inner }, _) => Part::Html(format!("<a href=\"{}\">{inner}</a>", prose::escape(&address))),
+            (Piece::Relative { address, inner }, _) => {
+                Part::Html(format!("<a href=\"{}\">{inner}</a>", prose::escape(&address)))
+            }
             (Piece::BadMath { tex, problem }, _) => {
                 if !matches!(voice, Voice::Row) {
                     self.findings.push(bad_math(&problem).at(&at.narrow(&tex)));
@@ -182,7 +193,8 @@ impl<'a> Resolver<'a> {
     /// A code span is a link if it resolves. If it does not, it is a fault only if it looks meant as a citation.
     fn code_citation(&mut self, text: &str, at: &Span, voice: Voice) -> Option<Excerpt> {
         let repos = &self.shared.workspace.repos;
-        let mut citation = repos.parse(text).ok().filter(|citation| text.contains(['.', '/', '\\', ':']) && !citation.is_glob())?;
+        let mut citation =
+            repos.parse(text).ok().filter(|citation| text.contains(['.', '/', '\\', ':']) && !citation.is_glob())?;
         if let Voice::Quoted(source) = voice
             && citation.repo == OWN
         {
@@ -231,9 +243,11 @@ fn unresolved(fault: Fault) -> Fault {
 /// or a file with an ending together with a folder, lines or a revision.
 fn looks_cited(citation: &Citation) -> bool {
     let is_plain = citation.path.chars().all(|c| c.is_alphanumeric() || "._-/+".contains(c));
-    let ending = citation.path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map_or("", |(_, ending)| ending);
+    let ending =
+        citation.path.rsplit('/').next().and_then(|name| name.rsplit_once('.')).map_or("", |(_, ending)| ending);
     let has_ending = (1..=5).contains(&ending.len()) && ending.starts_with(|c: char| c.is_ascii_alphabetic());
-    let is_placed = citation.repo != OWN || citation.path.contains('/') || !citation.lines.is_whole() || citation.rev.is_some();
+    let is_placed =
+        citation.repo != OWN || citation.path.contains('/') || !citation.lines.is_whole() || citation.rev.is_some();
     is_plain && is_placed && (has_ending || citation.repo != OWN && !citation.lines.is_whole())
 }
 

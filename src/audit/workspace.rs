@@ -74,7 +74,12 @@ impl Workspace {
             if let Some(why) = repo.kept().and_then(|kept| kept.fault()) {
                 let message = format!("the objects kept for {} cannot be used: {why}", repo.title());
                 let at = Span::of_name(&Manifest::path(VENDOR));
-                findings.push(Finding::new(Code::EvidenceInvalid, &at, message, "restore them, or run `encyclo vendor`"));
+                findings.push(Finding::new(
+                    Code::EvidenceInvalid,
+                    &at,
+                    message,
+                    "restore them, or run `encyclo vendor`",
+                ));
             }
         }
         if self.repos.own().is_err() && !self.ledger.chains.iter().all(|chain| chain.is_draft()) {
@@ -91,7 +96,13 @@ pub fn rev(spec: &RepoSpec) -> Option<&str> {
 }
 
 /// The lock's commit, unless the lock lacks the repository or was made for another `rev`.
-fn pin(repo: &Repo, spec: &RepoSpec, locked: Option<&Locked>, must: bool, findings: &mut Vec<Finding>) -> Result<Locked, Fault> {
+fn pin(
+    repo: &Repo,
+    spec: &RepoSpec,
+    locked: Option<&Locked>,
+    must: bool,
+    findings: &mut Vec<Finding>,
+) -> Result<Locked, Fault> {
     let current = repo.current(rev(spec));
     let Some(locked) = locked.filter(|locked| locked.rev.as_deref() == rev(spec)) else {
         if must {
@@ -103,12 +114,22 @@ fn pin(repo: &Repo, spec: &RepoSpec, locked: Option<&Locked>, must: bool, findin
     };
     if !repo.has_commit(locked.commit) {
         let message = format!("{} has no commit {}, which {} pins", repo.title(), locked.commit.short(), Lock::FILE);
-        return Err(Fault::new(Code::CommitMissing, message, "fetch that commit, or move the lock with `encyclo update`"));
+        return Err(Fault::new(
+            Code::CommitMissing,
+            message,
+            "fetch that commit, or move the lock with `encyclo update`",
+        ));
     }
     let is_ahead = |now: &ObjectId| repo.checkout.as_ref().is_some_and(|clone| !clone.leads_to(*now, locked.commit));
     if let Some(now) = current.ok().filter(is_ahead) {
-        let message = format!("{} is read at {}, and has moved on to {}", repo.title(), locked.commit.short(), now.short());
-        findings.push(Finding::new(Code::PinBehind, &spec.name.at, message, format!("run `encyclo update {}`", repo.name)));
+        let message =
+            format!("{} is read at {}, and has moved on to {}", repo.title(), locked.commit.short(), now.short());
+        findings.push(Finding::new(
+            Code::PinBehind,
+            &spec.name.at,
+            message,
+            format!("run `encyclo update {}`", repo.name),
+        ));
     }
     Ok(locked.clone())
 }

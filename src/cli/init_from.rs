@@ -7,11 +7,11 @@ use std::sync::Arc;
 use super::{Context, Failure};
 use crate::finding::SourceFile;
 use crate::git::{Checkout, Citation, ObjectId, Pattern, Repo};
+use crate::project::settings::ClaimColumns;
+use crate::records::claims;
 use crate::records::notation::missing_macros;
 use crate::records::standing::Vocabulary;
 use crate::records::survey::{self, File, FoundBook, FoundLedger, FoundRegistry};
-use crate::records::claims;
-use crate::project::settings::ClaimColumns;
 use crate::text::counted;
 
 /// The text of `entries.toml` for a new project in `project`, which need not exist yet. Says what it found.
@@ -21,10 +21,18 @@ pub fn entries_toml(context: &Context, project: &Path, repo: &Path) -> Result<St
     let markdown = read(&repo, head, &paths, &["md", "markdown"]);
     let files: Vec<File> = markdown.iter().map(|(path, source)| (*path, source.text.as_str())).collect();
     let book = survey::book(&files);
-    let in_book = |path: &str| book.as_ref().is_some_and(|book| !book.folder.is_empty() && path.starts_with(&book.folder));
+    let in_book =
+        |path: &str| book.as_ref().is_some_and(|book| !book.folder.is_empty() && path.starts_with(&book.folder));
     // A book's tables restate the ledger.
-    let ledgers: Vec<_> = files.iter().filter(|(path, _)| !in_book(path)).filter_map(|file| Some((survey::ledger(*file)?, file.1))).collect();
-    let shown = ledgers.iter().map(|(_, text)| *text).chain(files.iter().filter(|(path, _)| in_book(path)).map(|(_, text)| *text));
+    let ledgers: Vec<_> = files
+        .iter()
+        .filter(|(path, _)| !in_book(path))
+        .filter_map(|file| Some((survey::ledger(*file)?, file.1)))
+        .collect();
+    let shown = ledgers
+        .iter()
+        .map(|(_, text)| *text)
+        .chain(files.iter().filter(|(path, _)| in_book(path)).map(|(_, text)| *text));
     let tex = read(&repo, head, &paths, &["tex", "sty"]);
     let defining: Vec<&str> = markdown.iter().chain(&tex).map(|(_, source)| source.text.as_str()).collect();
 
@@ -45,12 +53,14 @@ fn open(typed: &Path) -> Result<(Repo, PathBuf, ObjectId), Failure> {
     let folder = typed.canonicalize().map_err(Failure::io("read", typed))?;
     let refuse = |problem: &str, hint| Failure::refused(format!("{} {problem}", folder.display()), hint);
     let checkout = Checkout::at(&folder).map_err(|why| refuse(&format!("cannot be read: {why}"), "clone it again"))?;
-    let checkout = checkout.ok_or_else(|| refuse("is not the root of a git repository", "name the folder that holds `.git`"))?;
+    let checkout =
+        checkout.ok_or_else(|| refuse("is not the root of a git repository", "name the folder that holds `.git`"))?;
     let typed_name = folder.file_name().unwrap_or_default().to_string_lossy();
     let words = typed_name.trim_end_matches(".git").split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let name = words.map(|word| word.trim_matches('_')).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
     let repo = Repo::new(if name.is_empty() { "records" } else { &name }, Some(checkout), None, false);
-    let head = repo.head().ok_or_else(|| refuse("has no commit", "records are read from commits, so commit them first"))?;
+    let head =
+        repo.head().ok_or_else(|| refuse("has no commit", "records are read from commits, so commit them first"))?;
     Ok((repo, folder, head))
 }
 
@@ -68,10 +78,15 @@ fn read<'a>(repo: &Repo, head: ObjectId, paths: &'a [String], extensions: &[&str
 fn result_globs(paths: &[String]) -> BTreeSet<String> {
     let glob = |path: &String| {
         let (folders, name) = path.rsplit_once('/')?;
-        let (_, kind) = name.rsplit_once('.').filter(|_| ["json", "jsonl", "csv", "tsv"].contains(&extension(name).as_str()))?;
-        let holds_results = |folder: &str| ["results", "result", "outputs", "out", "runs"].contains(&folder.to_lowercase().as_str());
+        let (_, kind) =
+            name.rsplit_once('.').filter(|_| ["json", "jsonl", "csv", "tsv"].contains(&extension(name).as_str()))?;
+        let holds_results =
+            |folder: &str| ["results", "result", "outputs", "out", "runs"].contains(&folder.to_lowercase().as_str());
         let depth = folders.split('/').position(holds_results)?;
-        Some(format!("{}/**/*.{kind}", survey::literal(&folders.split('/').take(depth + 1).collect::<Vec<_>>().join("/"))))
+        Some(format!(
+            "{}/**/*.{kind}",
+            survey::literal(&folders.split('/').take(depth + 1).collect::<Vec<_>>().join("/"))
+        ))
     };
     paths.iter().filter_map(glob).collect()
 }
@@ -138,8 +153,13 @@ impl Draft<'_> {
         for (name, body) in &macros {
             self.line(body.as_ref().map_or(format!("# {name} = ''"), |body| format!("{name} = {}", quoted(body))));
         }
-        let unknown: Vec<_> = macros.iter().filter(|(_, body)| body.is_none()).map(|(name, _)| format!("\\{name}")).collect();
-        let to_do = if unknown.is_empty() { String::new() } else { format!("; define {} in [site.macros]", unknown.join(", ")) };
+        let unknown: Vec<_> =
+            macros.iter().filter(|(_, body)| body.is_none()).map(|(name, _)| format!("\\{name}")).collect();
+        let to_do = if unknown.is_empty() {
+            String::new()
+        } else {
+            format!("; define {} in [site.macros]", unknown.join(", "))
+        };
         self.found.push(format!("{}{to_do}", counted(macros.len(), "TeX macro", "TeX macros")));
     }
 
@@ -150,13 +170,21 @@ impl Draft<'_> {
         for (ledger, text) in ledgers {
             self.line("\n# Each row of its tables is a claim, shown as stated.");
             self.line(format!("[[claims]]\nfile = {}", self.cite(&ledger.path)));
-            if let Some([id, claim, class]) = ledger.columns.as_ref().map(|names| names.each_ref().map(|name| quoted(name))) {
+            if let Some([id, claim, class]) =
+                ledger.columns.as_ref().map(|names| names.each_ref().map(|name| quoted(name)))
+            {
                 self.line(format!("columns = {{ id = {id}, claim = {claim}, class = {class} }}"));
             }
-            for (key, words) in ledger.words.iter().flat_map(|(supports, against)| [("supports", supports), ("against", against)]) {
+            for (key, words) in
+                ledger.words.iter().flat_map(|(supports, against)| [("supports", supports), ("against", against)])
+            {
                 self.line(format!("{key} = {}", list(words.iter().map(|word| quoted(word)))));
             }
-            let columns = ledger.columns.clone().map(|names| names.map(Some)).map(|[id, claim, class]| ClaimColumns { id, claim, class });
+            let columns = ledger.columns.clone().map(|names| names.map(Some)).map(|[id, claim, class]| ClaimColumns {
+                id,
+                claim,
+                class,
+            });
             let rows = claims::read(text, columns.as_ref(), Vocabulary::default()).rows.len();
             self.found.push(format!("{} in {}", counted(rows, "claim", "claims"), ledger.path));
         }

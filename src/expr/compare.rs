@@ -51,7 +51,9 @@ fn contains(meter: &mut Meter, container: &Value, wanted: &Value) -> Outcome<boo
     match (container.kind(), wanted.kind()) {
         (Kind::List(list), _) => Ok(position(meter, list, wanted)?.is_some()),
         (Kind::Object(object), Kind::Text(key)) => Ok(meter.charge_text(key).map(|()| object.get(key).is_some())?),
-        (Kind::Text(text), Kind::Text(part)) => Ok(meter.charge(text.len() as u64 / 4).map(|()| text.contains(&**part))?),
+        (Kind::Text(text), Kind::Text(part)) => {
+            Ok(meter.charge(text.len() as u64 / 4).map(|()| text.contains(&**part))?)
+        }
         (Kind::Object(_) | Kind::Text(_), _) => wrong("text to look for", wanted),
         _ => wrong("a list, an object or text to look in", container),
     }

@@ -19,7 +19,9 @@ impl Machine<'_> {
         self.clauses(root, purpose, &mut clauses)?;
         let sides = match &*root.form {
             Form::Comparison(_, links) if links.len() == 1 => clauses[0].comparison.as_ref().and_then(|comparison| {
-                comparison.value_and_bar.map(|(value, bar)| if comparison.bar_on_left { (bar, value) } else { (value, bar) })
+                comparison
+                    .value_and_bar
+                    .map(|(value, bar)| if comparison.bar_on_left { (bar, value) } else { (value, bar) })
             }),
             _ => None,
         };
@@ -81,7 +83,13 @@ impl Machine<'_> {
         Ok(Clause { comparison, ..self.clause(&node.range, truth, &[node])? })
     }
 
-    fn link_clause(&mut self, left: &Node, relation: Relation, right: &Node, purpose: Purpose) -> Result<Clause, Limit> {
+    fn link_clause(
+        &mut self,
+        left: &Node,
+        relation: Relation,
+        right: &Node,
+        purpose: Purpose,
+    ) -> Result<Clause, Limit> {
         self.trace.reads.clear();
         let (a, b) = (self.value(left)?, self.value(right)?);
         // A side that is itself a scalar of a file, such as a maximum, comes before what was gone through to find it.

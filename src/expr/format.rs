@@ -83,7 +83,11 @@ impl Format {
             _ if *self == Self::default() => out.push_str(&value.to_string()),
             _ => return Err(format!("the format needs a number, but the value is {}", describe(value))),
         }
-        if out.len() > MAX_SHOWN { Err("it is past the limit of 10,000 bytes for a value in text".to_owned()) } else { Ok(()) }
+        if out.len() > MAX_SHOWN {
+            Err("it is past the limit of 10,000 bytes for a value in text".to_owned())
+        } else {
+            Ok(())
+        }
     }
 
     fn number(&self, number: &Number) -> String {

@@ -1,10 +1,10 @@
 //! Walks the tree of an expression and gives its value.
 
 use super::evaluator::{Binding, Memo, Trace};
+use super::fold::Kleene;
 use super::functions::Arguments;
 use super::meter::{ALLOCATION, ITEM, Limit, Meter};
 use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
-use super::fold::Kleene;
 use super::unknown::{self, Outcome, Stop, known, number, unknown};
 use super::{Expression, compare, power, sides};
 use crate::data::{Kind, Value};
@@ -144,7 +144,12 @@ impl<'a> Machine<'a> {
         result
     }
 
-    fn run_loops(&mut self, loops: &[Loop], outer: usize, visit: &mut dyn FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+    fn run_loops(
+        &mut self,
+        loops: &[Loop],
+        outer: usize,
+        visit: &mut dyn FnMut(&mut Self) -> Outcome<()>,
+    ) -> Outcome<()> {
         let mut lists = vec![self.open(&loops[0].over)?];
         while let Some(list) = lists.last() {
             let level = lists.len() - 1;

@@ -46,7 +46,9 @@ impl Machine<'_> {
         self.meter.charge_text(key)?;
         match value.kind() {
             Kind::Object(object) => object.get(key).map_or_else(|| self.missing(object, key), Ok),
-            Kind::List(_) => unknown(format!("asks {value} for a key; pick an item with `[0]`, or go through them with `for`")),
+            Kind::List(_) => {
+                unknown(format!("asks {value} for a key; pick an item with `[0]`, or go through them with `for`"))
+            }
             _ => unknown(format!("asks for a key of {}", describe(value))),
         }
     }

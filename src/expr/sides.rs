@@ -92,7 +92,14 @@ impl Link<'_> {
             _ => self.first_difference(),
         };
         let value_and_bar = value.as_f64().zip(bar.as_f64());
-        Comparison { left, operator: self.relation.symbol(), right, distance, value_and_bar, bar_on_left: self.bar_on_left }
+        Comparison {
+            left,
+            operator: self.relation.symbol(),
+            right,
+            distance,
+            value_and_bar,
+            bar_on_left: self.bar_on_left,
+        }
     }
 
     fn distance(&self, value: &Number, bar: &Number, truth: bool, purpose: Purpose) -> String {

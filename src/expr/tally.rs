@@ -30,7 +30,11 @@ impl Piles {
         pile.count += 1;
         if pile.first.len() < SHOWN {
             let (label, filled) = details()?;
-            let doubt = || value.unknown_reason().map_or_else(|| format!("{} is not True or False", describe(value)), str::to_owned);
+            let doubt = || {
+                value
+                    .unknown_reason()
+                    .map_or_else(|| format!("{} is not True or False", describe(value)), str::to_owned)
+            };
             pile.first.push(Item { label, truth, shown: if truth.is_some() { filled } else { doubt() } });
         }
         Ok(())
@@ -105,7 +109,9 @@ impl Machine<'_> {
     }
 
     fn sort_loops(&mut self, Comprehension { item, loops }: &Comprehension, piles: &mut Piles) -> Outcome<()> {
-        self.each(loops, &mut |machine| piles.add(&machine.value(item)?, || Ok((machine.label(loops)?, machine.filled(item)?))))
+        self.each(loops, &mut |machine| {
+            piles.add(&machine.value(item)?, || Ok((machine.label(loops)?, machine.filled(item)?)))
+        })
     }
 
     /// Where the innermost running loops stand.
@@ -153,7 +159,9 @@ impl Machine<'_> {
                 }
                 parts.join(" and ")
             }
-            Form::Call(call) if tallied(call).is_some() => self.tally(call)?.map_or_else(|| "unknown".to_owned(), |inner| inner.summary),
+            Form::Call(call) if tallied(call).is_some() => {
+                self.tally(call)?.map_or_else(|| "unknown".to_owned(), |inner| inner.summary)
+            }
             _ => show(&self.value(node)?),
         })
     }

@@ -83,7 +83,8 @@ pub fn quoted(text: &str) -> String {
 pub fn looks_numeric(text: &str) -> bool {
     let numeric = |part: &str| {
         let unsigned = part.trim_start_matches(['-', '+', '−']);
-        unsigned.bytes().all(|byte| b"0123456789.,% ".contains(&byte)) && unsigned.bytes().any(|byte| byte.is_ascii_digit())
+        unsigned.bytes().all(|byte| b"0123456789.,% ".contains(&byte))
+            && unsigned.bytes().any(|byte| byte.is_ascii_digit())
     };
     text.splitn(2, ['e', 'E']).all(numeric)
 }

@@ -29,7 +29,10 @@ pub fn result(subjects: &[Verdict], need: Option<usize>) -> Verdict {
     use Verdict::{Fail, Inconclusive, Pass, Undecidable, Void};
     match need {
         Some(need) => enough(subjects, need),
-        None => [Fail, Void, Undecidable, Inconclusive, Pass].into_iter().find(|it| subjects.contains(it)).unwrap_or(Undecidable),
+        None => [Fail, Void, Undecidable, Inconclusive, Pass]
+            .into_iter()
+            .find(|it| subjects.contains(it))
+            .unwrap_or(Undecidable),
     }
 }
 

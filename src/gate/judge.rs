@@ -68,7 +68,8 @@ impl<'a> Judge<'a> {
             }
         }
         let for_display = |expression: &'a Option<Expression>| expression.as_ref().filter(|_| explained).map(evaluator);
-        let criteria = rule.criteria.iter().map(|one| (one, evaluator(&one.test), one.fails_if.as_ref().map(evaluator)));
+        let criteria =
+            rule.criteria.iter().map(|one| (one, evaluator(&one.test), one.fails_if.as_ref().map(evaluator)));
         let (label, reported) = (for_display(&rule.label), for_display(&rule.reported));
         Self { rule, scope, varying_lets, label, reported, criteria: criteria.collect() }
     }
@@ -81,7 +82,12 @@ impl<'a> Judge<'a> {
             let passing = verdicts.iter().filter(|verdict| **verdict == Verdict::Pass).count();
             format!("{passing} of {} passed; the rule needs {need}", counted(verdicts.len(), "subject", "subjects"))
         }));
-        Judgement { verdict: counting::result(&verdicts, need), subjects, note, limit: self.scope.limit.map(str::to_owned) }
+        Judgement {
+            verdict: counting::result(&verdicts, need),
+            subjects,
+            note,
+            limit: self.scope.limit.map(str::to_owned),
+        }
     }
 
     /// The error says why there are none.
@@ -98,7 +104,9 @@ impl<'a> Judge<'a> {
                 });
                 Ok(subjects.collect())
             }
-            (Kind::Object(_), _) => Err("`each` must give a list, but gives an object; `values(…)` lists what it holds".to_owned()),
+            (Kind::Object(_), _) => {
+                Err("`each` must give a list, but gives an object; `values(…)` lists what it holds".to_owned())
+            }
             _ => Err("`each` must give a list, but gives a single value".to_owned()),
         }
     }
@@ -121,7 +129,8 @@ impl<'a> Judge<'a> {
             criteria = Vec::new();
         }
         let named = self.label.as_mut().and_then(|label| Format::default().show(&scope.value(label, false).value).ok());
-        let label = number.map(|number| named.filter(|name| !name.is_empty()).unwrap_or_else(|| format!("item {number}")));
+        let label =
+            number.map(|number| named.filter(|name| !name.is_empty()).unwrap_or_else(|| format!("item {number}")));
         let reported = self.reported.as_mut().and_then(|reported| scope.value(reported, false).value.as_bool());
         Subject { label, verdict, reported, criteria }
     }

@@ -53,7 +53,10 @@ impl Rule {
     /// The error holds every fault.
     pub fn compile(plan: &Plan) -> Result<Self, Vec<PlanFault>> {
         let mut compiler = Compiler::new(plan);
-        let lets = plan.lets.iter().filter_map(|(name, source)| Some((name.clone(), compiler.parse(Field::Let(name.clone()), source)?)));
+        let lets = plan
+            .lets
+            .iter()
+            .filter_map(|(name, source)| Some((name.clone(), compiler.parse(Field::Let(name.clone()), source)?)));
         let mut lets: BTreeMap<String, Expression> = lets.collect();
         let each = compiler.optional(Field::Each, &plan.each);
         let label = compiler.optional(Field::Label, &plan.label);
@@ -122,9 +125,14 @@ impl<'a> Compiler<'a> {
         let known = names.chain(plan.each.as_ref().map(|_| IT)).collect();
         let mut compiler = Self { plan, known, faults: Vec::new() };
         for name in plan.lets.keys().filter(|name| plan.inputs.contains_key(*name)) {
-            compiler.refuse(Field::Let(name.clone()), format!("`{name}` names both an input and a `let`"), "rename one of them");
+            compiler.refuse(
+                Field::Let(name.clone()),
+                format!("`{name}` names both an input and a `let`"),
+                "rename one of them",
+            );
         }
-        let own_it = plan.lets.get(IT).map(|_| Field::Let(IT.into())).or(plan.inputs.get(IT).map(|_| Field::Input(IT.into())));
+        let own_it =
+            plan.lets.get(IT).map(|_| Field::Let(IT.into())).or(plan.inputs.get(IT).map(|_| Field::Input(IT.into())));
         if let Some(field) = own_it.filter(|_| plan.each.is_some()) {
             compiler.refuse(field, "`it` is the name of each item of `each`".to_owned(), "choose another name");
         }
@@ -144,7 +152,8 @@ impl<'a> Compiler<'a> {
         let faults = parsed.as_ref().map_or_else(|fault| vec![fault.clone()], |parsed| parsed.check_names(&self.known));
         for ExprFault { range, mut fault } in faults {
             if parsed.is_ok() && self.plan.each.is_none() && &source[range.clone()] == IT {
-                fault.hint = "`it` is each item of `each`: add a line such as `each = \"m\"` above `[inputs]`".to_owned();
+                fault.hint =
+                    "`it` is each item of `each`: add a line such as `each = \"m\"` above `[inputs]`".to_owned();
             }
             self.faults.push(PlanFault { field: field.clone(), range, fault });
         }

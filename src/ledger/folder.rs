@@ -75,9 +75,11 @@ fn ids(files: &dyn Files) -> (Vec<String>, Vec<Finding>) {
             continue;
         };
         let fault = match (ending.to_ascii_lowercase().as_str(), check_id(id)) {
-            (lower @ ("toml" | "jsonl"), Ok(())) if lower != ending => {
-                Fault::new(Code::Config, format!("`{path}` has capitals in its ending"), format!("rename it `{id}.{lower}`"))
-            }
+            (lower @ ("toml" | "jsonl"), Ok(())) if lower != ending => Fault::new(
+                Code::Config,
+                format!("`{path}` has capitals in its ending"),
+                format!("rename it `{id}.{lower}`"),
+            ),
             ("toml" | "jsonl", Err(fault)) => fault,
             ("toml" | "jsonl", Ok(())) => match ids.entry(id.to_lowercase()).or_insert_with(|| id.to_owned()) {
                 first if first == id => continue,

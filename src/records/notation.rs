@@ -65,7 +65,10 @@ fn definitions<'a>(source: &'a str) -> impl Iterator<Item = (&'a str, String)> {
         let defines = is_operator || ["newcommand", "renewcommand", "providecommand", "def"].contains(&command);
         let (name, rest) = argument(rest.trim_start_matches('*')).filter(|_| defines)?;
         let (body, _) = argument(rest.trim_start_matches(|c: char| c.is_ascii_digit() || "[]#".contains(c)))?;
-        Some((name.strip_prefix('\\')?, if is_operator { format!("\\operatorname{{{body}}}") } else { body.to_owned() }))
+        Some((
+            name.strip_prefix('\\')?,
+            if is_operator { format!("\\operatorname{{{body}}}") } else { body.to_owned() },
+        ))
     };
     source.lines().filter_map(definition)
 }

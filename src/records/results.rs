@@ -56,8 +56,12 @@ fn joined(key: &str, name: &str) -> String {
 /// How many members a list or an object has, and the first of them by name.
 fn members(value: &Value) -> (usize, Vec<(String, Value)>) {
     match value.kind() {
-        Kind::List(list) => (list.len(), list.iter().take(MOST_ROWS).zip(0..).map(|(item, n)| (format!("[{n}]"), item)).collect()),
-        Kind::Object(object) => (object.len(), object.iter().take(MOST_ROWS).map(|(key, item)| (key.to_string(), item)).collect()),
+        Kind::List(list) => {
+            (list.len(), list.iter().take(MOST_ROWS).zip(0..).map(|(item, n)| (format!("[{n}]"), item)).collect())
+        }
+        Kind::Object(object) => {
+            (object.len(), object.iter().take(MOST_ROWS).map(|(key, item)| (key.to_string(), item)).collect())
+        }
         _ => (0, Vec::new()),
     }
 }
@@ -75,7 +79,11 @@ fn cell(value: &Value) -> String {
     match value.kind() {
         Kind::List(list) => {
             let items: Vec<String> = list.iter().take(MOST_IN_CELL).map(|item| item.to_string()).collect();
-            let rest = if list.len() > items.len() { format!(", and {} more", list.len() - items.len()) } else { String::new() };
+            let rest = if list.len() > items.len() {
+                format!(", and {} more", list.len() - items.len())
+            } else {
+                String::new()
+            };
             format!("[{}{rest}]", items.join(", "))
         }
         Kind::Object(_) => "{}".into(),

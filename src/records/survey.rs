@@ -12,8 +12,19 @@ pub type File<'a> = (&'a str, &'a str);
 
 /// Words that ledgers without classes use for an outcome.
 const FOR: &[&str] = &["confirmed", "supported", "replicated", "proved", "passed", "pass", "hit"];
-const AGAINST: &[&str] =
-    &["not confirmed", "not supported", "falsified", "refuted", "rejected", "failed", "fail", "missed", "miss", "partial", "partially"];
+const AGAINST: &[&str] = &[
+    "not confirmed",
+    "not supported",
+    "falsified",
+    "refuted",
+    "rejected",
+    "failed",
+    "fail",
+    "missed",
+    "miss",
+    "partial",
+    "partially",
+];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct FoundLedger {
@@ -64,7 +75,8 @@ pub fn literal(path: &str) -> String {
 pub fn ledger((path, text): File) -> Option<FoundLedger> {
     let named = ["ledger", "claim", "prediction", "hypothes"].iter().any(|word| path.to_lowercase().contains(word));
     let found = tables(&lines(text)).tables;
-    let column = |table: &Table, starts: &[&str]| table.column(|header| starts.iter().any(|start| header.starts_with(start)));
+    let column =
+        |table: &Table, starts: &[&str]| table.column(|header| starts.iter().any(|start| header.starts_with(start)));
     let claim = |table: &Table| column(table, &["claim", "prediction", "hypothesis", "statement"]);
     let has_standing = |table: &Table, class: usize, vocabulary| {
         table.rows.iter().any(|row| standing(row.cell(class), false, vocabulary) != Standing::None)
@@ -76,11 +88,13 @@ pub fn ledger((path, text): File) -> Option<FoundLedger> {
     if found.iter().any(|table| classed(table) && (named || numbered(table))) {
         return Some(FoundLedger { path: path.into(), ..FoundLedger::default() });
     }
-    let [supports, against] = [FOR, AGAINST].map(|words| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>());
+    let [supports, against] =
+        [FOR, AGAINST].map(|words| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>());
     found.iter().filter(|_| named).find_map(|table| {
         let (claim, class) = (claim(table)?, column(table, &["class", "outcome", "status", "verdict", "result"])?);
         let id = (0..table.header.cells.len()).find(|id| ![claim, class].contains(id)).unwrap_or(claim);
-        let tagged = has_standing(table, class, Vocabulary::default()) && table.rows.iter().any(|row| row.cell(class).contains('['));
+        let tagged = has_standing(table, class, Vocabulary::default())
+            && table.rows.iter().any(|row| row.cell(class).contains('['));
         let worded = has_standing(table, class, Vocabulary { supports: Some(&supports), against: Some(&against) });
         (tagged || worded).then(|| FoundLedger {
             path: path.into(),
@@ -106,13 +120,18 @@ pub fn registries(files: &[File]) -> Vec<FoundRegistry> {
             || 2 * sealed > files.len();
         let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
         for (name, _) in files {
-            let start = if whole { Some(String::new()) } else { prereg_word_end(name).map(|end| literal(&name[..end])) };
+            let start =
+                if whole { Some(String::new()) } else { prereg_word_end(name).map(|end| literal(&name[..end])) };
             let extension = name.rsplit('.').next().unwrap_or_default();
             if let Some(start) = start {
                 groups.entry(format!("{}{start}*.{extension}", literal(folder))).or_default().push(name);
             }
         }
-        found.extend(groups.into_iter().map(|(files, names)| FoundRegistry { files, count: names.len(), id: id_pattern(&names) }));
+        found.extend(groups.into_iter().map(|(files, names)| FoundRegistry {
+            files,
+            count: names.len(),
+            id: id_pattern(&names),
+        }));
     }
     found
 }
@@ -121,7 +140,8 @@ pub fn registries(files: &[File]) -> Vec<FoundRegistry> {
 fn leading_id(name: &str) -> Option<&str> {
     let first = name.find(|c: char| c.is_ascii_digit())?;
     let numbers = name[first..].split_inclusive(['-', '_', '.']);
-    let numbers = numbers.take_while(|part| part.trim_end_matches(['-', '_', '.']).bytes().all(|byte| byte.is_ascii_digit()));
+    let numbers =
+        numbers.take_while(|part| part.trim_end_matches(['-', '_', '.']).bytes().all(|byte| byte.is_ascii_digit()));
     let id = name[..first + numbers.map(str::len).sum::<usize>()].trim_end_matches(['-', '_', '.']);
     // A bare number or a date would be found in any result.
     (first > 0 && id.len() > first && id.is_ascii()).then_some(id)
@@ -129,7 +149,9 @@ fn leading_id(name: &str) -> Option<&str> {
 
 /// The commonest shape of id, if most of the names have it and no two of them share one.
 fn id_pattern(names: &[&str]) -> Option<String> {
-    let runs = |id: &'_ str| id.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(<[u8]>::to_vec).collect::<Vec<_>>();
+    let runs = |id: &'_ str| {
+        id.as_bytes().chunk_by(|a, b| a.is_ascii_digit() && b.is_ascii_digit()).map(<[u8]>::to_vec).collect::<Vec<_>>()
+    };
     let mut shapes: BTreeMap<Vec<u8>, Vec<&str>> = BTreeMap::new();
     for id in names.iter().filter_map(|name| leading_id(name)) {
         let shape = runs(id).iter().map(|run| if run[0].is_ascii_digit() { b'0' } else { run[0] }).collect();
@@ -141,7 +163,9 @@ fn id_pattern(names: &[&str]) -> Option<String> {
     }
     let all: Vec<_> = ids.iter().map(|id| runs(id)).collect();
     let piece = |(n, run): (usize, &Vec<u8>)| match run[0] {
-        b'0'..=b'9' if run.len() > 1 && all.iter().all(|other| other[n].len() == run.len()) => format!("\\d{{{}}}", run.len()),
+        b'0'..=b'9' if run.len() > 1 && all.iter().all(|other| other[n].len() == run.len()) => {
+            format!("\\d{{{}}}", run.len())
+        }
         b'0'..=b'9' => "\\d+".into(),
         other => fancy_regex::escape(&char::from(other).to_string()).into_owned(),
     };
@@ -155,18 +179,26 @@ pub fn book(files: &[File]) -> Option<FoundBook> {
         rest.is_some_and(|rest| rest.trim_start_matches(['_', '-']).starts_with(|c: char| c.is_ascii_digit()))
     };
     let count = |files: &[File]| files.iter().filter(|(name, _)| is_chapter(name)).count();
-    let (folder, files) = by_folder(files).into_iter().max_by_key(|(_, files)| count(files)).filter(|(_, files)| count(files) > 1)?;
+    let (folder, files) =
+        by_folder(files).into_iter().max_by_key(|(_, files)| count(files)).filter(|(_, files)| count(files) > 1)?;
     let starts = ["preface", "intro", "primer", "ch", "epilogue", "appendix"];
-    let present = starts.iter().filter(|start| files.iter().any(|(name, _)| name.starts_with(**start) && name.ends_with(".md")));
+    let present =
+        starts.iter().filter(|start| files.iter().any(|(name, _)| name.starts_with(**start) && name.ends_with(".md")));
     let first = files.iter().find(|(name, _)| is_chapter(name)).map(|(name, text)| book::chapter(name, text, None));
     let sources_heading = files.iter().flat_map(|(_, text)| tables(&lines(text)).tables).find_map(|table| {
         table.section.filter(|heading| table.header.cells.len() == 3 && heading.to_lowercase().starts_with("sources"))
     });
     Some(FoundBook {
         folder: folder.into(),
-        title: first.filter(|chapter| chapter.number == "0").and_then(|chapter| chapter.heading).map(|(words, _)| plain(&words)),
+        title: first
+            .filter(|chapter| chapter.number == "0")
+            .and_then(|chapter| chapter.heading)
+            .map(|(words, _)| plain(&words)),
         chapters: present.map(|start| format!("{}{start}*.md", literal(folder))).collect(),
-        glossary: files.iter().find(|(name, _)| name.to_lowercase().contains("glossary")).map(|(name, _)| format!("{folder}{name}")),
+        glossary: files
+            .iter()
+            .find(|(name, _)| name.to_lowercase().contains("glossary"))
+            .map(|(name, _)| format!("{folder}{name}")),
         sources_heading,
     })
 }

@@ -30,8 +30,13 @@ pub struct Auditor<'a> {
 impl<'a> Auditor<'a> {
     pub fn new(shared: &'a Shared<'a>, studies: &'a [Arc<Study>], library: &'a Library) -> Self {
         let pinned = |exploratory: bool| -> FxHashSet<ObjectId> {
-            let results = studies.iter().flat_map(|study| &study.results).filter(|result| result.exploratory == exploratory);
-            results.flat_map(|result| result.inputs.values()).flat_map(OneOrList::as_slice).map(|evidence| evidence.pin.blob).collect()
+            let results =
+                studies.iter().flat_map(|study| &study.results).filter(|result| result.exploratory == exploratory);
+            results
+                .flat_map(|result| result.inputs.values())
+                .flat_map(OneOrList::as_slice)
+                .map(|evidence| evidence.pin.blob)
+                .collect()
         };
         Self { shared, studies, library, exploratory: &pinned(true) - &pinned(false) }
     }
@@ -48,7 +53,8 @@ impl<'a> Auditor<'a> {
         let mut named = |ids: &[Typed], code| {
             unique(ids.iter().filter_map(|id| text.check(self.shared.entry(id, code), &id.at)).collect())
         };
-        let (related, depends_on) = (named(&spec.related, Code::RelatedUnknown), named(&spec.depends_on, Code::LinkUnknown));
+        let (related, depends_on) =
+            (named(&spec.related, Code::RelatedUnknown), named(&spec.depends_on, Code::LinkUnknown));
         let volume_standing = || settings.volumes.get(spec.volume?)?.standing.as_ref();
         let caption = settings.figures.get(&spec.id.value).and_then(|figure| figure.caption.as_ref());
         let mut entry = Entry {
@@ -67,7 +73,11 @@ impl<'a> Auditor<'a> {
             evidence: spec.evidence.iter().filter_map(|citation| text.cite(citation)).collect(),
             measurements: spec.measurements.iter().map(|spec| measurement(spec, &mut text)).collect(),
             tables: spec.tables.iter().filter_map(|table| tables::compute(table, &mut text)).collect(),
-            sections: spec.sections.iter().map(|part| Section { title: part.title.clone(), body: text.prose(&part.body) }).collect(),
+            sections: spec
+                .sections
+                .iter()
+                .map(|part| Section { title: part.title.clone(), body: text.prose(&part.body) })
+                .collect(),
             caption: caption.map(|typed| text.inline(typed)),
             volume: spec.volume,
             standing: spec.standing.as_ref().or_else(volume_standing).map(|typed| text.inline(typed)),
@@ -79,9 +89,12 @@ impl<'a> Auditor<'a> {
         };
         self.library.import(spec, &mut text, &mut entry);
         let is_against = |claim: &usize| self.library.claim(*claim).standing == Standing::Against;
-        entry.has_failure = entry.studies.iter().any(|study| self.studies[*study].has_failed()) || entry.imported.cited.claims.iter().any(is_against);
+        entry.has_failure = entry.studies.iter().any(|study| self.studies[*study].has_failed())
+            || entry.imported.cited.claims.iter().any(is_against);
         entry.findings = text.findings;
-        entry.findings.extend(spec.reviewed.iter().flat_map(|date| review::stale(&self.shared.workspace.repos, date, &text.moving)));
+        entry.findings.extend(
+            spec.reviewed.iter().flat_map(|date| review::stale(&self.shared.workspace.repos, date, &text.moving)),
+        );
         finding::sort(&mut entry.findings);
         entry.links = unique([&text.links[..], &entry.related, &entry.depends_on].concat());
         entry.uses = text.uses;
@@ -100,7 +113,10 @@ impl<'a> Auditor<'a> {
             DataSpec::File(typed) => {
                 let citation = text.check(workspace.repos.parse(typed), &typed.at)?;
                 let whole = Fault::new(Code::Config, "data is read from whole files", "leave out the line numbers");
-                let files = text.check(if citation.lines.is_whole() { workspace.repos.files(&citation) } else { Err(whole) }, &typed.at)?;
+                let files = text.check(
+                    if citation.lines.is_whole() { workspace.repos.files(&citation) } else { Err(whole) },
+                    &typed.at,
+                )?;
                 let moving = files.iter().filter(|_| citation.rev.is_none());
                 text.moving.extend(moving.map(|file| Excerpt { file: file.clone(), lines: Default::default() }));
                 (OneOrList::for_citation(&citation, files), &typed.at)
@@ -109,7 +125,9 @@ impl<'a> Auditor<'a> {
                 let index = self.study(id, text)?;
                 studies.push(index);
                 let study = &self.studies[index];
-                let trial = || study.results.iter().rfind(|result| !result.retracted && result.inputs.contains_key(&input.value));
+                let trial = || {
+                    study.results.iter().rfind(|result| !result.retracted && result.inputs.contains_key(&input.value))
+                };
                 let result = study.headline().or_else(trial);
                 let known = study.plan.inputs.keys().chain(result.iter().flat_map(|result| result.inputs.keys()));
                 text.check(has_input(id, input, known.map(String::as_str).collect()), &input.at)?;
@@ -122,7 +140,9 @@ impl<'a> Auditor<'a> {
         };
         let bound = text.data.bound.bind(&workspace.datasets, name, &input);
         text.check(bound, at)?;
-        if input.as_slice().iter().any(|file| self.exploratory.contains(&file.blob)) || text.data.waiting.contains_key(name) {
+        if input.as_slice().iter().any(|file| self.exploratory.contains(&file.blob))
+            || text.data.waiting.contains_key(name)
+        {
             text.data.exploratory.insert(name.to_owned());
         }
         text.uses.extend(input.as_slice().iter().cloned().map(Use::Named));
@@ -163,12 +183,14 @@ fn measurement(spec: &MeasurementSpec, text: &mut Resolver) -> Measurement {
         sources.parts.push(excerpt.clone().map_or_else(|| Part::Broken(typed.value.clone()), link));
     }
     // A source that cannot be read may hold the number, so nothing is said against it.
-    let passages = cited.iter().map(|excerpt| excerpt.as_ref().and_then(|excerpt| excerpt.file.passages(&excerpt.lines).ok()));
+    let passages =
+        cited.iter().map(|excerpt| excerpt.as_ref().and_then(|excerpt| excerpt.file.passages(&excerpt.lines).ok()));
     let passages = passages.collect::<Option<Vec<_>>>().filter(|passages| !passages.is_empty());
     let unsupported = passages.map(|passages| unsupported_numbers(&spec.numbers, &passages.concat()));
     for number in unsupported.iter().flatten() {
         let hint = "correct it, cite the source that holds it, or compute it with a live value";
-        let fault = Fault::new(Code::NumberUnsupported, format!("{number} is in none of this measurement's sources"), hint);
+        let fault =
+            Fault::new(Code::NumberUnsupported, format!("{number} is in none of this measurement's sources"), hint);
         text.findings.push(fault.at(&spec.numbers.at.narrow(number)));
     }
     let place = spec.place.as_ref().map(|place| text.inline(place)).unwrap_or_default();

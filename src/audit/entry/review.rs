@@ -16,7 +16,12 @@ pub fn stale(repos: &Repos, reviewed: &Typed<NaiveDate>, cited: &[Excerpt]) -> V
             changed.id.short(),
             reviewed.value
         );
-        Some(Finding::new(Code::ReviewStale, &reviewed.at, message, "read the entry against its evidence, then set `reviewed`"))
+        Some(Finding::new(
+            Code::ReviewStale,
+            &reviewed.at,
+            message,
+            "read the entry against its evidence, then set `reviewed`",
+        ))
     };
     cited.iter().filter_map(finding).collect()
 }

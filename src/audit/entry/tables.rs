@@ -29,18 +29,23 @@ struct Formula<'a> {
 /// `None` if the table has errors, or reads data that has.
 pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
     let (mut names, faults) = (BTreeSet::new(), text.findings.len());
-    let mut parse = |typed, also: &[&str]| formula(typed, also, text).inspect(|formula| names.extend(formula.expression.names()));
+    let mut parse =
+        |typed, also: &[&str]| formula(typed, also, text).inspect(|formula| names.extend(formula.expression.names()));
     let rows = parse(&spec.rows, &[]);
     let label = spec.label.as_ref().and_then(|label| parse(label, &["it"]));
     let mut columns = Vec::new();
     for column in &spec.columns {
-        let [value, low, high] = [Some(&column.value), column.low.as_ref(), column.high.as_ref()].map(|typed| parse(typed?, &["it"]));
+        let [value, low, high] =
+            [Some(&column.value), column.low.as_ref(), column.high.as_ref()].map(|typed| parse(typed?, &["it"]));
         let format = column.digits.map_or_else(Format::default, Format::digits);
         columns.extend(value.map(|value| Column { value, interval: low.zip(high), format }));
     }
     let data = &text.data;
     let rows = rows.filter(|_| text.findings.len() == faults && names.is_disjoint(&data.broken))?;
-    let waits_for = names.iter().filter(|name| !data.bound.values.contains_key(*name)).find_map(|name| data.waiting.get(name).copied());
+    let waits_for = names
+        .iter()
+        .filter(|name| !data.bound.values.contains_key(*name))
+        .find_map(|name| data.waiting.get(name).copied());
     let exploratory = spec.exploratory || !names.is_disjoint(&data.exploratory);
     let file = names.iter().find_map(|name| data.bound.first_files.get(name).cloned());
     let mut sheet = Sheet { values: data.bound.values.clone(), file, origins: Vec::new(), findings: Vec::new() };
@@ -87,7 +92,12 @@ struct Sheet {
 
 impl Sheet {
     fn refuse<T>(&mut self, formula: &Formula, message: String) -> Option<T> {
-        self.findings.push(Finding::new(Code::Expression, &formula.typed.at, message, "`encyclo eval` tries an expression on a file"));
+        self.findings.push(Finding::new(
+            Code::Expression,
+            &formula.typed.at,
+            message,
+            "`encyclo eval` tries an expression on a file",
+        ));
         None
     }
 
@@ -110,7 +120,8 @@ impl Sheet {
         }
         let row = |(item, number): (Value, usize)| {
             self.values.insert("it".into(), item);
-            let label = label.map_or(Some(None), |label| Some(Format::default().show(&self.evaluate(label)?.0).ok()))?;
+            let label =
+                label.map_or(Some(None), |label| Some(Format::default().show(&self.evaluate(label)?.0).ok()))?;
             let cells = columns.iter().map(|column| self.cell(column)).collect::<Option<_>>()?;
             Some(ComputedRow { label: label.unwrap_or_else(|| number.to_string()), cells })
         };

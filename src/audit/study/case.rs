@@ -91,7 +91,9 @@ impl<'a> Case<'a> {
     /// Whether a rule's writer had this content: in a fresh input, or in a result recorded before.
     fn saw(&self, rule: &SealedRule, file: &PinnedFile) -> bool {
         let recorded = |link: &Link| match &link.row.body {
-            Body::Result(result) => result.inputs.values().flat_map(OneOrList::as_slice).any(|pin| pin.blob == file.blob),
+            Body::Result(result) => {
+                result.inputs.values().flat_map(OneOrList::as_slice).any(|pin| pin.blob == file.blob)
+            }
             _ => false,
         };
         let seen = &rule.sealed.seen;
@@ -170,7 +172,12 @@ fn prepare(workspace: &Workspace, sealed: &Sealed) -> Ready {
 }
 
 /// A rule, with the evidence as its values. Its fixed inputs are its own, whatever a result pins.
-fn bind<'r>(sealed: &Sealed, ready: &'r Ready, inputs: &Inputs, datasets: &Datasets) -> Result<(&'r Rule, Bound), Fault> {
+fn bind<'r>(
+    sealed: &Sealed,
+    ready: &'r Ready,
+    inputs: &Inputs,
+    datasets: &Datasets,
+) -> Result<(&'r Rule, Bound), Fault> {
     let (rule, fixed) = ready.as_ref().map_err(Fault::clone)?;
     let mut bound = Bound::default();
     for name in sealed.plan.inputs.keys() {

@@ -19,7 +19,9 @@ fn not_prospective(case: &Case, result: &Scored) -> Option<Fault> {
     let timing = result.shown.timing.filter(|_| !result.shown.exploratory)?;
     let why = match timing {
         Timing::Prospective => return None,
-        Timing::Retrospective if case.has_stale_claim(result.rule) => "one of its claims reads only what was known beforehand",
+        Timing::Retrospective if case.has_stale_claim(result.rule) => {
+            "one of its claims reads only what was known beforehand"
+        }
         Timing::Retrospective if result.shown.document_timing == Some(Timing::Prospective) => {
             "document prospective, rule transcribed later"
         }
@@ -36,15 +38,19 @@ fn not_prospective(case: &Case, result: &Scored) -> Option<Fault> {
 
 fn reported_differs(case: &Case, result: &Scored) -> Option<Fault> {
     let subjects = &result.shown.judgement.subjects;
-    let mut differing = subjects.iter().filter(|subject| subject.reported.is_some_and(|said| said != (subject.verdict == Verdict::Pass)));
+    let mut differing = subjects
+        .iter()
+        .filter(|subject| subject.reported.is_some_and(|said| said != (subject.verdict == Verdict::Pass)));
     let first = differing.next()?;
-    let subject = first.label.as_ref().map_or_else(|| format!("`{}`", case.id), |label| format!("`{label}` in `{}`", case.id));
+    let subject =
+        first.label.as_ref().map_or_else(|| format!("`{}`", case.id), |label| format!("`{label}` in `{}`", case.id));
     let more = Some(differing.count()).filter(|more| *more > 0);
     let message = format!(
         "the harness reports that {subject} {}, and the rule gives {}{}",
         if first.reported == Some(true) { "passed" } else { "did not pass" },
         first.verdict,
-        more.map(|more| format!(" (they also differ on {})", counted(more, "more subject", "more subjects"))).unwrap_or_default()
+        more.map(|more| format!(" (they also differ on {})", counted(more, "more subject", "more subjects")))
+            .unwrap_or_default()
     );
     Some(Fault::new(Code::ReportedDiffers, message, format!("`encyclo gate {}` shows the working", case.id)))
 }
@@ -63,7 +69,8 @@ fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
     case.rules[result.governing].sealed.plan.fresh_inputs().find_map(|(name, planned)| {
         let pins = result.recorded.inputs.get(name)?.as_slice();
         let pattern = Pattern::of(planned).ok()?;
-        let stray = pins.iter().find(|pin| pin.repo != planned.repo || !pattern.matches(&pin.path) && pin.path != planned.path);
+        let stray =
+            pins.iter().find(|pin| pin.repo != planned.repo || !pattern.matches(&pin.path) && pin.path != planned.path);
         let what = match stray {
             Some(pin) => format!("`{}`", cited_path(&pin.repo, &pin.path)),
             None => {
@@ -76,7 +83,10 @@ fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
                 format!("{} of {} matching files", pins.len(), all.len())
             }
         };
-        let message = format!("row {} of `{}` takes `{name}` from {what}, where the rule planned `{planned}`", result.link.line, case.id);
+        let message = format!(
+            "row {} of `{}` takes `{name}` from {what}, where the rule planned `{planned}`",
+            result.link.line, case.id
+        );
         Some(Fault::new(Code::InputChanged, message, "amend the plan before the run if its output is to go elsewhere"))
     })
 }
@@ -84,7 +94,8 @@ fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
 fn out_of_turn(case: &Case, result: &Scored) -> Option<Fault> {
     let ledger = &case.workspace.ledger;
     let had_go = |id: &String| {
-        let row = result.recorded.after.get(id).zip(ledger.named(id)).and_then(|(go, study)| ledger.chains[study].link(*go));
+        let row =
+            result.recorded.after.get(id).zip(ledger.named(id)).and_then(|(go, study)| ledger.chains[study].link(*go));
         row.is_some_and(|link| matches!(&link.row.body, Body::Decision(decided) if decided.decision == Decision::Go))
     };
     let waiting = case.rules[result.governing].sealed.plan.after.iter().find(|id| !had_go(id))?;
@@ -101,12 +112,14 @@ pub fn of_rows(case: &Case, results: &[Scored]) -> Vec<Finding> {
     for (index, rule) in case.rules.iter().enumerate() {
         if let Some(result) = results.iter().find(|result| !result.shown.exploratory && result.governing < index) {
             let (line, row) = (rule.link.line, result.link.line);
-            let message = format!("the amendment in row {line} of `{}` came too late to govern the result in row {row}", case.id);
+            let message =
+                format!("the amendment in row {line} of `{}` came too late to govern the result in row {row}", case.id);
             disclose(Code::AmendedAfterResult, line, message, "the verdict is shown under every rule");
         }
     }
     for (link, decided) in case.chain.decisions().filter(|(_, decided)| decided.decision == Decision::Go) {
-        let then = headline(results, |result| decided.results.contains(&result.link.hash)).map(|index| results[index].verdict());
+        let then = headline(results, |result| decided.results.contains(&result.link.hash))
+            .map(|index| results[index].verdict());
         if let Some(verdict) = then.filter(|verdict| *verdict != Verdict::Pass) {
             let message = format!("`{}` was given a `go` while its verdict was {verdict}", case.id);
             disclose(Code::DecisionOverrides, link.line, message, "the decision's reason is shown beside it");
@@ -114,7 +127,8 @@ pub fn of_rows(case: &Case, results: &[Scored]) -> Vec<Finding> {
     }
     for (link, corrected) in case.chain.corrections() {
         if let Some(result) = results.iter().find(|result| Some(result.link.hash) == corrected.retract) {
-            let message = format!("the result in row {} of `{}` ({}) was retracted", result.link.line, case.id, result.verdict());
+            let message =
+                format!("the result in row {} of `{}` ({}) was retracted", result.link.line, case.id, result.verdict());
             disclose(Code::ResultRetracted, link.line, message, "it stays on the study's page, with the reason");
         }
         if !corrected.lost_rows.is_empty() {
@@ -135,17 +149,28 @@ fn lost_verdict(case: &Case, recorded: &Recorded, lost: &[String]) -> Verdict {
     }
     let text = lost.iter().find(|text| crate::git::Digest::of(text.as_bytes()) == recorded.rule);
     let row = text.and_then(|text| ledger::parse_row(text).ok());
-    row.as_ref().and_then(|row| row.body.rule()).map_or(Verdict::Undecidable, |sealed| case.verdict_under(sealed, &inputs))
+    row.as_ref()
+        .and_then(|row| row.body.rule())
+        .map_or(Verdict::Undecidable, |sealed| case.verdict_under(sealed, &inputs))
 }
 
 /// What each of a correction's lost rows was, and the verdict of each result among them.
 pub fn lost_rows(case: &Case, lost: &[String]) -> Vec<(String, Option<Verdict>)> {
     let describe = |text: &String| {
         let Ok(row) = ledger::parse_row(text) else { return ("an unreadable row".to_owned(), None) };
-        let verdict = if let Body::Result(recorded) = &row.body { Some(lost_verdict(case, recorded, lost)) } else { None };
+        let verdict =
+            if let Body::Result(recorded) = &row.body { Some(lost_verdict(case, recorded, lost)) } else { None };
         let shown = verdict.map(|verdict| format!(" ({verdict})")).unwrap_or_default();
-        let back = case.chain.link(crate::git::Digest::of(text.as_bytes())).map(|link| format!(", now row {}", link.line));
-        let words = format!("{}{shown} of {} by {}, {}{}", row.body.word(), row.study, row.by, row.at, back.as_deref().unwrap_or(""));
+        let back =
+            case.chain.link(crate::git::Digest::of(text.as_bytes())).map(|link| format!(", now row {}", link.line));
+        let words = format!(
+            "{}{shown} of {} by {}, {}{}",
+            row.body.word(),
+            row.study,
+            row.by,
+            row.at,
+            back.as_deref().unwrap_or("")
+        );
         (words, verdict.filter(|_| back.is_none()))
     };
     lost.iter().map(describe).collect()
@@ -164,7 +189,10 @@ pub fn earlier_attempt(case: &Case, results: &[Scored], best: &Scored, lost: &[V
         only_ours.any(|(_, later)| theirs.iter().all(|(_, earlier)| !later.any_before(earlier)))
     };
     let follows = |other: &Scored| case.chain.lineage(other.link).any(|link| link.hash == best.link.hash);
-    let earlier = results.iter().filter(|other| other.verdict() != Verdict::Pass).find(|other| !follows(other) || born_first(other));
+    let earlier = results
+        .iter()
+        .filter(|other| other.verdict() != Verdict::Pass)
+        .find(|other| !follows(other) || born_first(other));
     let what = match earlier {
         Some(other) => {
             let roles = [(other.shown.exploratory, "exploratory, "), (other.shown.retracted, "retracted, ")];
@@ -174,5 +202,10 @@ pub fn earlier_attempt(case: &Case, results: &[Scored], best: &Scored, lost: &[V
         None => format!("a row that was lost ({})", lost.iter().find(|verdict| **verdict != Verdict::Pass)?),
     };
     let message = format!("the pass of `{}` follows an attempt that did not pass: {what}", case.id);
-    Some(Finding::new(Code::EarlierAttempt, &case.chain.span(best.link.line), message, "every attempt is on the study's page"))
+    Some(Finding::new(
+        Code::EarlierAttempt,
+        &case.chain.span(best.link.line),
+        message,
+        "every attempt is on the study's page",
+    ))
 }

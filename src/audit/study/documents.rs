@@ -20,7 +20,8 @@ pub struct Frozen<'a> {
 /// Whether a file has each of an excerpt's passages as whole lines; or, for a whole file, the same content.
 pub fn holds(file: &PinnedFile, frozen: &Excerpt) -> bool {
     if frozen.lines.is_whole() {
-        return frozen.file.spellings().contains(&file.blob) || file.content.sha256_line_ends_aside() == frozen.file.content.sha256_line_ends_aside();
+        return frozen.file.spellings().contains(&file.blob)
+            || file.content.sha256_line_ends_aside() == frozen.file.content.sha256_line_ends_aside();
     }
     let Some((source, passages)) = file.source().zip(frozen.file.passages(&frozen.lines).ok()) else { return false };
     let text = format!("\n{}\n", source.text);
@@ -38,13 +39,19 @@ impl<'a> Frozen<'a> {
             let history = repo.history();
             let mut blobs = frozen.file.spellings().to_vec();
             if !frozen.lines.is_whole() {
-                let earlier = history.changes(&pin.path).into_iter().filter(|change| history.leads_to(change.commit, pin.commit));
+                let earlier =
+                    history.changes(&pin.path).into_iter().filter(|change| history.leads_to(change.commit, pin.commit));
                 let versions = earlier.filter_map(|change| repo.version(change.commit, change.path, change.blob?).ok());
                 blobs.extend(versions.filter(|version| holds(version, frozen)).map(|version| version.blob));
             }
             history.births(&blobs, |commit| history.leads_to(commit, pin.commit))
         });
-        Self { pin, read, reachable, firsts: Firsts { history: repo.map(Repo::history), commits: commits.unwrap_or_default() } }
+        Self {
+            pin,
+            read,
+            reachable,
+            firsts: Firsts { history: repo.map(Repo::history), commits: commits.unwrap_or_default() },
+        }
     }
 
     /// What to say if it cannot be read where it was pinned. A document that is gone for good stops
@@ -71,7 +78,10 @@ impl<'a> Frozen<'a> {
         let mut next = 0;
         // Follow renames: the content that a path last had may have gone on under another.
         while let Some(path) = paths.get(next).copied().filter(|path| repo.find(now, path).is_none()) {
-            let last = history.changes(path).into_iter().rfind(|change| change.blob.is_some() && history.reaches(change.commit));
+            let last = history
+                .changes(path)
+                .into_iter()
+                .rfind(|change| change.blob.is_some() && history.reaches(change.commit));
             let holders = last.and_then(|change| change.blob).into_iter().flat_map(|blob| history.holders(blob));
             let others: Vec<&str> = holders.map(|change| change.path).filter(|path| !paths.contains(path)).collect();
             paths.extend(others);
@@ -89,14 +99,19 @@ impl<'a> Frozen<'a> {
             _ => "has been edited",
         };
         let message = format!("`{}` {what} since it was frozen at {}", frozen.file.name(), frozen.file.commit.short());
-        let fault = Fault::new(Code::DocumentEdited, message, "the study's page shows the frozen text and the difference");
+        let fault =
+            Fault::new(Code::DocumentEdited, message, "the study's page shows the frozen text and the difference");
         Some((DocumentEdit { frozen: frozen.clone(), now, diff }, fault))
     }
 }
 
 /// How a rule's documents stand to a result's fresh inputs.
 pub fn timing(case: &Case, documents: &[Frozen], result: &Scored) -> Option<Timing> {
-    let fresh = if documents.is_empty() || !result.is_readable() { Vec::new() } else { case.fresh(result.rule, &result.inputs) };
+    let fresh = if documents.is_empty() || !result.is_readable() {
+        Vec::new()
+    } else {
+        case.fresh(result.rule, &result.inputs)
+    };
     let against = |births: Firsts| documents.iter().map(|document| document.firsts.timing(&births)).min();
     fresh.into_iter().filter_map(|file| against(case.births(file))).min()
 }
@@ -111,7 +126,9 @@ pub fn examine(case: &Case, frozen: &[Vec<Frozen>], results: &[Scored]) -> (Vec<
         }
         let at = case.chain.span(case.rules[index].link.line);
         for document in documents {
-            let same = |pin: &&Pin| (&pin.path, pin.blob, &pin.lines) == (&document.pin.path, document.pin.blob, &document.pin.lines);
+            let same = |pin: &&Pin| {
+                (&pin.path, pin.blob, &pin.lines) == (&document.pin.path, document.pin.blob, &document.pin.lines)
+            };
             findings.extend(document.fault(is_last).map(|fault| fault.at(&at)));
             if let Some((edit, fault)) = document.edit(case).filter(|_| !met.iter().any(same)) {
                 edits.push(edit);

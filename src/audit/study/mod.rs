@@ -11,9 +11,9 @@ pub mod versions;
 pub use case::Case;
 pub use documents::holds;
 
+use super::Holdings;
 use super::model::{State, Study, StudyRow, StudyRule, Use};
 use super::text::{Resolver, Shared, Voice};
-use super::Holdings;
 use crate::finding::{self, Code, Finding, Typed};
 use crate::gate::Verdict;
 use crate::git::Excerpt;
@@ -26,14 +26,19 @@ pub fn audit(shared: &Shared, holdings: &Holdings, index: usize) -> Study {
     let case = Case::new(shared.workspace, holdings, index);
     let (file, mut findings) = plans::check(shared.workspace, index);
     findings.extend(case.chain.findings.iter().cloned().chain(holdings.finding(case.id)));
-    let open = |rule: &case::SealedRule<'_>| rule.sealed.documents.iter().map(|pin| Frozen::open(&case, pin)).collect();
-    let frozen: Vec<Vec<Frozen>> = case.rules.iter().map(open).collect();
+    let open = |pin| Frozen::open(&case, pin);
+    let frozen: Vec<Vec<Frozen>> =
+        case.rules.iter().map(|rule| rule.sealed.documents.iter().map(open).collect()).collect();
     let mut results = score(&case, &frozen, &mut findings);
     let headline = results::headline(&results, |result| !result.shown.retracted);
     let (edits, edit_findings) = documents::examine(&case, &frozen, &results);
     let (unrecorded, version_findings) = versions::unrecorded(&case, &results);
     findings.extend(edit_findings.into_iter().chain(version_findings).chain(disclosures::of_rows(&case, &results)));
-    findings.extend(case.rules.last().and_then(|last| Some(last.ready.as_ref().err()?.clone().at(&case.chain.span(last.link.line)))));
+    findings.extend(
+        case.rules
+            .last()
+            .and_then(|last| Some(last.ready.as_ref().err()?.clone().at(&case.chain.span(last.link.line)))),
+    );
 
     let typed = file.as_ref().and_then(|file| file.plan.as_ref());
     let plan = case.rules.last().map(|rule| &rule.sealed.plan).or(typed).cloned();
@@ -102,14 +107,17 @@ fn state(case: &Case, has_headline: bool) -> State {
 
 /// A ledger that has been tampered with, or has lost rows, may be hiding a failure.
 fn trusted(verdict: Verdict, findings: &[Finding]) -> Verdict {
-    let doubts = |finding: &Finding| matches!(finding.code, Code::ChainBroken | Code::LedgerRewritten | Code::EvidenceMismatch);
+    let doubts =
+        |finding: &Finding| matches!(finding.code, Code::ChainBroken | Code::LedgerRewritten | Code::EvidenceMismatch);
     if verdict == Verdict::Pass && findings.iter().any(doubts) { Verdict::Undecidable } else { verdict }
 }
 
 /// Adds a result to its study, with the files and values that its working shows.
 fn publish(study: &mut Study, result: Scored) {
     let outcomes = result.shown.judgement.subjects.iter().flat_map(|subject| &subject.criteria);
-    let clauses = outcomes.flat_map(|outcome| std::iter::once(&outcome.test).chain(&outcome.fails_if)).flat_map(|working| &working.clauses);
+    let clauses = outcomes
+        .flat_map(|outcome| std::iter::once(&outcome.test).chain(&outcome.fails_if))
+        .flat_map(|working| &working.clauses);
     for (origin, read) in result.bound.reads(clauses.flat_map(|clause| clause.reads.iter().copied())) {
         study.uses.push(Use::Value(study.reads.entry(origin).or_insert(read).clone()));
     }
@@ -126,7 +134,9 @@ fn row(case: &Case, link: &Link, text: &mut Resolver, lost_verdicts: &mut Vec<Ve
         Body::Seal(sealed) | Body::Amend(sealed) => (sealed.reason.as_ref(), &[][..], &[][..], &[][..]),
         Body::Result(_) => (None, &[][..], &[][..], &[][..]),
         Body::Decision(decided) => (Some(&decided.reason), &decided.then[..], &decided.results[..], &[][..]),
-        Body::Correction(corrected) => (Some(&corrected.reason), &[][..], corrected.retract.as_slice(), &corrected.lost_rows[..]),
+        Body::Correction(corrected) => {
+            (Some(&corrected.reason), &[][..], corrected.retract.as_slice(), &corrected.lost_rows[..])
+        }
         Body::Withdrawal { reason } => (Some(reason), &[][..], &[][..], &[][..]),
     };
     let lost = if case.rules.is_empty() { Vec::new() } else { disclosures::lost_rows(case, lost) };
@@ -156,6 +166,9 @@ fn rule(case: &Case, index: usize, frozen: &[Frozen], text: &mut Resolver) -> St
         plan: sealed.plan.clone(),
         texts: sealed.plan.criteria.iter().map(|criterion| criterion.text.as_ref().map(&mut say)).collect(),
         documents,
-        changes: index.checked_sub(1).map(|before| plans::changes(case.rules[before].sealed, sealed)).unwrap_or_default(),
+        changes: index
+            .checked_sub(1)
+            .map(|before| plans::changes(case.rules[before].sealed, sealed))
+            .unwrap_or_default(),
     }
 }

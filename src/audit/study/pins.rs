@@ -32,7 +32,11 @@ pub fn open(repos: &Repos, pin: &Pin) -> Result<(Arc<PinnedFile>, bool), Fault> 
     let file = repo.file(commit, path)?;
     if file.blob != pin.blob || file.content.sha256() != pin.sha256 {
         let message = format!("`{}` at {} is not the content that this row pins", file.name(), commit.short());
-        return Err(Fault::new(Code::EvidenceMismatch, message, "restore the row from git, and check the clone with `git fsck`"));
+        return Err(Fault::new(
+            Code::EvidenceMismatch,
+            message,
+            "restore the row from git, and check the clone with `git fsck`",
+        ));
     }
     Ok((file, reachable))
 }

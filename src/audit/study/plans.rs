@@ -22,8 +22,10 @@ pub fn check(workspace: &Workspace, study: usize) -> (Option<PlanFile>, Vec<Find
         (Some((file, plan)), Some((link, sealed))) => {
             findings.extend(unknown_stages(workspace, file, plan));
             // A broken chain may hide the rule that the plan matches.
-            if let Some((field, change)) = differences(&sealed.plan, plan).first().filter(|_| chain.findings.is_empty()) {
-                let message = format!("the plan of `{id}` is not the one sealed in row {}: {} differs", link.line, change.what);
+            if let Some((field, change)) = differences(&sealed.plan, plan).first().filter(|_| chain.findings.is_empty())
+            {
+                let message =
+                    format!("the plan of `{id}` is not the one sealed in row {}: {} differs", link.line, change.what);
                 let was = change.from.as_ref().map(|text| format!(" (it was `{text}`)")).unwrap_or_default();
                 let hint = format!("undo the edit{was}, or put it on record: `encyclo amend {id} --reason ...`");
                 findings.push(Finding::new(Code::PlanEdited, &file.span(field), message, hint));
@@ -44,7 +46,9 @@ pub fn faults(workspace: &Workspace, file: &PlanFile, plan: &Plan) -> Vec<Findin
     let faults = Rule::compile(plan).err().into_iter().flatten();
     let place = |fault: crate::gate::PlanFault| {
         let span: Span = file.span(&fault.field);
-        fault.fault.at(&expression(plan, &fault.field).map_or_else(|| span.clone(), |text| span.part(text, fault.range)))
+        fault
+            .fault
+            .at(&expression(plan, &fault.field).map_or_else(|| span.clone(), |text| span.part(text, fault.range)))
     };
     faults.map(place).chain(unknown_stages(workspace, file, plan)).collect()
 }
@@ -77,11 +81,21 @@ fn parts(plan: &Plan) -> Vec<(String, Field, String)> {
         ("each".into(), Field::Each, plan.each.clone()),
         ("label".into(), Field::Label, plan.label.clone()),
         ("reported".into(), Field::Reported, plan.reported.clone()),
-        ("need".into(), Field::Title, plan.need.filter(|need| *need != plan.claim_count()).map(|need| need.to_string())),
+        (
+            "need".into(),
+            Field::Title,
+            plan.need.filter(|need| *need != plan.claim_count()).map(|need| need.to_string()),
+        ),
         ("need_subjects".into(), Field::Title, plan.need_subjects.map(|need| need.to_string())),
     ];
-    parts.extend(plan.inputs.iter().map(|(name, input)| (format!("input {name}"), Field::Input(name.clone()), Some(input.to_string()))));
-    parts.extend(plan.lets.iter().map(|(name, text)| (format!("let {name}"), Field::Let(name.clone()), Some(text.clone()))));
+    parts.extend(
+        plan.inputs
+            .iter()
+            .map(|(name, input)| (format!("input {name}"), Field::Input(name.clone()), Some(input.to_string()))),
+    );
+    parts.extend(
+        plan.lets.iter().map(|(name, text)| (format!("let {name}"), Field::Let(name.clone()), Some(text.clone()))),
+    );
     for (index, criterion) in plan.criteria.iter().enumerate() {
         let part = |key: &str, field, text| (format!("criterion {}: {key}", criterion.id), field, text);
         parts.push(part("test", Field::Test(index), Some(criterion.test.clone())));
@@ -97,7 +111,8 @@ pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
     if old == new {
         return Vec::new();
     }
-    let mut before: std::collections::BTreeMap<_, _> = parts(old).into_iter().map(|(what, _, text)| (what, text)).collect();
+    let mut before: std::collections::BTreeMap<_, _> =
+        parts(old).into_iter().map(|(what, _, text)| (what, text)).collect();
     let mut changes = Vec::new();
     for (what, field, text) in parts(new) {
         let from = before.remove(&what);
@@ -106,9 +121,11 @@ pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
         }
     }
     changes.extend(before.into_iter().map(|(what, text)| (Field::Title, Change { what, from: Some(text), to: None })));
-    let order = |plan: &Plan| Some(plan.criteria.iter().map(|criterion| criterion.id.as_str()).collect::<Vec<_>>().join(", "));
+    let order =
+        |plan: &Plan| Some(plan.criteria.iter().map(|criterion| criterion.id.as_str()).collect::<Vec<_>>().join(", "));
     if changes.is_empty() && order(old) != order(new) {
-        changes.push((Field::Test(0), Change { what: "the order of criteria".into(), from: order(old), to: order(new) }));
+        changes
+            .push((Field::Test(0), Change { what: "the order of criteria".into(), from: order(old), to: order(new) }));
     }
     changes
 }
@@ -123,7 +140,11 @@ pub fn changes(old: &Sealed, new: &Sealed) -> Vec<Change> {
     for pin in pins(new).filter(|pin| !kept.contains(&(&pin.repo, &pin.path, pin.blob))) {
         if let Some(before) = pins(old).find(|before| (&before.repo, &before.path) == (&pin.repo, &pin.path)) {
             let at = |pin: &Pin| Some(format!("as at {}", pin.commit.short()));
-            changes.push(Change { what: format!("content of {}", cited_path(&pin.repo, &pin.path)), from: at(before), to: at(pin) });
+            changes.push(Change {
+                what: format!("content of {}", cited_path(&pin.repo, &pin.path)),
+                from: at(before),
+                to: at(pin),
+            });
         }
     }
     changes

@@ -34,7 +34,10 @@ impl Scored<'_> {
 }
 
 /// Reads a result's pins: as they are shown, the inputs that could be read, and what there is to say about them.
-pub fn open(case: &Case, recorded: &Recorded) -> (Vec<(String, crate::ledger::OneOrList<Evidence>)>, Inputs, Vec<Fault>) {
+pub fn open(
+    case: &Case,
+    recorded: &Recorded,
+) -> (Vec<(String, crate::ledger::OneOrList<Evidence>)>, Inputs, Vec<Fault>) {
     let (mut shown, mut inputs, mut faults) = (Vec::new(), Inputs::new(), Vec::new());
     for (name, pinned) in &recorded.inputs {
         let mut moved = None;
@@ -54,9 +57,17 @@ pub fn open(case: &Case, recorded: &Recorded) -> (Vec<(String, crate::ledger::On
 
 pub fn unreachable(pin: &Pin, read_at: crate::git::ObjectId) -> Fault {
     let (name, commit) = (cited_path(&pin.repo, &pin.path), pin.commit.short());
-    let instead = if read_at == pin.commit { String::new() } else { format!("; the same content is read at {}", read_at.short()) };
+    let instead = if read_at == pin.commit {
+        String::new()
+    } else {
+        format!("; the same content is read at {}", read_at.short())
+    };
     let message = format!("`{name}` was pinned at {commit}, which this history does not reach{instead}");
-    Fault::new(Code::CommitUnreachable, message, "a squash, a rebase or a shallow clone does this; merge commits keep pins reachable")
+    Fault::new(
+        Code::CommitUnreachable,
+        message,
+        "a squash, a rebase or a shallow clone does this; merge commits keep pins reachable",
+    )
 }
 
 pub fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<'a> {
@@ -103,7 +114,8 @@ pub fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Sco
 /// a failure, so no later result takes its place.
 pub fn headline(results: &[Scored], stands: impl Fn(&Scored) -> bool) -> Option<usize> {
     let candidates = || results.iter().enumerate().filter(|(_, result)| !result.shown.exploratory && stands(result));
-    let settles = |result: &Scored| !result.is_readable() || result.verdict().is_answer() && result.rule == result.governing;
+    let settles =
+        |result: &Scored| !result.is_readable() || result.verdict().is_answer() && result.rule == result.governing;
     let found = candidates().find(|(_, result)| settles(result));
     let found = found.or_else(|| candidates().find(|(_, result)| result.verdict().is_answer()));
     found.or_else(|| candidates().next_back()).map(|(index, _)| index)

@@ -20,7 +20,8 @@ use crate::text::counted;
 /// Every version that a repository's index has of the paths that a citation stands for, oldest first.
 pub fn of<'a>(repo: &'a Repo, citation: &Citation) -> Vec<Change<'a>> {
     let history = repo.history();
-    let mut paths: BTreeSet<&str> = Pattern::of(citation).iter().flat_map(|pattern| history.paths_matching(pattern)).collect();
+    let mut paths: BTreeSet<&str> =
+        Pattern::of(citation).iter().flat_map(|pattern| history.paths_matching(pattern)).collect();
     paths.insert(&citation.path);
     let changes = paths.into_iter().flat_map(|path| history.changes(path));
     let mut versions: Vec<Change> = changes.filter(|change| change.blob.is_some()).collect();
@@ -49,13 +50,18 @@ pub fn prior_look(case: &Case, result: &Scored, documents: &[Frozen]) -> Option<
     }
     let recorded = blobs(files.iter().copied());
     let planned = rule.sealed.plan.fresh_inputs().map(|(_, citation)| citation.clone());
-    let places: BTreeSet<Citation> = planned.chain(files.iter().map(|file| Citation::of(&file.repo, &file.path))).collect();
+    let places: BTreeSet<Citation> =
+        planned.chain(files.iter().map(|file| Citation::of(&file.repo, &file.path))).collect();
     for citation in places.iter().filter(|_| result.is_readable()) {
         let Ok(repo) = case.workspace.repos.get(&citation.repo) else { continue };
-        for change in of(repo, citation).iter().filter(|change| change.blob.is_some_and(|blob| !recorded.contains(&blob))) {
+        for change in
+            of(repo, citation).iter().filter(|change| change.blob.is_some_and(|blob| !recorded.contains(&blob)))
+        {
             let version = Firsts { history: Some(repo.history()), commits: vec![change.commit] };
-            let came_by = |other: &Firsts| version.any_before(other) || version.any_with(other) && repo.history().is_complete();
-            let by_rule = (came_by(&rule.firsts) && !case.holdings.uncertain).then(|| format!("the rule in row {}", rule.link.line));
+            let came_by =
+                |other: &Firsts| version.any_before(other) || version.any_with(other) && repo.history().is_complete();
+            let by_rule = (came_by(&rule.firsts) && !case.holdings.uncertain)
+                .then(|| format!("the rule in row {}", rule.link.line));
             let by_document = documents.iter().find(|document| came_by(&document.firsts));
             if let Some(what) = by_rule.or_else(|| by_document.map(|document| format!("`{}`", document.pin.path))) {
                 let (name, commit) = (cited_path(&repo.name, change.path), change.commit.short());
@@ -68,8 +74,10 @@ pub fn prior_look(case: &Case, result: &Scored, documents: &[Frozen]) -> Option<
 
 /// The versions of fresh inputs that history holds and no row pins, each with the verdict that recording it would have given.
 pub fn unrecorded(case: &Case, results: &[Scored]) -> (Vec<Unrecorded>, Vec<Finding>) {
-    let files: Vec<_> = results.iter().flat_map(|result| result.inputs.values()).flat_map(OneOrList::as_slice).collect();
-    let pins = results.iter().map(|result| &result.recorded.inputs).chain(case.rules.iter().map(|rule| &rule.sealed.fixed));
+    let files: Vec<_> =
+        results.iter().flat_map(|result| result.inputs.values()).flat_map(OneOrList::as_slice).collect();
+    let pins =
+        results.iter().map(|result| &result.recorded.inputs).chain(case.rules.iter().map(|rule| &rule.sealed.fixed));
     let mut known = blobs(files.iter().copied());
     known.extend(pins.flat_map(BTreeMap::values).flat_map(OneOrList::as_slice).map(|pin| pin.blob));
     let (mut all, mut findings, mut planned) = (Vec::new(), Vec::new(), BTreeSet::new());
@@ -80,14 +88,22 @@ pub fn unrecorded(case: &Case, results: &[Scored]) -> (Vec<Unrecorded>, Vec<Find
                 let by_pin = |file: &&Arc<PinnedFile>| file.repo == repo.name && case.counts(file, commit);
                 repo.history().reaches(commit) || files.iter().any(by_pin)
             };
-            let mut trial = Trial { case, repo, name, citation, fallback: results.first(), verdicts: FxHashMap::default() };
+            let mut trial =
+                Trial { case, repo, name, citation, fallback: results.first(), verdicts: FxHashMap::default() };
             let start = all.len();
             for change in of(repo, citation) {
-                let Some(blob) = change.blob.filter(|blob| !known.contains(blob) && counts(change.commit)) else { continue };
+                let Some(blob) = change.blob.filter(|blob| !known.contains(blob) && counts(change.commit)) else {
+                    continue;
+                };
                 let version = repo.version(change.commit, change.path, blob).ok();
                 known.extend(version.iter().flat_map(|file| file.spellings()).chain([&blob]));
                 let verdict = version.map_or(Verdict::Undecidable, |version| trial.verdict(version));
-                all.push(Unrecorded { repo: repo.name.clone(), commit: change.commit, path: change.path.to_owned(), verdict });
+                all.push(Unrecorded {
+                    repo: repo.name.clone(),
+                    commit: change.commit,
+                    path: change.path.to_owned(),
+                    verdict,
+                });
             }
             findings.extend(disclose(case, citation, &all[start..], rule.link.line));
         }
@@ -108,7 +124,8 @@ fn disclose(case: &Case, citation: &Citation, versions: &[Unrecorded], line: usi
         Verdict::ALL.iter().filter_map(tally).collect::<Vec<_>>().join(", "),
         versions.first()?.commit.short()
     );
-    let hint = format!("`encyclo record {}` records the latest; add `--input NAME=PATH@REV` for an earlier one", case.id);
+    let hint =
+        format!("`encyclo record {}` records the latest; add `--input NAME=PATH@REV` for an earlier one", case.id);
     Some(Finding::new(Code::UnrecordedResult, &case.chain.span(line), message, hint))
 }
 

@@ -102,7 +102,9 @@ pub fn bind(call: &mut Call) -> Result<(), ExprFault> {
                 let hint = text::did_you_mean(keyword, function.keywords()).unwrap_or_else(usage);
                 ExprFault::new(range.clone(), format!("`{name}` has no parameter `{keyword}`"), hint)
             })?,
-            None if after_keyword => return Err(refuse("an argument without a name follows one with a name".to_owned())),
+            None if after_keyword => {
+                return Err(refuse("an argument without a name follows one with a name".to_owned()));
+            }
             None if position < function.parameters.len() || function.parameters.ends_with(&["…"]) => position,
             None => return Err(refuse(format!("`{name}` is given too many arguments"))),
         };

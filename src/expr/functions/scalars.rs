@@ -18,7 +18,10 @@ pub fn sign(_: &mut Meter, given: &Arguments) -> Outcome {
 
 pub fn round(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (number, places) = (given.number(0)?, given.optional(1).map_or(Ok(0), whole)?);
-    let places = i64::try_from(places).ok().filter(|places| (-MAX_EXPONENT..=MAX_EXPONENT).contains(places)).ok_or(Limit::EXPONENT)?;
+    let places = i64::try_from(places)
+        .ok()
+        .filter(|places| (-MAX_EXPONENT..=MAX_EXPONENT).contains(places))
+        .ok_or(Limit::EXPONENT)?;
     meter.charge_words(number.words() + 1, number.words().min(64) + places.unsigned_abs() / 4)?;
     Ok(Some(number.rounded(places)).filter(Number::is_within_limit).ok_or(Limit::EXPONENT)?.into())
 }
@@ -82,7 +85,10 @@ fn decimal_len(text: &str) -> usize {
     let digits_from = |at: usize| at + text[at..].bytes().take_while(u8::is_ascii_digit).count();
     let part = |end: usize, marks: &[&str]| {
         let starts = marks.iter().filter(|mark| text[end..].starts_with(**mark)).map(|mark| end + mark.len());
-        starts.map(|start| (start, digits_from(start))).find(|(start, after)| after > start).map_or(end, |(_, after)| after)
+        starts
+            .map(|start| (start, digits_from(start)))
+            .find(|(start, after)| after > start)
+            .map_or(end, |(_, after)| after)
     };
     part(part(digits_from(0), &["."]), &["e", "E", "e-", "E-", "e+", "E+"])
 }

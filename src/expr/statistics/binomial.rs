@@ -85,8 +85,12 @@ impl Test {
         let odds = double(&meter.over(p, &failure)?)?;
         let mode = (((self.n + 1) as f64 * p.to_f64()) as u64).min(self.n);
         let (n, start) = (self.n, Some((mode, 1.0)));
-        let up = move |&(at, weight): &(u64, f64)| (at < n).then(|| (at + 1, weight * ((n - at) as f64 / (at + 1) as f64 * odds)));
-        let down = move |&(at, weight): &(u64, f64)| (at > 0).then(|| (at - 1, weight * (at as f64 / (n - at + 1) as f64 / odds)));
+        let up = move |&(at, weight): &(u64, f64)| {
+            (at < n).then(|| (at + 1, weight * ((n - at) as f64 / (at + 1) as f64 * odds)))
+        };
+        let down = move |&(at, weight): &(u64, f64)| {
+            (at > 0).then(|| (at - 1, weight * (at as f64 / (n - at + 1) as f64 / odds)))
+        };
         let weights = || {
             let is_weighty = |(_, weight): &(u64, f64)| *weight >= f64::MIN_POSITIVE;
             let below = std::iter::successors(start, down).skip(1).take_while(is_weighty);

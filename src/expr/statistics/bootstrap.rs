@@ -151,7 +151,9 @@ fn common_denominator(meter: &mut Meter, xs: &[Number]) -> Result<Option<(Vec<i1
     }
     let units = |x: &Number| {
         let ratio = x.ratio();
-        i128::try_from(ratio.numerator() * (&common / ratio.denominator())).ok().filter(|units| most > units.unsigned_abs().into())
+        i128::try_from(ratio.numerator() * (&common / ratio.denominator()))
+            .ok()
+            .filter(|units| most > units.unsigned_abs().into())
     };
     let units: Option<Vec<i128>> = xs.iter().map(units).collect();
     Ok(units.map(|units| (units, RBig::from_parts(1.into(), common).into())))

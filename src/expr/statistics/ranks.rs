@@ -55,7 +55,9 @@ impl Ranking {
         let item = |entry: &i128| Ok((number(&list.at(place(*entry)))?.clone(), place(*entry)));
         let mut items = run.iter().map(item).collect::<Outcome<Vec<_>>>()?;
         let words = items.iter().map(|(number, _)| number.words()).max().unwrap_or(0);
-        let all_same = items.iter().try_fold(true, |same, item| Ok::<_, Limit>(same & meter.compare(&item.0, &items[0].0)?.is_eq()))?;
+        let all_same = items
+            .iter()
+            .try_fold(true, |same, item| Ok::<_, Limit>(same & meter.compare(&item.0, &items[0].0)?.is_eq()))?;
         if !all_same {
             (0..items.len() as u64 * sorting_depth(items.len())).try_for_each(|_| meter.charge_words(words, words))?;
             items.sort();

@@ -146,14 +146,17 @@ impl<'a> Lexer<'a> {
         let exponent = &self.source[mantissa_end..self.at];
         let spelled = &self.source[start..self.at];
         let grouped_well = spelled.match_indices('_').all(|(at, _)| {
-            spelled[..at].ends_with(|c: char| c.is_ascii_digit()) && spelled[at + 1..].starts_with(|c: char| c.is_ascii_digit())
+            spelled[..at].ends_with(|c: char| c.is_ascii_digit())
+                && spelled[at + 1..].starts_with(|c: char| c.is_ascii_digit())
         });
         let point = if fraction.is_empty() { "" } else { "." };
         let json = [if whole.is_empty() { "0" } else { whole }, point, fraction, exponent].concat().replace('_', "");
         match Number::parse(&json) {
             Ok(number) if grouped_well => Ok(number),
             Err(Misspelled::Limit(limit)) => Err(ExprFault::new(start..self.at, limit, "use a number nearer to 1")),
-            _ if self.source[..start].ends_with(is_word_char) && spelled.starts_with('.') => Err(key_fault(start..self.at)),
+            _ if self.source[..start].ends_with(is_word_char) && spelled.starts_with('.') => {
+                Err(key_fault(start..self.at))
+            }
             _ => {
                 let hint = "write numbers like `12`, `0.05` or `5e-3`, without leading zeros";
                 Err(ExprFault::new(start..self.at, format!("`{spelled}` is not a number"), hint))
@@ -172,7 +175,11 @@ impl<'a> Lexer<'a> {
             } else if self.take_one_of(&['\\']) {
                 text.push(self.escape()?);
             } else {
-                return Err(ExprFault::new(start..self.at, "this text has no closing quote", format!("end it with `{quote}`")));
+                return Err(ExprFault::new(
+                    start..self.at,
+                    "this text has no closing quote",
+                    format!("end it with `{quote}`"),
+                ));
             }
         }
     }

@@ -90,7 +90,11 @@ impl Parser<'_> {
         self.depth += 1;
         if self.depth > MAX_NESTING {
             let opener = self.tokens[self.next - 1].1.clone();
-            return Err(self.fault(opener, "the expression is nested past the limit of 128", "name its parts in `[let]`"));
+            return Err(self.fault(
+                opener,
+                "the expression is nested past the limit of 128",
+                "name its parts in `[let]`",
+            ));
         }
         Ok(())
     }
@@ -150,7 +154,8 @@ impl Parser<'_> {
 
     fn relation(&self) -> Option<Relation> {
         use Relation::*;
-        let spelled = |relation: &Relation| relation.symbol().split(' ').enumerate().all(|(at, word)| self.sees(at, word));
+        let spelled =
+            |relation: &Relation| relation.symbol().split(' ').enumerate().all(|(at, word)| self.sees(at, word));
         [Less, AtMost, Greater, AtLeast, Equal, Unequal, In, NotIn, IsNot, Is].into_iter().find(spelled)
     }
 

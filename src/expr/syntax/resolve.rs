@@ -131,8 +131,10 @@ impl Resolved {
         let names = self.names.iter().filter(|name| !is_known(name)).map(|name| {
             ExprFault::new(name.range.clone(), format!("`{}` names nothing", name.text), self.advice(&name.text, known))
         });
-        let calls =
-            self.calls.iter().filter_map(|(name, fault)| if is_known(name) { Some(hidden(name)) } else { fault.clone() });
+        let calls = self
+            .calls
+            .iter()
+            .filter_map(|(name, fault)| if is_known(name) { Some(hidden(name)) } else { fault.clone() });
         let mut faults: Vec<ExprFault> = names.chain(calls).collect();
         faults.sort_by_key(|fault| fault.range.start);
         faults

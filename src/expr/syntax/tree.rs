@@ -27,13 +27,20 @@ pub enum Form {
     Comprehension(Comprehension),
     Call(Call),
     Path(Node, Vec<Step>),
-    Sign { negative: bool, operand: Node },
+    Sign {
+        negative: bool,
+        operand: Node,
+    },
     Power(Node, Node),
     Arithmetic(Node, Vec<(Operator, Node)>),
     Comparison(Node, Vec<(Relation, Node)>),
     Not(Node),
     Logic(Connective, Vec<Node>),
-    Choice { then: Node, condition: Node, otherwise: Node },
+    Choice {
+        then: Node,
+        condition: Node,
+        otherwise: Node,
+    },
 }
 
 #[derive(Clone, Debug)]

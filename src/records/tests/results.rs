@@ -7,7 +7,10 @@ use crate::records::results::grids;
 fn shown(json: &str) -> Vec<String> {
     let grids = grids(&Dataset::parse("r.json", json.as_bytes(), 0).unwrap().value());
     let rows = |rows: &[Vec<String>]| rows.iter().map(|row| row.join("|")).collect::<Vec<_>>().join("; ");
-    grids.iter().map(|grid| format!("{}: {}; {} +{}", grid.key, grid.header.join("|"), rows(&grid.rows), grid.more)).collect()
+    grids
+        .iter()
+        .map(|grid| format!("{}: {}; {} +{}", grid.key, grid.header.join("|"), rows(&grid.rows), grid.more))
+        .collect()
 }
 
 #[test]

@@ -14,8 +14,12 @@ fn with_book(keys: &str) -> Dir {
         "# Baselines\n\nEach Null\nmodel is scored.\n\n$$u \\tag{2.1}$$\n\nSo.\n\nThen.\n\n$$v \\tag{2.2}$$\n\n## Origins\n\n\
          | Section | Numbers | Source |\n|---|---|---|\n| 2.1 | null model 0.512 | `lab\\r.json` |\n| 2.2 | drift 0.31 | `lab/r.json` |\n",
     );
-    lab.write("text/ch10.md", "# Kernels\n\nOnly a null space.\n").write("r.json", r#"{"null": 0.5123, "runs": [{"seed": 77}]}"#);
-    lab.write("LEDGER.md", "| ID | Claim | Class |\n|---|---|---|\n| C-1 | Elsewhere. | [proved] |\n| C-2 | Lost. | [refuted] |\n");
+    lab.write("text/ch10.md", "# Kernels\n\nOnly a null space.\n")
+        .write("r.json", r#"{"null": 0.5123, "runs": [{"seed": 77}]}"#);
+    lab.write(
+        "LEDGER.md",
+        "| ID | Claim | Class |\n|---|---|---|\n| C-1 | Elsewhere. | [proved] |\n| C-2 | Lost. | [refuted] |\n",
+    );
     lab.write("FIXES.md", "## Bar\n\nIt was lower.\n\n## Seed\n\nUnrelated.\n\n| Run | Score |\n|---|---|\n| r1 | 0.71 |\n| r2 | 0.93 |\n");
     lab.write("N.lean", "-- lemma hidden\ntheorem beats_null : True := sorry\n");
     lab.write("t.toml", "[[transformation]]\nid = 'r'\nfamily = 'rescaling'\n[[test]]\ntransformation = 'r'\nentries = ['a']\noutcome = 'failed'\nrecord = 'lab/FIXES.md:3'\n");
@@ -35,7 +39,9 @@ fn assert_shows(part: &str, present: &str, absent: &str) {
 
 #[test]
 fn the_book_fills_the_page() {
-    let project = with_book("glossary = 'null'\nequations = ['2.1']\nbook_records = ['lab/r.json']\nbook_terms = ['null(?! space)']");
+    let project = with_book(
+        "glossary = 'null'\nequations = ['2.1']\nbook_records = ['lab/r.json']\nbook_terms = ['null(?! space)']",
+    );
     let page = page(&project);
     assert_shows(between(&page, "definition", "equation"), "A score to beat.", "kernel");
     assert_shows(between(&page, "equation", "conditions"), "<mi>u</mi>", "<mi>v</mi>");
@@ -87,7 +93,8 @@ fn whatever_selects_nothing_is_named() {
 #[test]
 fn a_pattern_that_cannot_run_is_refused() {
     with_book("book_terms = ['(']").ends(1, &["audit"]).says("regular expression");
-    let (lab, project) = lab_and_project(&entry("a", r"errata = [{ repo = 'lab', file = 'a.md', match = '^(a|aa)+\1(?<!a)' }]"));
+    let (lab, project) =
+        lab_and_project(&entry("a", r"errata = [{ repo = 'lab', file = 'a.md', match = '^(a|aa)+\1(?<!a)' }]"));
     lab.write("a.md", format!("{}b\n", "a".repeat(60)).repeat(1000)).commit();
     project.ends(1, &["audit"]).says("limit");
 }

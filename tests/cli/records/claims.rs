@@ -38,7 +38,8 @@ fn a_ledger_reads_alike_however_it_was_saved() {
 #[test]
 fn links_that_lead_nowhere_are_one_warning() {
     let (lab, project) = lab_and_project(CLAIMS);
-    let rows: String = (0..30).map(|n| format!("| C-{n} | [run](gone/{n}.py) `= x` [[nobody]] | [proved] |\n")).collect();
+    let rows: String =
+        (0..30).map(|n| format!("| C-{n} | [run](gone/{n}.py) `= x` [[nobody]] | [proved] |\n")).collect();
     lab.write("notes/LEDGER.md", format!("| ID | Claim | Class |\n|---|---|---|\n{rows}")).commit();
     let report = project.report();
     assert_eq!(each(&report["findings"], "code"), json!(["citation-unresolved"]));

@@ -30,7 +30,10 @@ fn a_result_is_timed_against_the_seal() {
     lab.write("out/later.json", "{\"for\": \"p-1\"}").write("out/P-12.json", "[2]");
     lab.remove("scratch.json").write("out/P-1-moved.json", "{\"early\": 1}").commit();
     let found = document(&project, "P-1");
-    assert_eq!((&found["sealed_in"], &found["hash_at_seal"], &found["hash_now"]), (&json!(seal), &json!("ok"), &json!("ok")));
+    assert_eq!(
+        (&found["sealed_in"], &found["hash_at_seal"], &found["hash_now"]),
+        (&json!(seal), &json!("ok"), &json!("ok"))
+    );
     assert_eq!(each(&found["results"], "path"), json!(["out/P-1-moved.json", "out/later.json", "out/p-1-with.json"]));
     assert_eq!(each(&found["results"], "timing"), json!(["retrospective", "prospective", "same-commit"]));
     assert_eq!(codes(&project.report()), ["not-prospective"]);
@@ -53,7 +56,8 @@ fn edits_are_disclosed_even_when_sealed_again() {
         lab.write(&format!("prereg/P-{id}.md"), sealed(&text(topic)));
     }
     lab.commit();
-    lab.write("prereg/P-1.md", sealed(&text("a")) + "A note.\n").write("prereg/P-2.md", sealed(&text("b").replace("0.3", "0.1")));
+    lab.write("prereg/P-1.md", sealed(&text("a")) + "A note.\n")
+        .write("prereg/P-2.md", sealed(&text("b").replace("0.3", "0.1")));
     let edit = lab.write("prereg/P-3.md", sealed(&text("c")).replace('\n', "\r\n")).commit();
     let report = project.report();
     assert_eq!(each(&report["documents"], "edits"), json!([[edit], [edit], []]));
@@ -65,13 +69,20 @@ fn edits_are_disclosed_even_when_sealed_again() {
 #[test]
 fn a_rename_keeps_the_seal_and_a_deletion_is_shown() {
     let (lab, project) = lab_and_project(REGISTRY);
-    let seal = lab.write("prereg/P-01.md", text("a")).write("prereg/P-02.md", text("b")).write("prereg/P-03.md", text("c")).commit();
+    let seal = lab
+        .write("prereg/P-01.md", text("a"))
+        .write("prereg/P-02.md", text("b"))
+        .write("prereg/P-03.md", text("c"))
+        .commit();
     lab.remove("prereg/P-01.md").write("prereg/P-01-gates.md", text("a") + "More.\n");
     lab.remove("prereg/P-02.md").write("prereg/P-05.md", text("e"));
     let edit = lab.remove("prereg/P-03.md").write("archive/three.md", text("c")).commit();
     let report = project.report();
     let renamed = with_id(&report["documents"], "P-01");
-    assert_eq!((&renamed["path"], &renamed["sealed_in"], &renamed["edits"]), (&json!("prereg/P-01-gates.md"), &json!(seal), &json!([edit])));
+    assert_eq!(
+        (&renamed["path"], &renamed["sealed_in"], &renamed["edits"]),
+        (&json!("prereg/P-01-gates.md"), &json!(seal), &json!([edit]))
+    );
     assert_eq!(with_id(&report["documents"], "P-02")["deleted"], true);
     assert_eq!(with_id(&report["documents"], "P-03")["path"], "archive/three.md");
     assert_eq!(messages(&report, "document-deleted").lines().count(), 1);
@@ -86,7 +97,10 @@ fn a_document_that_is_removed_and_put_back_is_the_same_document() {
     lab.remove("prereg/P-1.md").commit();
     let edit = lab.write("prereg/P-1.md", text("b")).commit();
     let found = document(&project, "P-1");
-    assert_eq!((&found["sealed_in"], &found["edits"], &found["deleted"]), (&json!(seal), &json!([edit]), &json!(false)));
+    assert_eq!(
+        (&found["sealed_in"], &found["edits"], &found["deleted"]),
+        (&json!(seal), &json!([edit]), &json!(false))
+    );
 }
 
 #[test]
