@@ -1,4 +1,4 @@
-//! The stylesheet, the script and the maths font, which every page shares.
+//! The stylesheet, the script and the fonts, which every page shares.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
@@ -10,21 +10,26 @@ const STYLES: [&str; 6] =
 const SCRIPTS: [&str; 5] =
     ["scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js"];
 
-const FONT_NAME: &str = "stix-two-math.woff2";
-const FONT: &[u8] = include_bytes!("font/stix-two-math.woff2");
+const FONTS: [(&str, &[u8]); 4] = [
+    ("inter.woff2", include_bytes!("font/inter.woff2")),
+    ("stix-two-text.woff2", include_bytes!("font/stix-two-text.woff2")),
+    ("stix-two-text-italic.woff2", include_bytes!("font/stix-two-text-italic.woff2")),
+    ("stix-two-math.woff2", include_bytes!("font/stix-two-math.woff2")),
+];
 pub const FONT_LICENCE: &str = include_str!("font/OFL.txt");
 
 pub fn write(writer: Writer) -> Written {
     let templates = &writer.site.templates;
     writer.file("assets/site.css", joined(templates, &STYLES).as_bytes())?;
     writer.file("assets/site.js", joined(templates, &SCRIPTS).as_bytes())?;
-    writer.file(&format!("assets/{FONT_NAME}"), FONT)?;
-    writer.file("assets/stix-two-math-licence.txt", FONT_LICENCE.replace("\r\n", "\n").as_bytes())
+    FONTS.iter().try_for_each(|(name, font)| writer.file(&format!("assets/{name}"), font))?;
+    writer.file("assets/font-licence.txt", FONT_LICENCE.replace("\r\n", "\n").as_bytes())
 }
 
-/// The stylesheet with the font inside it, fit to stand in a `style` element.
+/// The stylesheet with the fonts inside it, fit to stand in a `style` element.
 pub fn inline_style(templates: &Templates) -> String {
-    joined(templates, &STYLES).replace("</", "<\\/").replacen(FONT_NAME, &data_address("font/woff2", FONT), 1)
+    let style = joined(templates, &STYLES).replace("</", "<\\/");
+    FONTS.iter().fold(style, |style, (name, font)| style.replacen(name, &data_address("font/woff2", font), 1))
 }
 
 pub fn data_address(media_type: &str, bytes: &[u8]) -> String {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use tera::{Context, ErrorKind, Tera, Value};
+use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
 
 use super::{markup, meter};
 use crate::finding::{Code, Finding, SourceFile, Span};
@@ -98,7 +98,7 @@ impl<'a> Templates<'a> {
         asked: &str,
         trial: bool,
         capacity: usize,
-        render: impl Fn(&Tera, &mut Capped) -> tera::TeraResult<()>,
+        render: impl Fn(&Tera, &mut Capped) -> TeraResult<()>,
     ) -> Result<Vec<u8>, Fault> {
         let fault = |error| Fault { asked: asked.into(), error };
         let attempt = |tera, most| {
@@ -186,9 +186,10 @@ fn source_of(name: &str, text: &str) -> std::sync::Arc<SourceFile> {
 }
 
 /// Adds `own` and the built-in templates. One that is overridden can still be extended, as `builtin/NAME`.
-fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> tera::TeraResult<Tera> {
+fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> TeraResult<Tera> {
     tera.autoescape_on([".html", ".xml", ".svg"]);
     tera.set_escape_fn(markup::escape);
+    tera.register_filter("group_by", group_by);
     tera.global_context().insert_value("site", site.clone());
     let built_in = BUILT_IN.iter().filter(|(name, _)| is_tera(name)).filter_map(|(name, text)| {
         if !own.iter().any(|(own, _)| own == name) {
@@ -198,6 +199,24 @@ fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> tera::Tera
     });
     tera.add_raw_templates(built_in.chain(own.iter().map(|(name, text)| ((*name).to_owned(), text.clone()))))?;
     Ok(tera)
+}
+
+/// Tera's filter of this name, with the groups in order of appearance. Tera's own order differs from run to run.
+fn group_by(items: &[Value], arguments: Kwargs, _: &State) -> TeraResult<Value> {
+    let attribute = arguments.must_get::<&str>("attribute")?;
+    let (mut groups, mut places) = (Vec::new(), BTreeMap::new());
+    for item in items {
+        let missing = || tera::Error::message(format!("an item has no attribute `{attribute}`"));
+        let key = item.get_from_path(attribute).ok_or_else(missing)?;
+        if !key.is_none() {
+            let place = *places.entry(key).or_insert_with(|| {
+                groups.push((key, Vec::new()));
+                groups.len() - 1
+            });
+            groups[place].1.push(item.clone());
+        }
+    }
+    Ok(Map::from_iter(groups.into_iter().map(|(key, items)| (key.to_string().into(), items.into()))).into())
 }
 
 /// A built-in template without its indentation, or the line ends after lines that hold only Tera's own tags.

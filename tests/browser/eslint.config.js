@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
-  { files: ["templates/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["templates/**", "src/**"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
 ];

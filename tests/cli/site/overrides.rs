@@ -48,6 +48,16 @@ fn ordinary_tera_works_under_the_meter() {
 }
 
 #[test]
+fn maps_and_groups_keep_their_order_so_that_every_build_is_alike() {
+    let template = "{% for k, v in {'z': 1, 'b': 2, 'y': 3, 'a': 4, 'x': 5} %}{{ k }}{% endfor %} \
+                    {% set items = [{'k': 'z'}, {'k': 'b'}, {'k': 'y'}, {'k': 'z'}, {'k': 'a'}, {'k': 'x'}] %}\
+                    {% for k, all in items | group_by(attribute='k') %}{{ k }}{{ all | length }}{% endfor %}";
+    let project = project_with("entry.html", template);
+    project.run(&["build"]);
+    Page::of(&project, "entry/a.html").shows("zbyax z2b1y1a1x1");
+}
+
+#[test]
 fn a_fault_is_reported_with_its_line_before_anything_is_written() {
     let faults = [
         ("\n{{ entry.title", "end of input"),
