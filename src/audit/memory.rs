@@ -54,7 +54,9 @@ impl Memory {
         for (id, chain) in workspace.ledger.ids.iter().zip(&workspace.ledger.chains) {
             (id, &chain.source.text, workspace.source.files.read(&ledger::plan_path(id))).hash(&mut state);
         }
-        entries.iter().flat_map(|entry| entry.was.iter().chain([&entry.id])).for_each(|id| id.value.hash(&mut state));
+        for (index, entry) in entries.iter().enumerate() {
+            entry.was.iter().chain([&entry.id]).for_each(|id| (index, &id.value).hash(&mut state));
+        }
         workspace.settings.site.macros.iter().for_each(|(name, tex)| (name, &tex.value).hash(&mut state));
         let key = state.finish();
         let is_sound =

@@ -57,6 +57,11 @@ impl<'a> Site<'a> {
         self.for_sink(pages::entry::write(self.writer(sink, false), entry))
     }
 
+    /// Makes the stylesheet, the script and the fonts.
+    pub fn render_assets(&self, sink: Sink) -> io::Result<()> {
+        self.for_sink(assets::write(self.writer(sink, false)))
+    }
+
     fn prepare(audit: &'a Audit, for_export: bool) -> Result<Self, Vec<Finding>> {
         let templates = Templates::new(&audit.settings.templates, views::site(audit, for_export))?;
         let summaries = vec![OnceLock::new(); audit.studies.len()];

@@ -1,6 +1,6 @@
 // Reloads the page when `encyclo serve` has a newer edition than the one that this page came from.
 (() => {
-  const INTERVAL_MS = 200;
+  const INTERVAL_MS = 100;
   const shown = document.currentScript?.dataset.edition;
 
   /** @returns {Promise<void>} */
@@ -14,7 +14,7 @@
       setTimeout(check, INTERVAL_MS);
     } catch {
       // The server has stopped. It may be started again.
-      setTimeout(check, INTERVAL_MS * 10);
+      setTimeout(check, INTERVAL_MS * 20);
     }
   }
 

@@ -1,0 +1,149 @@
+//! One audit as a site: written to the output folder, and served while that goes on.
+//!
+//! An entry's page and the assets are made when they are asked for, so a saved entry shows at once.
+//! A request for any other file waits until the folder is written.
+
+use std::io::{self, ErrorKind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Instant, SystemTime};
+
+use tiny_http::Request;
+
+use super::http::Visit;
+use crate::audit::model::Audit;
+use crate::cli::{Context, terminal};
+use crate::finding::{Finding, Severity};
+use crate::project::{Files, Folder};
+use crate::site::{Output, OutputError, Sink, Site};
+use crate::text::counted;
+
+/// Passes each request to the newest edition.
+pub struct Desk {
+    context: Context,
+    out: PathBuf,
+    newest: Mutex<Option<(Arc<Edition>, Sender<Visit>)>>,
+}
+
+struct Edition {
+    /// Differs from that of every other edition, also after a restart.
+    name: String,
+    /// The project has changed since, so writing it is wasted work.
+    outdated: AtomicBool,
+}
+
+impl Desk {
+    pub fn new(context: Context, out: PathBuf) -> Self {
+        Self { context, out, newest: Mutex::default() }
+    }
+
+    fn newest(&self) -> MutexGuard<'_, Option<(Arc<Edition>, Sender<Visit>)>> {
+        self.newest.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Starts an edition, which lasts until the next one starts.
+    pub fn publish(self: &Arc<Self>, audit: Audit) {
+        let name = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
+        let edition = Arc::new(Edition { name, outdated: AtomicBool::new(false) });
+        let (sender, visits) = channel();
+        *self.newest() = Some((edition.clone(), sender));
+        let desk = self.clone();
+        thread::spawn(move || desk.serve(&audit, &edition, visits));
+    }
+
+    pub fn stop_writing(&self) {
+        if let Some((edition, _)) = &*self.newest() {
+            edition.outdated.store(true, Ordering::Relaxed);
+        }
+    }
+
+    pub fn receive(&self, request: Request) {
+        let name = self.newest().as_ref().map(|(edition, _)| edition.name.clone()).unwrap_or_default();
+        if let Some(visit) = Visit::admit(request, &name) {
+            self.pass_on(visit);
+        }
+    }
+
+    fn pass_on(&self, visit: Visit) {
+        if let Some((_, visits)) = &*self.newest() {
+            // A request that nobody takes is answered with status 500 as it is dropped.
+            let _ = visits.send(visit);
+        }
+    }
+
+    fn serve(&self, audit: &Audit, edition: &Edition, visits: Receiver<Visit>) {
+        let errors: Vec<Finding> = audit.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
+        let site = match if errors.is_empty() { Site::new(audit) } else { Err(errors) } {
+            Ok(site) => site,
+            Err(errors) => {
+                terminal::findings(&errors);
+                let (title, text) = (counted(errors.len(), "error", "errors"), terminal::plain(&errors));
+                return visits.into_iter().for_each(|visit| visit.notice(500, &title, &text, &edition.name));
+            }
+        };
+        thread::scope(|scope| {
+            let (later, waiting) = channel();
+            scope.spawn(|| self.write_then_serve(audit, &site, edition, waiting));
+            for visit in visits {
+                match made_on_demand(audit, &site, &visit.path) {
+                    Some(file) => visit.answer(Some(file), &edition.name),
+                    None => drop(later.send(visit)),
+                }
+            }
+        });
+    }
+
+    fn write_then_serve(&self, audit: &Audit, site: &Site, edition: &Edition, visits: Receiver<Visit>) {
+        let started = Instant::now();
+        let failure = match self.write(site, edition) {
+            Ok(()) => {
+                terminal::findings(audit.findings.iter().filter(|finding| finding.severity == Severity::Warning));
+                self.context.note(format!("Wrote the site in {:.2} s.", started.elapsed().as_secs_f64()));
+                let folder = Folder::new(&self.out);
+                return visits.into_iter().for_each(|visit| {
+                    let file = folder.read(&visit.path).ok().flatten();
+                    visit.answer(file, &edition.name);
+                });
+            }
+            Err(_) if edition.outdated.load(Ordering::Relaxed) => {
+                // The list is complete only once a newer edition has taken this one's place.
+                return Vec::from_iter(visits).into_iter().for_each(|visit| self.pass_on(visit));
+            }
+            Err(OutputError::Refused(why)) => why,
+            Err(OutputError::Io(error)) => format!("cannot write the site: {error}"),
+        };
+        terminal::error(&failure, "");
+        visits.into_iter().for_each(|visit| visit.notice(500, "The site cannot be written", &failure, &edition.name));
+    }
+
+    fn write(&self, site: &Site, edition: &Edition) -> Result<(), OutputError> {
+        let output = Output::open(&self.out)?;
+        let is_wanted = || !edition.outdated.load(Ordering::Relaxed);
+        site.render(&|path, bytes| {
+            if is_wanted() { output.write(path, bytes) } else { Err(ErrorKind::Interrupted.into()) }
+        })?;
+        output.finish()?;
+        Ok(())
+    }
+}
+
+/// The file at `path`, if it is one that can be made by itself.
+fn made_on_demand(audit: &Audit, site: &Site, path: &str) -> Option<Vec<u8>> {
+    let file = Mutex::new(None);
+    let keep: Sink = &|made, bytes| -> io::Result<()> {
+        if made == path {
+            *file.lock().unwrap_or_else(PoisonError::into_inner) = Some(bytes.to_vec());
+        }
+        Ok(())
+    };
+    if path.starts_with("assets/") {
+        site.render_assets(keep).ok()?;
+    } else {
+        let id = path.strip_prefix("entry/")?.strip_suffix(".html")?;
+        site.render_entry(audit.entries.iter().position(|entry| entry.id == id)?, keep).ok()?;
+    }
+    file.into_inner().ok()?
+}
