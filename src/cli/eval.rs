@@ -1,11 +1,110 @@
-//! `encyclo eval`.
+//! `encyclo eval`: one expression on ordinary files, with no project or repository.
 
-use super::{Context, Failure, Outcome};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use walkdir::WalkDir;
+
+use super::{Context, Failure, Outcome, Status};
+use crate::data::{Dataset, Value};
+use crate::expr::{ExprFault, Expression};
+use crate::finding::{SourceFile, Span};
+use crate::git::{Citation, OWN, Pattern};
+use crate::text;
+
+const EXAMPLES: &str = "\
+Examples:
+  encyclo eval '0.612 - 0.512 >= 0.10'
+  encyclo eval 'auroc([r.label for r in m], [r.score for r in m])' m=scores.csv
+  encyclo eval 'mean(r.accuracy for r in runs)' 'runs=results/seed-*.json'
+
+The value is printed as JSON. If it is unknown, the status is 3 and the reason goes to standard error.";
 
 /// Try an expression on ordinary files
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// As in a plan's `test`
+    #[arg(allow_hyphen_values = true)]
+    expression: String,
+    /// A JSON, JSON Lines, CSV or TSV file under a name; a quoted glob gives a list of files
+    #[arg(value_name = "NAME=FILE", value_parser = input)]
+    inputs: Vec<(String, String)>,
+}
 
-pub fn run(_context: &Context, _args: Args) -> Outcome {
-    Err(Failure::System("`eval` is not written yet".into()))
+fn input(typed: &str) -> Result<(String, String), &'static str> {
+    match typed.split_once('=') {
+        Some((name, path)) if !name.is_empty() && !path.is_empty() => Ok((name.to_owned(), path.to_owned())),
+        _ => Err("give the file a name for the expression to use, as in `m=results.json`"),
+    }
+}
+
+pub fn run(context: &Context, Args { expression, inputs }: Args) -> Outcome {
+    let names: Vec<&str> = inputs.iter().map(|(name, _)| name.as_str()).collect();
+    let expression = parse(&expression, &names)?;
+    let mut values = BTreeMap::new();
+    for (name, path) in inputs {
+        if values.contains_key(&name) {
+            return Err(Failure::System(format!("`{name}` names two files; a quoted glob reads several as a list")));
+        }
+        values.insert(name, load(context, &path)?);
+    }
+    let evaluated = expression.evaluate(&values);
+    if let Some(limit) = evaluated.limit {
+        return Err(Failure::refused(limit, "compute less in one expression"));
+    }
+    let mut json = String::new();
+    match evaluated.value.write_json(&mut json, Dataset::MAX_BYTES) {
+        Ok(()) => context.print(json).map(|()| Status::Done),
+        Err(limit) if json.len() > Dataset::MAX_BYTES => Err(Failure::refused(limit, "ask for a part of it")),
+        Err(reason) => {
+            context.note(format!("unknown: {reason}"));
+            Ok(Status::Unpassed)
+        }
+    }
+}
+
+fn parse(source: &str, names: &[&str]) -> Result<Expression, Failure> {
+    let faults = match Expression::parse(source).map(|parsed| (parsed.check_names(names), parsed)) {
+        Ok((faults, parsed)) if faults.is_empty() => return Ok(parsed),
+        Ok((faults, _)) => faults,
+        Err(fault) => vec![fault],
+    };
+    let file = SourceFile::new("expression", source);
+    let place = |ExprFault { range, fault }| fault.at(&Span { file: file.clone(), range });
+    Err(Failure::Findings(faults.into_iter().map(place).collect()))
+}
+
+/// One file or, as for a plan's input, the list of those that a glob matches.
+fn load(context: &Context, typed: &str) -> Result<Value, Failure> {
+    if !Citation::of(OWN, typed).is_glob() || context.path(Path::new(typed)).exists() {
+        return read(context, typed);
+    }
+    let plain = Pattern::of(&Citation::of(OWN, typed))?.prefix().rfind('/').map_or(0, |slash| slash + 1);
+    let (folder, glob) = typed.split_at(plain);
+    let (top, pattern) = (context.path(Path::new(folder)), Pattern::of(&Citation::of(OWN, glob))?);
+    let inside = |path: &Path| path.strip_prefix(&top).unwrap_or(path).to_string_lossy().into_owned();
+    let walk = WalkDir::new(&top).min_depth(1).into_iter();
+    let mut paths = Vec::new();
+    for found in walk.filter_entry(|it| !it.file_type().is_dir() || pattern.may_enter(&(inside(it.path()) + "/"))) {
+        let found = found.map_err(|error| Failure::refused(format!("cannot search for `{typed}`: {error}"), ""))?;
+        if found.path().is_file() && pattern.matches(&inside(found.path())) {
+            paths.push(format!("{folder}{}", inside(found.path())));
+        }
+    }
+    if paths.is_empty() {
+        return Err(Failure::refused(format!("no file matches `{typed}`"), "`*` stays inside a folder; `**` does not"));
+    }
+    paths.sort_by(|a, b| text::natural_order(a, b));
+    Ok(Value::list(paths.iter().map(|path| read(context, path)).collect::<Result<_, _>>()?))
+}
+
+fn read(context: &Context, path: &str) -> Result<Value, Failure> {
+    let mut bytes = Vec::new();
+    File::open(context.path(Path::new(path)))
+        .and_then(|file| file.take(Dataset::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::refused(format!("cannot read `{path}`: {error}"), ""))?;
+    Ok(Dataset::parse(path, &bytes, 0)?.value())
 }

@@ -8,6 +8,8 @@ mod multiple;
 mod ranks;
 
 pub use binomial::binom_test;
+#[cfg(test)]
+pub use bootstrap::Generator;
 pub use bootstrap::bootstrap;
 pub use groups::leaks;
 pub use moments::{mean, pearson, stdev};

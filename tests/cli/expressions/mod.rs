@@ -1,1 +1,3 @@
 //! Expressions, statistics and inputs.
+
+mod eval;
