@@ -51,6 +51,12 @@ pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })
 }
 
+/// "a, b and 3 more", naming at most `most`.
+pub fn listed(items: &[String], most: usize) -> String {
+    let named = items[..items.len().min(most)].join(", ");
+    if items.len() > most { format!("{named} and {} more", items.len() - most) } else { named }
+}
+
 /// Orders text so that `seed-2` comes before `seed-10`.
 pub fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     /// A run of digits counts as one `0` with a size; any other byte stands for itself.

@@ -13,6 +13,7 @@ mod memory;
 pub mod model;
 mod order;
 mod place;
+mod quoting;
 mod records;
 mod report;
 mod source;

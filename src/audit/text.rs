@@ -1,16 +1,21 @@
 //! Typed text with its links, citations and live values resolved.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use super::Workspace;
 use super::live::Data;
 use super::model::{EntryIx, Equation, Part, Rich, Use};
+use super::quoting::DeadLink;
 use crate::finding::{Code, Fault, Finding, Severity, Span, Typed};
-use crate::git::{Citation, Excerpt, OWN};
+use crate::git::{Citation, Excerpt, Lines, OWN, ObjectId};
+use crate::memo::Memo;
 use crate::project::entry::EntrySpec;
 use crate::prose::{self, Piece, Prose, Typesetter};
+use crate::records::NumberIndex;
+use crate::records::pattern::{Case, Pattern};
 use crate::text::suggest;
 
 /// How the message about a link to no entry starts.
@@ -23,6 +28,9 @@ pub struct Shared<'a> {
     /// Ids, and former ids.
     ids: FxHashMap<&'a str, EntryIx>,
     sorted_ids: BTreeMap<&'a str, ()>,
+    patterns: Memo<(String, Case), Result<Arc<Pattern>, Fault>>,
+    /// The numbers in some lines of a blob.
+    pub numbers: Memo<(ObjectId, Lines), Arc<NumberIndex>>,
 }
 
 impl<'a> Shared<'a> {
@@ -33,7 +41,12 @@ impl<'a> Shared<'a> {
             entries.iter().zip(0..).flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str(), entry)));
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str(), ())).collect();
-        (Self { workspace, typesetter, ids, sorted_ids }, findings)
+        (Self { workspace, typesetter, ids, sorted_ids, patterns: Memo::default(), numbers: Memo::default() }, findings)
+    }
+
+    /// A regular expression, compiled once however many entries use it.
+    pub fn pattern(&self, text: &str, case: Case) -> Result<Arc<Pattern>, Fault> {
+        self.patterns.get(&(text.to_owned(), case), || Pattern::new(text, case).map(Arc::new))
     }
 
     /// The entry that has or had an id. The fault has the given code.
@@ -68,6 +81,8 @@ pub struct Resolver<'a> {
     pub links: Vec<EntryIx>,
     /// What is cited without `@REV`, and so can change after a review.
     pub moving: Vec<Excerpt>,
+    /// Those met in quoted text, until they are reported together.
+    pub dead_links: Vec<DeadLink>,
 }
 
 impl<'a> Resolver<'a> {
@@ -79,6 +94,7 @@ impl<'a> Resolver<'a> {
             uses: Vec::new(),
             links: Vec::new(),
             moving: Vec::new(),
+            dead_links: Vec::new(),
         }
     }
 
@@ -191,29 +207,44 @@ impl<'a> Resolver<'a> {
     }
 
     /// A code span is a link if it resolves. If it does not, it is a fault only if it looks meant as a citation.
-    fn code_citation(&mut self, text: &str, at: &Span, voice: Voice) -> Option<Excerpt> {
+    pub fn code_citation(&mut self, text: &str, at: &Span, voice: Voice) -> Option<Excerpt> {
         let repos = &self.shared.workspace.repos;
         let mut citation =
             repos.parse(text).ok().filter(|citation| text.contains(['.', '/', '\\', ':']) && !citation.is_glob())?;
+        // In quoted text a bare path is as likely to be a remark about some other place.
+        let is_meant = looks_cited(&citation)
+            && match voice {
+                Voice::Author => true,
+                Voice::Quoted(_) => citation.repo != OWN && repos.get(&citation.repo).is_ok(),
+                Voice::Plan | Voice::Row => false,
+            };
         if let Voice::Quoted(source) = voice
             && citation.repo == OWN
         {
             citation.repo = source.file.repo.clone();
         }
-        let is_meant = matches!(voice, Voice::Author) && looks_cited(&citation);
         let exists = || repos.locate(&citation).is_ok_and(|(repo, commit)| repo.find(commit, &citation.path).is_some());
         if !is_meant && !exists() {
             return None;
         }
-        match repos.excerpt(&citation) {
-            Ok(excerpt) => {
+        match (repos.excerpt(&citation), voice) {
+            (Ok(excerpt), Voice::Quoted(_)) => {
+                self.uses.push(Use::Cited(excerpt.clone()));
+                return Some(excerpt);
+            }
+            (Ok(excerpt), _) => {
                 self.draw_on(&citation, &excerpt);
                 return Some(excerpt);
             }
-            Err(fault) if is_meant => self.findings.push(unresolved(fault).at(&at.narrow(text))),
-            Err(_) => {}
+            (Err(fault), Voice::Quoted(_)) if is_meant => self.dead_link(text, fault, at),
+            (Err(fault), _) if is_meant => self.findings.push(unresolved(fault).at(&at.narrow(text))),
+            (Err(_), _) => {}
         }
         None
+    }
+
+    fn dead_link(&mut self, target: &str, fault: Fault, at: &Span) {
+        self.dead_links.push(DeadLink { target: target.to_owned(), finding: unresolved(fault).at(&at.narrow(target)) });
     }
 
     /// The file that a relative link in `source` leads to, at the same commit.
@@ -223,7 +254,7 @@ impl<'a> Resolver<'a> {
         if path.is_empty() || repo.has_folder(source.file.commit, &path) {
             return None;
         }
-        let file = self.check(repo.file(source.file.commit, &path).map_err(unresolved), &at.narrow(address))?;
+        let file = repo.file(source.file.commit, &path).map_err(|fault| self.dead_link(address, fault, at)).ok()?;
         let excerpt = Excerpt { file, lines: Default::default() };
         self.uses.push(Use::Cited(excerpt.clone()));
         Some(excerpt)

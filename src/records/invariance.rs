@@ -1,5 +1,6 @@
 //! An invariance registry: transformations, and the tests of claims under them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -33,8 +34,8 @@ pub struct Test {
     /// In lower case.
     pub outcome: String,
     pub fields: Vec<(&'static str, String)>,
-    /// Where its `[[test]]` stands.
-    pub offset: usize,
+    /// From its `[[test]]` to its last value.
+    pub lines: (u32, u32),
 }
 
 #[derive(Deserialize)]
@@ -42,7 +43,7 @@ struct File {
     #[serde(default)]
     transformation: Vec<Table>,
     #[serde(default)]
-    test: Vec<Spanned<Table>>,
+    test: Vec<Spanned<BTreeMap<String, Spanned<Value>>>>,
 }
 
 /// The error is what is wrong with the TOML, and where.
@@ -50,15 +51,19 @@ pub fn read(text: &str) -> Result<Envelope, (String, Range<usize>)> {
     let file: File =
         toml::from_str(text).map_err(|error| (error.message().to_owned(), error.span().unwrap_or_default()))?;
     let families = file.transformation.iter().filter_map(|table| Some((said(table, "id")?, said(table, "family")?)));
-    let test = |test: &Spanned<Table>| {
-        let table = test.get_ref();
+    let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+    let line_at = |at: usize| breaks.partition_point(|line_end| *line_end < at) as u32 + 1;
+    let test = |test: &Spanned<BTreeMap<String, Spanned<Value>>>| {
+        let start = test.span().start;
+        let end = test.get_ref().values().map(|value| value.span().end).max().unwrap_or(start);
+        let table: &Table = &test.get_ref().iter().map(|(key, value)| (key.clone(), value.get_ref().clone())).collect();
         Test {
             transformation: said(table, "transformation").unwrap_or_default(),
             claim: said(table, "claim"),
             entries: table.get("entries").map(items).unwrap_or_default(),
             outcome: said(table, "outcome").map_or("unstated".into(), |outcome| outcome.to_lowercase()),
             fields: FIELDS.iter().filter_map(|(key, label)| Some((*label, said(table, key)?))).collect(),
-            offset: test.span().start,
+            lines: (line_at(start), line_at(end)),
         }
     };
     Ok(Envelope { families: families.collect(), tests: file.test.iter().map(test).collect() })

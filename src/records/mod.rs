@@ -5,19 +5,21 @@ pub mod claims;
 pub mod invariance;
 pub mod lean;
 pub mod lines;
+pub mod mentions;
 pub mod notation;
 mod numbers;
 pub mod pattern;
 pub mod registry;
 pub mod results;
 pub mod select;
+pub mod source_cell;
 pub mod standing;
 pub mod survey;
 pub mod table;
 #[cfg(test)]
 mod tests;
 
-pub use numbers::{NumberIndex, unsupported_by, unsupported_numbers};
+pub use numbers::{NumberIndex, unsupported_by};
 
 use crate::finding::words;
 
@@ -28,6 +30,13 @@ words! {
         Against = "against",
         Mixed = "mixed",
         None = "none",
+    }
+}
+
+impl Standing {
+    /// Whether the row belongs under failures.
+    pub fn is_adverse(self) -> bool {
+        matches!(self, Self::Against | Self::Mixed)
     }
 }
 

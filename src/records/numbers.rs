@@ -113,11 +113,6 @@ impl NumberIndex {
 }
 
 /// The decimals and percentages in `typed` that no source holds at the printed precision, each once.
-pub fn unsupported_numbers(typed: &str, sources: &[&str]) -> Vec<String> {
-    unsupported_by(typed, &[&NumberIndex::new(sources)])
-}
-
-/// As [`unsupported_numbers`], for sources that were indexed beforehand.
 pub fn unsupported_by(typed: &str, sources: &[&NumberIndex]) -> Vec<String> {
     let typed = without_references(typed);
     let mut seen = rustc_hash::FxHashSet::default();

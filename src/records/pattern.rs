@@ -41,16 +41,10 @@ impl Pattern {
         self.regex.is_match(text).map_err(|_| self.runaway())
     }
 
-    /// Whether any of the texts matches.
-    pub fn matches_any<'t>(&self, texts: impl IntoIterator<Item = &'t str>) -> Result<bool, Fault> {
-        texts.into_iter().map(|text| self.is_match(text)).find(|found| !matches!(found, Ok(false))).unwrap_or(Ok(false))
-    }
-
-    /// Every match that is not empty.
-    pub fn find_all<'t>(&self, text: &'t str) -> Result<Vec<&'t str>, Fault> {
-        let found =
-            self.regex.find_iter(text).map(|found| found.map(|found| found.as_str()).map_err(|_| self.runaway()));
-        found.filter(|found| !matches!(found, Ok(""))).collect()
+    /// The first match, unless it is empty.
+    pub fn find<'t>(&self, text: &'t str) -> Result<Option<&'t str>, Fault> {
+        let found = self.regex.find(text).map_err(|_| self.runaway())?;
+        Ok(found.map(|found| found.as_str()).filter(|found| !found.is_empty()))
     }
 
     fn runaway(&self) -> Fault {

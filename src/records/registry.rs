@@ -24,6 +24,11 @@ pub fn check_seal(document: &[u8]) -> SealCheck {
     check(&as_saved).min(decoded.map_or(SealCheck::None, |text| check(text.as_bytes())))
 }
 
+/// The number of the first line that states the document's own hash.
+pub fn hash_line(text: &str) -> Option<usize> {
+    text.lines().position(|line| line.trim_start().as_bytes().starts_with(LABEL)).map(|before| before + 1)
+}
+
 fn check(text: &[u8]) -> SealCheck {
     let hex_at = |label: usize| {
         let start = label + LABEL.len();

@@ -15,7 +15,7 @@ use crate::finding::{self, Code, Fault, Typed};
 use crate::git::{Excerpt, ObjectId};
 use crate::ledger::OneOrList;
 use crate::project::entry::{DataSpec, EntrySpec, MeasurementSpec};
-use crate::records::{Standing, unsupported_numbers};
+use crate::records::Standing;
 use crate::{prose, text};
 
 /// What entries draw on.
@@ -183,16 +183,8 @@ fn measurement(spec: &MeasurementSpec, text: &mut Resolver) -> Measurement {
         sources.parts.push(excerpt.clone().map_or_else(|| Part::Broken(typed.value.clone()), link));
     }
     // A source that cannot be read may hold the number, so nothing is said against it.
-    let passages =
-        cited.iter().map(|excerpt| excerpt.as_ref().and_then(|excerpt| excerpt.file.passages(&excerpt.lines).ok()));
-    let passages = passages.collect::<Option<Vec<_>>>().filter(|passages| !passages.is_empty());
-    let unsupported = passages.map(|passages| unsupported_numbers(&spec.numbers, &passages.concat()));
-    for number in unsupported.iter().flatten() {
-        let hint = "correct it, cite the source that holds it, or compute it with a live value";
-        let fault =
-            Fault::new(Code::NumberUnsupported, format!("{number} is in none of this measurement's sources"), hint);
-        text.findings.push(fault.at(&spec.numbers.at.narrow(number)));
-    }
+    let all = cited.into_iter().collect::<Option<Vec<_>>>();
+    let unsupported = all.and_then(|all| text.check_numbers(&spec.numbers, &spec.numbers.at, &all));
     let place = spec.place.as_ref().map(|place| text.inline(place)).unwrap_or_default();
     Measurement { place, numbers: text.inline(&spec.numbers), sources, unsupported, row: None }
 }

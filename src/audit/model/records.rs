@@ -1,7 +1,7 @@
 //! Records that existed before the project: claims ledgers, registries, a book and what entries take from them.
 
 use super::{Diff, EntryIx, Equation, Measurement, Rich, Timing};
-use crate::finding::{Finding, words};
+use crate::finding::Finding;
 use crate::git::{CommitInfo, Excerpt, ObjectId};
 pub use crate::records::lean::Theorem;
 use crate::records::{SealCheck, Standing};
@@ -77,6 +77,8 @@ pub struct DocumentResult {
     pub timing: Timing,
     /// The first commit that holds it.
     pub commit: ObjectId,
+    /// The pinned commit no longer holds it.
+    pub deleted: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -145,7 +147,6 @@ pub struct Quoted {
 
 #[derive(Clone, Debug)]
 pub struct LeanFile {
-    /// The lines of its theorems.
     pub source: Excerpt,
     pub theorems: Vec<Theorem>,
     /// A `sorry` stands outside every theorem.

@@ -97,7 +97,7 @@ fn theorems_are_listed_outside_comments_and_strings() {
 fn an_envelope_keeps_only_what_says_something() {
     let text = "[registry]\nx = 1\n[[test]]\nentries = 'a'\noutcome = 'Failed'\nwitness = ''\nrevision = 'None'\nboundary = 0.5\nrank = 1";
     let test = &invariance::read(text).unwrap().tests[0];
-    assert_eq!((&test.entries[..], test.outcome.as_str(), test.offset), (&["a".to_owned()][..], "failed", 17));
+    assert_eq!((&test.entries[..], test.outcome.as_str(), test.lines.0), (&["a".to_owned()][..], "failed", 3));
     assert_eq!(test.fields, [("boundary", "0.5".to_owned())]);
     assert!(invariance::read("test = 3").is_err());
 }

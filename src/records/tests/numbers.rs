@@ -2,7 +2,11 @@
 
 use proptest::prelude::*;
 
-use crate::records::unsupported_numbers;
+use crate::records::{NumberIndex, unsupported_by};
+
+fn unsupported_numbers(typed: &str, sources: &[&str]) -> Vec<String> {
+    unsupported_by(typed, &[&NumberIndex::new(sources)])
+}
 
 #[test]
 fn honest_figures_are_supported() {
