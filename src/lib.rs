@@ -9,6 +9,8 @@ mod cli;
 mod data;
 mod expr;
 mod finding;
+#[cfg(test)]
+mod fuzz;
 mod gate;
 mod git;
 mod ledger;

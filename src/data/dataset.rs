@@ -45,6 +45,9 @@ impl Dataset {
             text = text.replace('\r', "\n");
         }
         let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
+        if !matches!(extension.as_deref(), Some("csv" | "tsv")) {
+            text = json::replace_lone_surrogates(text);
+        }
         let (format, tree) = match extension.as_deref() {
             Some("csv") => ("CSV", table::read_csv(&text)),
             Some("tsv") => ("TSV", table::read_tsv(&text)),

@@ -33,6 +33,27 @@ pub fn read_lines(text: &str) -> Result<Tree, Refusal> {
     Ok(reader.tree)
 }
 
+/// Python writes half of a surrogate pair where text was cut inside a character. Each such escape becomes that of the
+/// replacement character, which is as long, so that every value stays in its place.
+pub fn replace_lone_surrogates(text: String) -> String {
+    let mut bytes = text.into_bytes();
+    let unit = |bytes: &[u8], at: usize| {
+        let hex = str::from_utf8(bytes.get(at..at + 6)?.strip_prefix(b"\\u")?).ok()?;
+        u16::from_str_radix(hex, 16).ok()
+    };
+    let mut at = 0;
+    while let Some(skipped) = bytes.get(at..).and_then(|rest| memchr::memchr(b'\\', rest)) {
+        at += skipped;
+        match unit(&bytes, at) {
+            Some(0xd800..=0xdbff) if matches!(unit(&bytes, at + 6), Some(0xdc00..=0xdfff)) => at += 6,
+            Some(0xd800..=0xdfff) => bytes[at + 2..at + 6].copy_from_slice(b"fffd"),
+            _ => {}
+        }
+        at += 2;
+    }
+    String::from_utf8(bytes).expect("only ASCII was replaced")
+}
+
 const SYNTAX: &str = "write it with a JSON library, and check that the program that writes it ran to its end";
 
 impl From<JiterError> for Refusal {
@@ -118,7 +139,7 @@ impl Reader {
                 b"Infinity" => Node::Infinity { at, negative: false },
                 b"-Infinity" => Node::Infinity { at, negative: true },
                 digits => match Number::parse(str::from_utf8(digits).unwrap_or_default()) {
-                    Ok(number) => self.tree.number(at, number),
+                    Ok(number) => self.tree.number(at, number).map_err(|limit| Refusal::long_number(start, limit))?,
                     Err(Misspelled::Limit(limit)) => return Err(Refusal::long_number(start, limit)),
                     Err(Misspelled::NotANumber) => return Err(Refusal::new(start, "invalid number", SYNTAX)),
                 },

@@ -6,6 +6,9 @@ use std::sync::Arc;
 use super::value::Items;
 use super::{Kind, List, Number, Object, Origin, Text, Value};
 
+/// Digits alone cannot reach this in a file of any allowed size. Large exponents on long numbers can, sixty times over.
+const MAX_LONG_WORDS: u64 = 1 << 26;
+
 /// One value. `at` is where a scalar starts in the text; a container's contents lie together on the next level.
 #[derive(Clone, Copy, Debug)]
 pub enum Node {
@@ -107,6 +110,7 @@ pub struct Tree {
     pub levels: Vec<Vec<Node>>,
     pub keys: Vec<Keys>,
     long_numbers: Vec<Number>,
+    long_words: u64,
     unescaped: String,
 }
 
@@ -118,14 +122,19 @@ impl Tree {
         &mut self.levels[depth]
     }
 
-    pub fn number(&mut self, at: u32, number: Number) -> Node {
+    /// The error names a limit.
+    pub fn number(&mut self, at: u32, number: Number) -> Result<Node, &'static str> {
         if let Number::Decimal { mantissa, exponent } = number
             && let Ok(exponent) = exponent.try_into()
         {
-            return Node::Decimal { at, mantissa, exponent };
+            return Ok(Node::Decimal { at, mantissa, exponent });
+        }
+        self.long_words += number.words();
+        if self.long_words > MAX_LONG_WORDS {
+            return Err("the numbers so far are past the limit of 512 MiB when written out in full");
         }
         self.long_numbers.push(number);
-        Node::Long { at, index: self.long_numbers.len() as u32 - 1 }
+        Ok(Node::Long { at, index: self.long_numbers.len() as u32 - 1 })
     }
 
     /// Text that the file does not spell letter for letter.

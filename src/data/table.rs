@@ -21,6 +21,11 @@ pub fn read_csv(text: &str) -> Result<Tree, Refusal> {
     for separator in SEPARATORS {
         if widths(text, separator).next().is_some_and(|width| width > 1) {
             match read(text, 0, separator) {
+                Ok(_) if separator == b',' && semicolons_fit_too(text) => {
+                    let hint =
+                        "quote the names that hold a comma or a semicolon, or add `sep=;` or `sep=,` as a first line";
+                    return Err(Refusal::new(0, "every row splits evenly at commas, and also at semicolons", hint));
+                }
                 Ok(tree) => return Ok(tree),
                 Err(refusal) => _ = first_refusal.get_or_insert(refusal),
             }
@@ -35,6 +40,13 @@ const SEPARATORS: [u8; 4] = *b",;\t|";
 fn widths(text: &str, separator: u8) -> impl Iterator<Item = usize> {
     let (mut rows, mut cells) = (Rows::new(text, 0, separator), Vec::new());
     std::iter::from_fn(move || rows.next_into(&mut cells).ok()?.then_some(cells.len()))
+}
+
+/// As when one column has decimal commas and one name has a comma.
+fn semicolons_fit_too(text: &str) -> bool {
+    let Some(width) = widths(text, b';').next().filter(|width| *width > 1) else { return false };
+    let even = widths(text, b';').take_while(|found| *found == width).count();
+    even > 1 && even == widths(text, b',').count()
 }
 
 /// Refuses a table that has one column only because its real separator is another.
@@ -116,8 +128,12 @@ fn node(tree: &mut Tree, cell: &Cell, decimal_comma: bool) -> Result<Node, Refus
     let at = cell.at as u32;
     let number = if decimal_comma { Number::parse(&cell.text.replacen(',', ".", 1)) } else { Number::parse(cell.text) };
     Ok(match number {
-        Ok(number) => tree.number(at, number),
-        Err(Misspelled::Limit(limit)) => return Err(Refusal::long_number(cell.at, limit)),
+        Ok(number) => tree.number(at, number).map_err(|limit| Refusal::long_number(cell.at, limit))?,
+        Err(Misspelled::Limit(limit)) => {
+            let hint =
+                "write a number with fewer digits; give an id such as `3e81234` a letter in front, to make it text";
+            return Err(Refusal::new(cell.at, limit, hint));
+        }
         Err(Misspelled::NotANumber) if cell.text.is_empty() => Node::Null { at },
         Err(Misspelled::NotANumber) => match cell.unescaped() {
             Some(text) => tree.escaped_text(at, &text),

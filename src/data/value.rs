@@ -77,6 +77,15 @@ impl Value {
         }
     }
 
+    /// The value itself or the first item at any depth that could not be computed. A file's `NaN` is not one.
+    pub fn computed_unknown(&self) -> Option<&Self> {
+        match &self.kind {
+            Kind::Unknown(_) => Some(self),
+            Kind::List(List(Items::Made(made))) => made.values[made.first_unknown?].computed_unknown(),
+            _ => None,
+        }
+    }
+
     pub fn is_null(&self) -> bool {
         matches!(self.kind, Kind::Null)
     }
@@ -232,11 +241,14 @@ pub(super) struct Made {
     values: Vec<Value>,
     keys: Option<Keys>,
     nesting: usize,
+    first_unknown: Option<usize>,
 }
 
 impl Made {
     fn new(values: Vec<Value>, keys: Option<Keys>) -> Self {
-        Self { nesting: 1 + values.iter().map(Value::nesting).max().unwrap_or(0), values, keys }
+        let nesting = 1 + values.iter().map(Value::nesting).max().unwrap_or(0);
+        let first_unknown = values.iter().position(|value| value.computed_unknown().is_some());
+        Self { values, keys, nesting, first_unknown }
     }
 }
 

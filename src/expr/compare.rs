@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::meter::Meter;
 use super::syntax::Relation;
-use super::unknown::{Outcome, Stop, describe, known, looks_numeric, unknown, wrong};
+use super::unknown::{Outcome, Stop, complete, describe, known, looks_numeric, unknown, wrong};
 use crate::data::{Kind, List, Value};
 
 pub fn relate(meter: &mut Meter, left: &Value, relation: Relation, right: &Value) -> Outcome<bool> {
@@ -28,7 +28,7 @@ fn mismatch<T>(a: &Value, b: &Value) -> Outcome<T> {
 /// Lists and objects of one shape are compared throughout, so that an unknown anywhere in them spreads.
 pub fn equal(meter: &mut Meter, a: &Value, b: &Value) -> Outcome<bool> {
     meter.charge(1)?;
-    match (known(a)?.kind(), known(b)?.kind()) {
+    match (complete(a)?.kind(), complete(b)?.kind()) {
         (Kind::Null, _) | (_, Kind::Null) => Ok(a.is_null() && b.is_null()),
         (Kind::Bool(a), Kind::Bool(b)) => Ok(a == b),
         (Kind::List(a), Kind::List(b)) if a.len() != b.len() => Ok(false),

@@ -4,8 +4,10 @@
 //! release may lower a charge but never raise it: what was decided under a seal must stay decided.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use dashu_int::IBig;
+use dashu_ratio::RBig;
 
 use super::unknown::{Outcome, unknown};
 use crate::data::{MAX_NESTING, Number, Value};
@@ -102,10 +104,12 @@ impl Meter {
     }
 }
 
-/// A running sum. Decimals are added up apart for each exponent, which needs no division.
+/// A running sum. Decimals are added up apart for each exponent, and short fractions for each denominator, so that a
+/// million rows take a million short additions and only a few long ones.
 #[derive(Default)]
 pub struct Total {
     decimals: Vec<(i32, IBig)>,
+    fractions: BTreeMap<u32, i128>,
     rest: Option<Number>,
 }
 
@@ -113,7 +117,11 @@ impl Total {
     pub fn add(&mut self, meter: &mut Meter, number: &Number) -> Result<(), Limit> {
         match number {
             Number::Decimal { mantissa, exponent } => self.add_decimal(meter, (*mantissa).into(), *exponent),
-            Number::Ratio(_) => {
+            Number::Ratio(ratio) => {
+                if let (Ok(top), Ok(bottom)) = (i64::try_from(ratio.numerator()), ratio.denominator().try_into()) {
+                    *self.fractions.entry(bottom).or_default() += i128::from(top);
+                    return meter.charge(4);
+                }
                 self.rest = Some(meter.plus(self.rest.as_ref().unwrap_or(&Number::ZERO), number)?);
                 Ok(())
             }
@@ -141,6 +149,9 @@ impl Total {
         let mut sum = Number::ZERO;
         for (exponent, mantissa) in self.decimals {
             sum = meter.plus(&sum, &Number::scaled_big(mantissa, exponent.into()))?;
+        }
+        for (bottom, top) in self.fractions {
+            sum = meter.plus(&sum, &RBig::from_parts(top.into(), bottom.into()).into())?;
         }
         meter.plus(&sum, &self.rest.unwrap_or(Number::ZERO))
     }

@@ -27,6 +27,8 @@ use std::ops::Range;
 pub use evaluator::{Binding, Evaluator};
 pub use format::Format;
 pub use sides::Purpose;
+#[cfg(test)]
+pub use statistics::Generator;
 pub use working::{Clause, Comparison, Item, Tally, Working};
 
 use crate::data::{Origin, Value};

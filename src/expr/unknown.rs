@@ -33,6 +33,11 @@ pub fn known(value: &Value) -> Outcome<&Value> {
     }
 }
 
+/// Spreads an item that could not be computed, for an operation that would not otherwise look at the items.
+pub fn complete(value: &Value) -> Outcome<&Value> {
+    known(value.computed_unknown().unwrap_or(value)).map(|_| value)
+}
+
 /// For a value that is unknown, or not what is wanted.
 pub fn wrong<T>(wanted: &str, found: &Value) -> Outcome<T> {
     unknown(format!("needs {wanted}, but gets {}", describe(known(found)?)))

@@ -42,6 +42,12 @@ fn numbers_keep_every_digit_and_keys_their_order() {
 }
 
 #[test]
+fn text_that_python_cut_inside_a_character_is_read() {
+    let found = read("m.json", r#"["\ud83d", "\ude00\ud83d\ude00", "\\ud83d"]"#);
+    assert_eq!(found, "[\"\u{fffd}\", \"\u{fffd}😀\", \"\\\\ud83d\"]");
+}
+
+#[test]
 fn a_fault_is_named_with_its_line() {
     refused("m.json", "{\"a\": 1,\n\"b\": {},\n\"\\u0061\": 2}", &["line 3", "`a` is a duplicate"]);
     refused("m.json", "{\"a\": 0.7,\n", &["line 1", "ends in the middle"]);

@@ -57,6 +57,7 @@ fn what_could_be_misread_is_refused_with_the_cause_and_the_fix() {
         ("doc,x\n\"a,1\nb,2\n", &["line 2", "quote"]),
         ("doc;x\na;1,250\n", &["line 2", "`1,250`", "thousands"]),
         ("doc;x\na;1.250\nb;0,5\n", &["line 3", "mix"]),
+        ("doc;x, mean\na;0,25\nb;1,5\n", &["also at semicolons", "`sep=;`"]),
         ("doc,x\na,1e9999\n", &["limit"]),
         ("", &["empty"]),
     ] {

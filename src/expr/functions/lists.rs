@@ -7,10 +7,10 @@ use crate::data::{Kind, Number, Object, Value};
 use crate::expr::compare::{order, position, scalar_order};
 use crate::expr::meter::{ITEM, Meter};
 use crate::expr::statistics::Ranking;
-use crate::expr::unknown::{self, Outcome, boolean, describe, known, unknown, wrong};
+use crate::expr::unknown::{self, Outcome, boolean, complete, describe, known, unknown, wrong};
 
 pub fn len(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let len = match given.value(0).kind() {
+    let len = match complete(given.value(0))?.kind() {
         Kind::List(list) => list.len(),
         Kind::Object(object) => object.len(),
         Kind::Text(text) => meter.charge_text(text).map(|()| text.chars().count())?,

@@ -6,9 +6,9 @@ use super::paired;
 use crate::data::{Kind, List, Number, Text, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::{ALLOCATION, Meter};
-use crate::expr::unknown::{Outcome, wrong};
+use crate::expr::unknown::{Outcome, quoted, unknown, wrong};
 
-/// What rows can be grouped by. Labels of different types are different labels.
+/// What rows can be grouped by. One column may mix types, as `007` and `100` do in a CSV file.
 #[derive(PartialEq, Eq, Hash)]
 enum Label {
     Bool(bool),
@@ -41,7 +41,27 @@ pub fn group(meter: &mut Meter, labels: &List) -> Outcome<(Vec<usize>, usize)> {
         groups.push(*numbered.entry(Label::of(meter, &label)?).or_insert(next));
         meter.charge(if numbered.len() > next { 16 } else { 0 })?;
     }
+    if let Some(text) = spelled_both_ways(meter, &numbered)? {
+        return unknown(format!("gets the label {} both as text and as a number", quoted(text)));
+    }
     Ok((groups, numbered.len()))
+}
+
+/// The first text that spells a whole number among the labels. Two files that store one id in two ways would hide a leak.
+fn spelled_both_ways<'a>(meter: &mut Meter, labels: &'a HashMap<Label, usize>) -> Outcome<Option<&'a str>> {
+    if !labels.keys().any(|label| matches!(label, Label::Number(_))) {
+        return Ok(None);
+    }
+    meter.charge_each(labels.len(), 4)?;
+    let is_twin = |text: &str| {
+        let is_integer = text.len() <= 100 && !text.contains(['e', 'E', '.']);
+        is_integer && Number::parse(text).is_ok_and(|number| labels.contains_key(&Label::Number(number)))
+    };
+    let twins = labels.iter().filter_map(|(label, group)| match label {
+        Label::Text(text) if is_twin(text) => Some((group, &**text)),
+        _ => None,
+    });
+    Ok(twins.min().map(|(_, text)| text))
 }
 
 pub fn leaks(meter: &mut Meter, given: &Arguments) -> Outcome {

@@ -33,6 +33,7 @@ fn lists_objects_and_text() {
         ("[4 in m.xs, 5 not in m.xs, 'z' in m.by, 'seed' in m.text]", "[true, true, true, true]"),
         ("[m.xs == [3, 1, 4.0], m.xs == [3, 1], m.by == m.by, m.by == m.cells[0]]", "[true, false, true, false]"),
         ("[index(m.xs, 4), count(x > 1 for x in m.xs)]", "[2, 2]"),
+        ("[len(m.gaps), len(m.gaps[1:]), m.gaps[0]]", "[2, 1, 1]"),
         ("[len([]), sum([]), count([])]", "[0, 0, 0]"),
         ("numbers(m.text)", "[15, 25]"),
         ("numbers('from -0.5 to −.25, seeds 3-7, p=1e-3, 007')", "[-0.5, -0.25, 3, 7, 0.001, 7]"),
@@ -109,6 +110,8 @@ fn an_unknown_item_spreads_through_every_function() {
             format!("count([True, {hole} > 0])"),
             format!("0 in {xs}"),
             format!("{xs} != [1, 1, 1]"),
+            format!("{xs} != []"),
+            format!("len(zip({xs}, {xs}))"),
             format!("len([x for x in {xs} if x > 0])"),
             format!("all(x >= 0 for x in {xs} if x >= 0)"),
         ];

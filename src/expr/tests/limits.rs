@@ -26,7 +26,7 @@ fn the_deepest_expressions_fit_the_stack() {
         ("all(False or True and 1 < 1 + 1 * ", ".x for x in [1])"),
         ("[1 for x in [1] if False or True and 1 < 1 + 1 * ", "[0]]"),
     ] {
-        let nested = |depth: usize| format!("{}1{}", open.repeat(depth), close.repeat(depth));
+        let nested = |depth: usize| format!("{}True{}", open.repeat(depth), close.repeat(depth));
         let deepest = Expression::parse(&nested(127)).expect(open);
         let scope = |_: &str| Some(Binding::evidence(data()));
         assert_eq!(Evaluator::new(&deepest.clone(), |_| false).test(&scope, Some(Purpose::Passing)).1, None);

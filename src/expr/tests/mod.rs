@@ -17,7 +17,7 @@ use crate::data::{Dataset, Value};
 const DATA: &str = r#"{
     "a": 0.612, "b": 0.512, "noisy": 0.020000000000000018, "nan": NaN, "inf": Infinity, "none": null, "yes": true,
     "text": "15/25 seeds", "empty": [], "xs": [3, 1, 4], "f1.5": 1, "in": 2, "by": {"z": 0.9, "a": 0.7},
-    "cells": [{"id": "p", "x": 0.95}, {"id": "q", "x": 0.87}, {"id": "r", "x": 0.9}]
+    "cells": [{"id": "p", "x": 0.95}, {"id": "q", "x": 0.87}, {"id": "r", "x": 0.9}], "gaps": [1, NaN]
 }"#;
 
 fn seeded() -> Config {

@@ -18,7 +18,7 @@ fn rational_statistics_are_exact() {
         ("[stdev([0.1, 0.2, 0.3]), pearson([1, 2, 3], [0.3, 0.2, 0.1])]", "[0.1, -1]"),
         ("auroc([True, False], [0, m.inf])", "0"),
         ("auroc([0, 1, 0], [1 / 3, 1 / 3 + 1e-40, 1 / 3 + 1e-40])", "0.75"),
-        ("leaks(['a', 'a', 'a', 1, 1.0, '1', 2], ['x', 'y', 'z', 'x', 'y', 'z', 'x'])", "2"),
+        ("leaks(['a', 'a', 'a', 1, 1.0, '01', 2], ['x', 'y', 'z', 'x', 'y', 'z', 'x'])", "2"),
         ("leaks(zip([1, 1, 1], [1, 2, 2]), ['x', 'y', 'y'])", "0"),
     ]);
 }
@@ -34,6 +34,7 @@ fn a_statistic_without_a_meaning_is_unknown() {
         ("pearson([1, 2], [1, 2, 3])", "unequal length"),
         ("leaks([1, 2], ['x'])", "unequal length"),
         ("leaks([1, None], ['x', 'y'])", "null"),
+        ("leaks([17, '17'], ['x', 'y'])", "both as text and as a number"),
         ("spearman([1, 1], [1, 2])", "does not vary"),
         ("auroc([1, 1], [0, 1])", "both a positive and a negative"),
         ("auroc([1, 2], [0, 1])", "labels that are 0, 1"),
@@ -55,8 +56,11 @@ fn the_bootstrap_stream_is_permanent() {
     assert_eq!([generator.next(), generator.next()], [0xe220_a839_7b1d_cdaf, 0x6e78_9e6a_a1b9_65f4]);
     let xs = "[0.31, -0.12, 0.44, 0.08, 0.27, -0.35, 0.19, 0.52, 0.03, 0.11]";
     gives(&[
-        (&format!("bootstrap({xs})"), "GOLD1"),
-        (&format!("bootstrap({xs}, [1, 1, 2, 3, 3, 3, 4, 5, 6, 6], 999, 7, 0.9)"), "GOLD2"),
+        (&format!("bootstrap({xs})"), r#"{"estimate": 0.148, "low": -0.013, "high": 0.293, "p": 0.06796601699150424}"#),
+        (
+            &format!("bootstrap({xs}, [1, 1, 2, 3, 3, 3, 4, 5, 6, 6], 999, 7, 0.9)"),
+            r#"{"estimate": 0.148, "low": 0.059166666666666666, "high": 0.2952142857142857, "p": 0.002}"#,
+        ),
     ]);
 }
 
@@ -66,28 +70,28 @@ fn a_bootstrap_of_equal_values_is_that_value() {
     holds("values(bootstrap([0, 0])) == [0, 0, 0, 1]");
 }
 
-/// 50 clusters of 10 rows whose true mean is 0, with half of the variance between clusters.
+/// 50 clusters of 5 rows whose true mean is 0, with half of the variance between clusters.
 #[test]
 fn the_clustered_interval_covers_at_about_its_level_and_the_naive_one_does_not() {
     let covers = |clusters| {
-        let call = format!("bootstrap(xs, {clusters}, resamples=200, seed=seed)");
+        let call = format!("bootstrap(xs, {clusters}, resamples=1000, seed=seed)");
         Expression::parse(&format!("[b.low <= 0 <= b.high for b in [{call}]][0]")).unwrap()
     };
     let (clustered, naive, mut generator) = (covers("docs"), covers("None"), Generator(1));
     let mut bell = || (0..4).map(|_| generator.below(2001) as i128 - 1000).sum::<i128>();
-    let docs = Value::list((0..500).map(|row| Number::from(row / 10).into()).collect());
+    let docs = Value::list((0..250).map(|row| Number::from(row / 5).into()).collect());
     let (mut by_cluster, mut by_row) = (0, 0);
-    for trial in 0..1000 {
+    for trial in 0..2000 {
         let effects: Vec<i128> = (0..50).map(|_| bell()).collect();
-        let xs = Value::list((0..500).map(|row| Number::scaled(effects[row / 10] + bell(), -3).into()).collect());
+        let xs = Value::list((0..250).map(|row| Number::scaled(effects[row / 5] + bell(), -3).into()).collect());
         let names = [("xs", xs), ("docs", docs.clone()), ("seed", Number::from(trial).into())];
         let names = BTreeMap::from(names.map(|(name, value)| (name.to_owned(), value)));
         let covered = |interval: &Expression| usize::from(interval.evaluate(&names).value.as_bool().unwrap());
         by_cluster += covered(&clustered);
-        by_row += if trial < 100 { covered(&naive) } else { 0 };
+        by_row += if trial < 200 { covered(&naive) } else { 0 };
     }
-    println!("covered: {by_cluster} of 1000 by cluster, {by_row} of 100 by row");
-    assert!((920..=970).contains(&by_cluster) && by_row < 75, "{by_cluster} of 1000, {by_row} of 100");
+    println!("covered: {by_cluster} of 2000 by cluster, {by_row} of 200 by row");
+    assert!((1840..=1940).contains(&by_cluster) && by_row < 170);
 }
 
 proptest! {
