@@ -41,6 +41,12 @@ impl Pattern {
         self.regex.is_match(text).map_err(|_| self.runaway())
     }
 
+    /// Whether it matches in a text whose lines stand apart. The limit on work then holds for each line.
+    pub fn matches_a_line(&self, text: &str) -> Result<bool, Fault> {
+        let by_line = |_| text.lines().map(|line| self.is_match(line)).find(|found| !matches!(found, Ok(false)));
+        self.is_match(text).or_else(|fault| by_line(fault).unwrap_or(Ok(false)))
+    }
+
     /// The first match, unless it is empty.
     pub fn find<'t>(&self, text: &'t str) -> Result<Option<&'t str>, Fault> {
         let found = self.regex.find(text).map_err(|_| self.runaway())?;

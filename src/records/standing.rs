@@ -6,6 +6,8 @@ use super::lines::plain;
 const SUPPORTING: &[&str] = &["proved", "demonstrated", "replicated", "predicted", "exploratory"];
 const ADVERSE: &[&str] = &["refuted", "missed", "void", "witness", "revised"];
 const ADVERSE_WORDS: &[&str] = &["miss", "missed", "misses", "fail", "failed", "fails", "partial", "negative"];
+/// These give no standing by themselves, but a row that has one is never plain support.
+const DOUBTING_WORDS: &[&str] = &["refuted", "falsified", "retracted", "withdrawn", "partially"];
 const MET_WORDS: &[&str] = &["hit", "pass", "passed", "confirmed"];
 
 /// A ledger's own words for and against a claim. A list that is absent keeps its defaults.
@@ -45,6 +47,7 @@ pub fn standing(cell: &str, is_target: bool, vocabulary: Vocabulary) -> Standing
         && (!is_target || MET_WORDS.iter().any(affirmed));
     let says = |word: &&str| occurrences(&text, word).any(|at| !text[..at].ends_with("non-"));
     let against = classes.iter().any(|class| is_adverse(class)) || ADVERSE_WORDS.iter().any(says);
+    let against = against || (supports && DOUBTING_WORDS.iter().any(affirmed));
     match (supports, against) {
         (true, true) => Standing::Mixed,
         (true, false) => Standing::Supports,

@@ -152,7 +152,7 @@ impl Book {
         self.terms.get(typed, || {
             let (pattern, mut chapters) = (text.shared.pattern(typed, Case::Any)?, Vec::new());
             for (index, prose) in self.prose.iter().enumerate() {
-                chapters.extend(pattern.is_match(prose)?.then_some(index));
+                chapters.extend(pattern.matches_a_line(prose)?.then_some(index));
             }
             Ok(Arc::new(Term { pattern, chapters }))
         })

@@ -61,6 +61,8 @@ fn no_refutation_is_support() {
         ("[refuted-as-sealed]", false, Against),
         ("[demonstrated] then [revised]", false, Mixed),
         ("[predicted] FAILED", false, Mixed),
+        ("[predicted], since REFUTED", false, Mixed),
+        ("[predicted], never refuted", false, Supports),
         ("[hoped]", false, Standing::None),
         ("[predicted] target → **MISS**", true, Against),
         ("[predicted] MISS → HIT", true, Mixed),

@@ -2,6 +2,7 @@
 
 mod book;
 mod claims;
+mod mentions;
 mod numbers;
 mod registry;
 mod results;

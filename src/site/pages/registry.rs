@@ -81,7 +81,7 @@ fn timing(page: &Page, timing: Timing) -> Value {
 fn document(page: &Page, own: &Document) -> Value {
     let commit = |info: &CommitInfo| links::dated_commit(page, &own.repo, info);
     let result = |result: &DocumentResult| {
-        view! { path: result.path, timing: timing(page, result.timing), commit: links::commit(page, result.commit) }
+        view! { path: result.path, deleted: result.deleted, timing: timing(page, result.timing), commit: links::commit(page, result.commit) }
     };
     view! {
         id: own.id,

@@ -98,3 +98,24 @@ fn a_pattern_that_cannot_run_is_refused() {
     lab.write("a.md", format!("{}b\n", "a".repeat(60)).repeat(1000)).commit();
     project.ends(1, &["audit"]).says("limit");
 }
+
+#[test]
+fn a_long_chapter_does_not_make_an_ordinary_pattern_run_away() {
+    let project = with_book(r"book_terms = ['(?<![a-z])\w+(?=ing\b)']");
+    let chapter = format!("# Long\n\n{}Testing.\n", "Some more of the same words as ever.\n\n".repeat(20_000));
+    project.beside("lab").write("text/ch11.md", chapter).commit();
+    assert_shows(between(&page(&project), "used-in", "related"), "Long", "Kernels");
+}
+
+#[test]
+fn a_sources_row_is_not_checked_against_part_of_its_sources() {
+    let project = with_book("book_records = ['r.json']");
+    let rows = "| 3 | 0.11 | `lab/r.json`; a textbook |\n| 3 | 0.22 | `lab/r.json`, `lab/gone.json` |\n| 3 | 0.33 | lab\\r.json |\n";
+    project
+        .beside("lab")
+        .write("text/ch02.md", format!("# B\n## Origins\n| S | N | R |\n|---|---|---|\n{rows}"))
+        .commit();
+    let report = project.report();
+    assert_eq!(messages(&report, "number-unsupported"), "0.33 is in none of this measurement's sources");
+    assert!(messages(&report, "citation-unresolved").contains("lab/gone.json"));
+}

@@ -2,7 +2,9 @@
 
 mod book;
 mod claims;
+mod entries;
 mod init_from;
+mod quotes;
 mod registry;
 
 use serde_json::Value;

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{each, lab_and_project, messages};
+use super::{between, each, lab_and_project, messages};
 use crate::harness::{Dir, codes, with_id};
 
 const REGISTRY: &str = "[[registry]]\nfiles = 'lab/prereg/*.md'\nresults = 'lab/out/*.json'\nid = 'P-\\d+'\n";
@@ -138,4 +138,107 @@ fn a_shallow_history_shows_no_order() {
     project.write("entries.toml", project.read("entries.toml").replace("lab = \"../lab\"", "cut = \"../cut\""));
     assert_eq!(document(&project, "P-1")["results"][0]["timing"], "unknown");
     assert!(codes(&project.report()).contains(&"history-incomplete"));
+}
+
+#[test]
+fn moving_the_whole_folder_neither_resets_a_seal_nor_hides_an_edit() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    let seal = lab.write("plans/P-1.md", text("a")).write("plans/P-2.md", text("b")).commit();
+    lab.write("out/P-1.json", "[1]").commit();
+    lab.git(&["mv", "plans", "prereg"]);
+    let edit = lab.write("prereg/P-2.md", text("b").replace("0.3", "0.1")).commit();
+    let report = project.report();
+    assert_eq!(each(&report["documents"], "sealed_in"), json!([seal, seal]));
+    assert_eq!(each(&report["documents"], "edits"), json!([[], [edit]]));
+    assert_eq!(report["documents"][0]["results"][0]["timing"], "prospective");
+}
+
+#[test]
+fn a_new_file_at_a_path_that_was_left_is_another_document() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    let first = lab.write("prereg/P-1.md", text("a")).commit();
+    lab.remove("prereg/P-1.md").write("prereg/P-2.md", text("a")).commit();
+    let second = lab.write("prereg/P-1.md", text("b")).commit();
+    let report = project.report();
+    assert_eq!((each(&report["documents"], "sealed_in"), codes(&report)), (json!([second, first]), vec![]));
+}
+
+#[test]
+fn an_edit_beside_a_rename_belongs_to_the_same_document() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).commit();
+    lab.git(&["checkout", "-qb", "side"]);
+    let edit = lab.write("prereg/P-1.md", text("a") + "More.\n").commit();
+    lab.git(&["checkout", "-q", "main"]);
+    lab.remove("prereg/P-1.md").write("prereg/P-1-gates.md", text("a")).commit();
+    lab.git(&["merge", "-q", "--no-edit", "side"]);
+    let documents = &project.report()["documents"];
+    assert_eq!((each(documents, "path"), each(documents, "edits")), (json!(["prereg/P-1-gates.md"]), json!([[edit]])));
+}
+
+#[test]
+fn a_merge_cannot_drop_a_document_or_change_it_unseen() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).commit();
+    lab.git(&["checkout", "-qb", "side"]);
+    lab.write("prereg/P-2.md", text("b")).commit();
+    lab.git(&["checkout", "-q", "main"]);
+    lab.git(&["merge", "-q", "--no-commit", "--no-ff", "-s", "ours", "side"]);
+    let merge = lab.write("prereg/P-1.md", text("a").replace("0.3", "0.1")).commit();
+    lab.commit();
+    let report = project.report();
+    assert_eq!(each(&report["documents"], "edits"), json!([[merge], []]));
+    assert!(messages(&report, "document-deleted").contains(&format!("`P-2.md` was deleted in {}", &merge[..7])));
+}
+
+#[test]
+fn an_edit_that_was_undone_and_a_hash_that_was_removed_are_disclosed() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).write("prereg/P-2.md", sealed(&text("b"))).commit();
+    lab.write("prereg/P-1.md", text("c")).write("prereg/P-2.md", text("b")).commit();
+    lab.write("prereg/P-1.md", text("a")).commit();
+    let report = project.report();
+    assert!(messages(&report, "document-edited").contains("restored"));
+    assert_eq!(messages(&report, "seal-broken"), "the hash line of `P-2.md` was removed after the seal");
+}
+
+#[test]
+fn a_deleted_result_stays_listed_and_a_moved_one_is_listed_once() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).commit();
+    lab.write("out/P-1-a.json", "[1]").write("out/P-1-b.json", "[2]").commit();
+    lab.remove("out").write("out/P-1-c.json", "[2]").commit();
+    assert_eq!(each(&document(&project, "P-1")["results"], "path"), json!(["out/P-1-a.json", "out/P-1-c.json"]));
+    project.run(&["build"]);
+    assert_eq!(between(&project.read("site/document/P-1.html"), "results", "renames").matches("deleted").count(), 1);
+}
+
+#[test]
+fn results_in_another_repository_are_unordered() {
+    let (lab, project) = lab_and_project(&REGISTRY.replace("lab/out", "out"));
+    lab.write("prereg/P-1.md", text("a")).commit();
+    project.write("out/P-1.json", "[1]").commit();
+    assert_eq!(document(&project, "P-1")["results"][0]["timing"], "unordered");
+}
+
+#[test]
+fn every_document_has_a_page_of_its_own_whatever_its_name_and_bytes() {
+    let (lab, project) =
+        lab_and_project("[[registry]]\nfiles = ['lab/**/*.md', 'lab/a/*']\n[[registry]]\nfiles = 'lab/b/*'");
+    lab.write("a/plan.md", text("a"))
+        .write("b/Plan.md", text("b"))
+        .write("a/計画.md", "")
+        .write("a/plan.pdf", [0, 255]);
+    lab.commit();
+    lab.write("a/plan.pdf", [0, 254]).commit();
+    project.run(&["build", "--strict"]);
+    assert_eq!(project.report()["documents"].as_array().map(Vec::len), Some(4));
+    assert_eq!(project.files("site/document").len(), 4);
+}
+
+#[test]
+fn a_pattern_that_selects_no_document_warns() {
+    let (lab, project) = lab_and_project(&format!("{REGISTRY}sealed_when = 'FROZEN'\n[[registry]]\nfiles = 'lab/x/*'"));
+    lab.write("prereg/Q-1.md", text("a")).commit();
+    assert_eq!(messages(&project.report(), "match-none").lines().count(), 3);
 }
