@@ -6,6 +6,8 @@
 
 mod audit;
 mod cli;
+mod compare;
+mod compose;
 mod data;
 mod expr;
 mod finding;
@@ -16,6 +18,7 @@ mod git;
 mod ledger;
 mod memo;
 mod project;
+mod proof;
 mod prose;
 mod records;
 mod site;

@@ -17,6 +17,12 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     }
 }
 
+/// Text with LF line ends, as UTF-8 with the line ends and the byte order mark of the file that it replaces.
+pub fn saved_like(old: &[u8], text: &str) -> Vec<u8> {
+    let mark = if old.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };
+    format!("{mark}{}", text.replace('\n', if old.contains(&b'\r') { "\r\n" } else { "\n" })).into_bytes()
+}
+
 /// What to tell someone whose file [`decode`] refuses.
 pub const NOT_TEXT: &str = "is not UTF-8 text";
 

@@ -39,7 +39,7 @@ impl Manifest {
     }
 
     /// No repository's name starts with an underscore.
-    fn pack_path(folder: &str, repo: &str) -> String {
+    pub fn pack_path(folder: &str, repo: &str) -> String {
         format!("{folder}/{}.pack", if repo == OWN { "_project" } else { repo })
     }
 

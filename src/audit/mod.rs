@@ -16,6 +16,7 @@ mod place;
 mod quoting;
 mod records;
 mod report;
+mod resting;
 mod source;
 pub mod study;
 mod text;
@@ -32,6 +33,7 @@ pub use holdings::{Holdings, Lost};
 pub use memory::Memory;
 pub use place::Place;
 pub use report::Reader;
+pub use resting::Resting;
 pub use source::{Options, Source};
 pub use workspace::{Workspace, rev};
 

@@ -7,7 +7,7 @@ use super::Source;
 use super::datasets::Datasets;
 use super::kept::{Manifest, VENDOR};
 use crate::finding::{Code, Fault, Finding, Span};
-use crate::git::{OWN, ObjectId, Repo, Repos};
+use crate::git::{Citation, OWN, ObjectId, Repo, Repos};
 use crate::ledger::{Body, Ledger, OneOrList};
 use crate::project::settings::{RepoSpec, Settings};
 use crate::project::{ENTRIES, Lock, Locked};
@@ -63,6 +63,11 @@ impl Workspace {
         let repo = self.repos.get(name)?;
         let commit = if name == OWN { repo.pinned() } else { repo.current(self.spec(name).and_then(rev)) };
         Ok((repo, commit?))
+    }
+
+    /// As [`Self::current`], unless the citation has an `@REV`.
+    pub fn locate_now(&self, citation: &Citation) -> Result<(&Repo, ObjectId), Fault> {
+        if citation.rev.is_some() { self.repos.locate(citation) } else { self.current(&citation.repo) }
     }
 
     /// What turned out to be missing from the histories and the vendored objects that were needed.

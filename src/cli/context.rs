@@ -4,7 +4,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::{Failure, terminal};
-use crate::audit::Place;
+use crate::audit::{Options, Place, Source};
+use crate::finding::Finding;
+use crate::project::read_settings;
+use crate::project::settings::Settings;
 
 #[derive(Clone)]
 pub struct Context {
@@ -37,6 +40,14 @@ impl Context {
                 self.dir.display()
             ))),
         }
+    }
+
+    /// The project's files and its settings, without its entries.
+    pub fn settings(&self) -> Result<(Source, Settings), Failure> {
+        let source = Source::open(&self.project()?, &Options::default())?;
+        let (settings, mut findings) = read_settings(&*source.files);
+        findings.retain(Finding::is_error);
+        if findings.is_empty() { Ok((source, settings)) } else { Err(findings.into()) }
     }
 
     /// Writes a line of data to standard output. A reader that has gone away is no failure.

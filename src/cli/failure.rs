@@ -4,6 +4,7 @@ use std::io;
 use std::path::Path;
 
 use super::terminal;
+use crate::compose::Refusal;
 use crate::finding::{Fault, Finding};
 
 pub type Outcome = Result<Status, Failure>;
@@ -27,6 +28,8 @@ pub enum Failure {
         hint: String,
     },
     Findings(Vec<Finding>),
+    /// One for each study that was refused.
+    Several(Vec<Failure>),
     /// Wrong usage, no project, or the system failed.
     System(String),
 }
@@ -49,6 +52,7 @@ impl Failure {
                 crate::finding::sort(&mut findings);
                 terminal::findings(&findings);
             }
+            Self::Several(failures) => failures.into_iter().for_each(|failure| _ = failure.report()),
             Self::System(message) => {
                 terminal::error(&message, "");
                 return Status::Stopped;
@@ -73,5 +77,14 @@ impl From<Finding> for Failure {
 impl From<Vec<Finding>> for Failure {
     fn from(findings: Vec<Finding>) -> Self {
         Self::Findings(findings)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Findings(findings) => Self::Findings(findings),
+            Refusal::Unfit { message, hint } => Self::Refused { message, hint },
+        }
     }
 }

@@ -1,24 +1,36 @@
 //! The command line: a file for each command, and the one place where outcomes become exit statuses.
 
+mod audit;
+mod build;
+mod checks;
 mod completions;
 mod context;
+mod diff;
 mod eval;
 mod example;
+mod export;
 mod failure;
 mod fetch;
+mod gate;
 mod init;
 mod init_from;
 mod new;
+mod rows;
 mod serve;
 mod terminal;
+mod update;
+mod vendor;
+mod verify;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Parser, Subcommand};
 
 use context::Context;
 use failure::{Failure, Outcome, Status};
+use rows::{amend, correct, decide, record, seal, withdraw};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -50,9 +62,23 @@ struct Cli {
 enum Command {
     Init(init::Args),
     New(new::Args),
+    Seal(seal::Args),
+    Amend(amend::Args),
+    Record(record::Args),
+    Decide(decide::Args),
+    Correct(correct::Args),
+    Withdraw(withdraw::Args),
+    Gate(gate::Args),
     Eval(eval::Args),
+    Audit(audit::Args),
+    Build(build::Args),
     Serve(serve::Args),
+    Export(export::Args),
+    Diff(diff::Args),
+    Update(update::Args),
     Fetch(fetch::Args),
+    Vendor(vendor::Args),
+    Verify(verify::Args),
     Completions(completions::Args),
 }
 
@@ -61,11 +87,40 @@ impl Command {
         match self {
             Self::Init(args) => init::run(context, args),
             Self::New(args) => new::run(context, args),
+            Self::Seal(args) => seal::run(context, args),
+            Self::Amend(args) => amend::run(context, args),
+            Self::Record(args) => record::run(context, args),
+            Self::Decide(args) => decide::run(context, args),
+            Self::Correct(args) => correct::run(context, args),
+            Self::Withdraw(args) => withdraw::run(context, args),
+            Self::Gate(args) => gate::run(context, args),
             Self::Eval(args) => eval::run(context, args),
+            Self::Audit(args) => audit::run(context, args),
+            Self::Build(args) => build::run(context, args),
             Self::Serve(args) => serve::run(context, args),
+            Self::Export(args) => export::run(context, args),
+            Self::Diff(args) => diff::run(context, args),
+            Self::Update(args) => update::run(context, args),
             Self::Fetch(args) => fetch::run(context, args),
+            Self::Vendor(args) => vendor::run(context, args),
+            Self::Verify(args) => verify::run(context, args),
             Self::Completions(args) => completions::run(context, args),
         }
+    }
+}
+
+/// For clap: one of the words of an enum.
+fn one_of<T: Copy + Send + Sync>(all: &'static [T], word: fn(T) -> &'static str) -> impl TypedValueParser<Value = T> {
+    let named = move |typed: String| all.iter().copied().find(|each| word(*each) == typed).ok_or("no such word");
+    PossibleValuesParser::new(all.iter().copied().map(word)).try_map(named)
+}
+
+/// Ends with an audit. The system takes its memory back far sooner than dropping it piece by piece would.
+fn leave(audited: crate::audit::Audited) {
+    let crate::audit::Audited { audit, workspace } = audited;
+    // Vendored objects are unpacked in a temporary folder, which only dropping removes.
+    if workspace.repos.present().all(|repo| repo.kept().is_none()) {
+        std::mem::forget((audit, workspace));
     }
 }
 

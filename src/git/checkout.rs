@@ -90,6 +90,14 @@ impl Checkout {
         read_small(&self.inside(path)?)
     }
 
+    /// Whether a committed file that is not on disk was deleted, and not just left out of this checkout.
+    pub fn should_hold(&self, path: &str) -> bool {
+        let repository = self.repository();
+        let is_sparse = repository.config().and_then(|config| config.get_bool("core.sparseCheckout")).unwrap_or(false);
+        let is_checked_out = repository.path().join("index").exists();
+        is_checked_out && !is_sparse && self.inside(path).is_none()
+    }
+
     fn inside(&self, path: &str) -> Option<PathBuf> {
         let top = self.work_tree.as_ref()?;
         top.join(path).canonicalize().ok().filter(|real| real.starts_with(top))

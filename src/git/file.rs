@@ -66,6 +66,19 @@ impl PinnedFile {
         })
     }
 
+    /// Whether these bytes are this file as a working tree may hold it.
+    pub fn is_spelled(&self, bytes: &[u8]) -> bool {
+        bytes == self.content.bytes
+            || Digest::line_ends_aside(bytes) == self.content.sha256_line_ends_aside()
+            || self.blob.for_content(bytes) == Some(self.blob)
+    }
+
+    /// The file as it would be if these bytes were committed in its place.
+    pub fn with_content(&self, bytes: Vec<u8>) -> Arc<Self> {
+        let blob = self.blob.for_content(&bytes).unwrap_or(self.commit);
+        Self::new(&self.repo, self.commit, &self.path, blob, Arc::new(Content::new(bytes, false)))
+    }
+
     /// The path as it is cited.
     pub fn name(&self) -> String {
         cited_path(&self.repo, &self.path)

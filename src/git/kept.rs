@@ -58,6 +58,11 @@ impl Kept {
         unpacked.as_ref().map(|(objects, _)| objects).map_err(String::as_str)
     }
 
+    /// Checks every object against its id, needed or not.
+    pub fn check(&self) -> Result<(), &str> {
+        self.objects().map(drop)
+    }
+
     /// Why the pack could not be used, if it was needed.
     pub fn fault(&self) -> Option<&str> {
         self.unpacked.get()?.as_ref().err().map(String::as_str)

@@ -1,5 +1,6 @@
 //! One repository, read at its pinned commit.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -79,6 +80,18 @@ impl Repo {
         let rev = rev.unwrap_or("HEAD");
         let found = self.checkout.as_ref().map_or_else(|| self.kept()?.notes.commit, |checkout| checkout.resolve(rev));
         found.ok_or_else(|| self.no_commit(rev))
+    }
+
+    /// The checkout, if it has a working tree that is at this commit.
+    pub fn working_copy(&self, commit: ObjectId) -> Option<&Checkout> {
+        self.checkout.as_ref().filter(|checkout| checkout.work_tree.is_some() && self.head() == Some(commit))
+    }
+
+    /// The objects that were looked for in vain, if reads are noted.
+    pub fn absent(&self) -> BTreeSet<ObjectId> {
+        let mut absent = BTreeSet::new();
+        self.store.note(|log| absent.clone_from(&log.notes.absent));
+        absent
     }
 
     pub fn pinned(&self) -> Result<ObjectId, Fault> {

@@ -21,15 +21,14 @@ impl Writer {
         Ok(Self { project: project.to_owned(), _lock: lock })
     }
 
-    /// Adds lines to studies' files, with the line ends that each file has. Every new file is
-    /// written in full before the first takes the old one's place.
+    /// Adds lines to studies' files, with the line ends that each file has.
     pub fn append(&self, rows: &[(String, String)]) -> io::Result<()> {
         let folder = self.project.join(FOLDER);
         fs::create_dir_all(&folder)?;
         if !folder.canonicalize()?.starts_with(&self.project) {
             return Err(io::Error::other("it is a link that leads out of the project"));
         }
-        let mut staged = Vec::new();
+        let mut files = Vec::new();
         for (id, lines) in rows {
             let path = self.project.join(rows_path(id));
             let old = match fs::read(&path) {
@@ -41,14 +40,9 @@ impl Writer {
                 new.push('\n');
             }
             new.extend([lines, "\n"]);
-            if old.contains(&b'\r') {
-                new = new.replace('\n', "\r\n");
-            }
-            staged.push((stage(&path, new.as_bytes())?, path));
+            files.push((path, text::saved_like(&old, &new)));
         }
-        for (temporary, path) in staged {
-            temporary.persist(path)?;
-        }
+        replace_files(files)?;
         File::open(folder)?.sync_all()
     }
 }
@@ -56,6 +50,12 @@ impl Writer {
 /// Gives a file new content all at once, or leaves it as it was.
 pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
     Ok(stage(path, content)?.persist(path)?)
+}
+
+/// As [`replace_file`]. Every new file is written in full before the first takes the old one's place.
+pub fn replace_files(files: impl IntoIterator<Item = (PathBuf, impl AsRef<[u8]>)>) -> io::Result<()> {
+    let staged = files.into_iter().map(|(path, content)| Ok((stage(&path, content.as_ref())?, path)));
+    staged.collect::<io::Result<Vec<_>>>()?.into_iter().try_for_each(|(temporary, path)| Ok(temporary.persist(path)?))
 }
 
 /// The content on disk beside `path`, under a name that the next attempt takes over if this one is killed.

@@ -5,7 +5,7 @@ mod chain;
 mod folder;
 mod row;
 
-pub use append::{Writer, replace_file};
+pub use append::{Writer, replace_file, replace_files};
 pub use chain::{Chain, Link, lines, parse_row};
 pub use folder::Ledger;
 pub use row::*;

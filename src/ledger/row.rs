@@ -69,6 +69,13 @@ pub struct Sealed {
     pub seen: Vec<Seen>,
 }
 
+impl Sealed {
+    /// Its documents, then its fixed inputs.
+    pub fn pins(&self) -> impl Iterator<Item = &Pin> {
+        self.documents.iter().chain(self.fixed.values().flat_map(OneOrList::as_slice))
+    }
+}
+
 /// Content that a fresh input held already when a rule was written.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Seen {

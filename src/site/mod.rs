@@ -24,8 +24,11 @@ pub use self::output::{MANIFEST, Output, OutputError, Written};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
 use self::templates::Templates;
+use crate::audit::Reader;
 use crate::audit::model::{Audit, EntryIx};
 use crate::finding::Finding;
+
+pub const REPORT: &str = "report.json";
 
 /// Takes each file's relative path and bytes, from several threads at once.
 pub type Sink<'a> = &'a (dyn Fn(&str, &[u8]) -> io::Result<()> + Sync);
@@ -48,7 +51,9 @@ impl<'a> Site<'a> {
     /// Makes every file of the site.
     pub fn render(&self, sink: Sink) -> io::Result<()> {
         let writer = self.writer(sink, false);
-        let (pages, rest) = rayon::join(|| pages::write(writer), || search::write(writer).and(assets::write(writer)));
+        let report = || sink(REPORT, self.audit.report(Reader::Site).as_bytes()).map_err(Failure::Sink);
+        let rest = || search::write(writer).and(assets::write(writer)).and_then(|()| report());
+        let (pages, rest) = rayon::join(|| pages::write(writer), rest);
         self.for_sink(pages.and(rest))
     }
 

@@ -85,8 +85,13 @@ impl Audit {
 
     /// The entries that rest on a commit, directly or through `depends_on`, A to Z.
     pub fn resting_on(&self, commit: &PinnedCommit) -> Vec<EntryIx> {
-        let mut found: std::collections::BTreeSet<EntryIx> = commit.entries.iter().copied().collect();
-        let mut queue = commit.entries.clone();
+        self.with_dependents(commit.entries.iter().copied())
+    }
+
+    /// These entries and all that depend on them, however indirectly, A to Z.
+    pub fn with_dependents(&self, entries: impl Iterator<Item = EntryIx>) -> Vec<EntryIx> {
+        let mut found: std::collections::BTreeSet<EntryIx> = entries.collect();
+        let mut queue: Vec<EntryIx> = found.iter().copied().collect();
         while let Some(entry) = queue.pop() {
             queue.extend(self.entries[entry].dependents.iter().filter(|next| found.insert(**next)));
         }

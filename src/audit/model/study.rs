@@ -126,6 +126,14 @@ pub struct Change {
     pub to: Option<String>,
 }
 
+impl std::fmt::Display for Change {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [from, to] =
+            [&self.from, &self.to].map(|side| side.as_ref().map_or("none".into(), |text| format!("`{text}`")));
+        write!(f, "{}: {from} -> {to}", self.what)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct StudyResult {
     pub line: usize,

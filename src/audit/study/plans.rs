@@ -7,7 +7,7 @@ use crate::audit::model::Change;
 use crate::finding::{Code, Finding, Span};
 use crate::gate::Rule;
 use crate::git::{Citation, cited_path};
-use crate::ledger::{self, OneOrList, Pin, Sealed};
+use crate::ledger::{self, Pin, Sealed};
 use crate::project::plan::{Field, Plan};
 use crate::project::{PlanFile, read_plan};
 
@@ -132,13 +132,10 @@ pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
 
 /// How two rules differ: in their plans, and in the content that they freeze under the same name.
 pub fn changes(old: &Sealed, new: &Sealed) -> Vec<Change> {
-    fn pins(sealed: &Sealed) -> impl Iterator<Item = &Pin> {
-        sealed.documents.iter().chain(sealed.fixed.values().flat_map(OneOrList::as_slice))
-    }
     let mut changes: Vec<Change> = differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect();
-    let kept: BTreeSet<_> = pins(old).map(|pin| (&pin.repo, &pin.path, pin.blob)).collect();
-    for pin in pins(new).filter(|pin| !kept.contains(&(&pin.repo, &pin.path, pin.blob))) {
-        if let Some(before) = pins(old).find(|before| (&before.repo, &before.path) == (&pin.repo, &pin.path)) {
+    let kept: BTreeSet<_> = old.pins().map(|pin| (&pin.repo, &pin.path, pin.blob)).collect();
+    for pin in new.pins().filter(|pin| !kept.contains(&(&pin.repo, &pin.path, pin.blob))) {
+        if let Some(before) = old.pins().find(|before| (&before.repo, &before.path) == (&pin.repo, &pin.path)) {
             let at = |pin: &Pin| Some(format!("as at {}", pin.commit.short()));
             changes.push(Change {
                 what: format!("content of {}", cited_path(&pin.repo, &pin.path)),

@@ -1,0 +1,88 @@
+//! `encyclo build`.
+
+use std::path::PathBuf;
+
+use super::checks::Checks;
+use super::{Context, Failure, Outcome, Status, terminal};
+use crate::audit::{Place, Workspace};
+use crate::ledger::{Writer, replace_file};
+use crate::project::Lock;
+use crate::proof;
+use crate::site::{Output, OutputError, Site};
+use crate::text::counted;
+
+/// Audit the project, then write its site
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  encyclo build\n  encyclo build --locked --strict --proof --out public")]
+pub struct Args {
+    /// Where to write [default: site, in the project]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Write the site in spite of errors, and show them on its pages
+    #[arg(long)]
+    keep_going: bool,
+    /// Add the project's files and the git objects that were read, so that anyone can `verify` the site
+    #[arg(long)]
+    proof: bool,
+    #[command(flatten)]
+    checks: Checks,
+}
+
+pub fn run(context: &Context, args: Args) -> Outcome {
+    let place = context.project()?;
+    let mut audited = args.checks.audit(context, args.proof)?;
+    audited.audit.proof = args.proof;
+    let (audit, workspace) = (&audited.audit, &audited.workspace);
+    let site = Site::new(audit);
+    site.as_ref().err().into_iter().for_each(terminal::findings);
+    let fails = args.checks.report(context, audit);
+    let Some(site) = site.ok().filter(|_| !fails || args.keep_going) else {
+        context.note("Nothing was written.");
+        return Ok(Status::Faulty);
+    };
+    let out = args.out.as_ref().map_or_else(|| place.dir.join("site"), |out| context.path(out));
+    let is_linked_away = || out.canonicalize().is_ok_and(|real| !real.starts_with(&place.dir));
+    if args.out.is_none() && is_linked_away() {
+        return Err(Failure::refused("`site` is a link that leads out of the project", "name the folder with `--out`"));
+    }
+    let output = Output::open(&out).map_err(|error| match error {
+        OutputError::Refused(why) => Failure::refused(why, "name an empty folder, or a new one, with `--out`"),
+        OutputError::Io(error) => Failure::io("write in", &out)(error),
+    })?;
+    if !fails {
+        keep_lock(context, &place, workspace)?;
+    }
+    let progress = terminal::progress("Writing the site");
+    let sink = |path: &str, bytes: &[u8]| output.write(path, bytes);
+    let rendered = if args.proof { proof::render(&site, workspace, &sink) } else { site.render(&sink) };
+    let written = rendered.and_then(|()| output.finish()).map_err(Failure::io("write the site in", &out))?;
+    drop(progress);
+    context.note(format!(
+        "Built {} and {}: {}, {} changed, {} removed. Open {}",
+        counted(audit.entries.len(), "entry", "entries"),
+        counted(audit.studies.len(), "study", "studies"),
+        counted(written.files, "file", "files"),
+        written.changed,
+        written.removed,
+        out.strip_prefix(&context.dir).unwrap_or(&out).join("index.html").display()
+    ));
+    if args.proof {
+        context.note(format!("The proof {}.", proof::CARRIES));
+    }
+    std::mem::forget(site);
+    super::leave(audited);
+    Ok(if fails { Status::Faulty } else { Status::Done })
+}
+
+/// Adds to the lock the repositories that it lacked.
+pub fn keep_lock(context: &Context, place: &Place, workspace: &Workspace) -> Result<(), Failure> {
+    let options = &workspace.source.options;
+    if workspace.lock == workspace.lock_read || options.at.is_some() || options.locked {
+        return Ok(());
+    }
+    let path = place.dir.join(Lock::FILE);
+    let _sole = Writer::lock(&place.dir).map_err(Failure::io("lock", &place.dir))?;
+    replace_file(&path, workspace.lock.to_toml().as_bytes()).map_err(Failure::io("write", &path))?;
+    context.note(format!("Wrote {}; commit it, so that others read the same commits.", Lock::FILE));
+    Ok(())
+}

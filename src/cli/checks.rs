@@ -1,0 +1,63 @@
+//! What `audit` and `build` share: which state is audited, and which findings fail.
+
+use super::{Context, Failure, one_of, terminal};
+use crate::audit::model::Audit;
+use crate::audit::{self, Audited, Options};
+use crate::finding::{Code, Finding, Severity};
+use crate::text::counted;
+
+#[derive(clap::Args, Default)]
+pub struct Checks {
+    /// Fail on warnings too
+    #[arg(long)]
+    strict: bool,
+    /// Fail on any finding with this code, such as not-prospective; repeat it for each
+    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = one_of(Code::ALL, Code::word))]
+    deny: Vec<Code>,
+    /// Refuse a repository that encyclo.lock does not pin
+    #[arg(long)]
+    locked: bool,
+    /// Read the project as it was at this commit
+    #[arg(long, value_name = "REV")]
+    at: Option<String>,
+}
+
+impl Checks {
+    pub fn at(at: Option<String>) -> Self {
+        Self { at, ..Self::default() }
+    }
+
+    /// With `keep`, what the audit reads can be packed afterwards.
+    pub fn audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
+        let _progress = terminal::progress("Auditing");
+        Ok(audit::run(&context.project()?, &Options { at: self.at.clone(), locked: self.locked, keep })?)
+    }
+
+    /// As [`Self::audit`], for a command that cannot go on after an error.
+    pub fn sound_audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
+        let audited = self.audit(context, keep)?;
+        let errors: Vec<Finding> = audited.audit.findings.iter().filter(|found| found.is_error()).cloned().collect();
+        if errors.is_empty() { Ok(audited) } else { Err(errors.into()) }
+    }
+
+    /// Prints the findings and their count, and says whether any of them fails.
+    pub fn report(&self, context: &Context, audit: &Audit) -> bool {
+        let findings = &audit.findings;
+        if !context.quiet {
+            terminal::findings(findings);
+        }
+        let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
+        let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
+        let disclosures = counted(count(Severity::Disclosure), "disclosure", "disclosures");
+        let counts = [counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"), disclosures];
+        context.note(format!("{}.", counts.join(", ")));
+        let is_found = |code: &&Code| findings.iter().any(|finding| finding.code == **code);
+        let mut causes: Vec<String> = self.deny.iter().filter(is_found).map(|code| format!("--deny {code}")).collect();
+        causes.extend((self.strict && warnings > 0).then(|| "--strict".into()));
+        if !causes.is_empty() {
+            context.note(format!("That fails {}.", causes.join(" and ")));
+        }
+        errors > 0 || !causes.is_empty()
+    }
+}

@@ -1,0 +1,33 @@
+//! `encyclo amend`.
+
+use super::{Desk, words};
+use crate::audit::study::plans;
+use crate::cli::{Context, Outcome, Status};
+use crate::compose;
+use crate::ledger::Body;
+
+/// Put an edit to a sealed plan on record, and print the row's hash
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  encyclo amend transfer --reason \"The harness calls the key auroc, not auc.\"")]
+pub struct Args {
+    /// The study whose plan was edited
+    id: String,
+    /// Why the rule changes
+    #[arg(long, value_name = "TEXT", value_parser = words)]
+    reason: String,
+}
+
+pub fn run(context: &Context, args: Args) -> Outcome {
+    let desk = Desk::open(context)?;
+    let (study, chain) = desk.sealed(&args.id)?;
+    let sealed = compose::amendment(&desk.workspace, study, &args.reason)?;
+    let changes = chain.rules().next_back().map(|(_, last)| plans::changes(last, &sealed)).unwrap_or_default();
+    desk.append(vec![(study, Body::Amend(Box::new(sealed)))])?;
+    context.note(format!("Amended {}.", args.id));
+    changes.iter().for_each(|change| context.note(format!("  {change}")));
+    if chain.results().next().is_some() {
+        context.note("Results already recorded keep their rule, unless it leaves them undecidable.");
+    }
+    desk.next(&format!("Amend {}", args.id), "");
+    Ok(Status::Done)
+}

@@ -1,0 +1,96 @@
+//! The commands that append rows, and the desk at which they do it.
+
+pub mod amend;
+pub mod correct;
+pub mod decide;
+pub mod record;
+pub mod seal;
+pub mod withdraw;
+
+use super::{Context, Failure};
+use crate::audit::{Place, Workspace, rev};
+use crate::compose::{self, Refusal};
+use crate::git::Digest;
+use crate::ledger::{self, Body, Chain, Writer};
+
+/// A project that no one else can append to, read after the last writer has left.
+struct Desk<'a> {
+    context: &'a Context,
+    place: Place,
+    writer: Writer,
+    workspace: Workspace,
+}
+
+impl<'a> Desk<'a> {
+    fn open(context: &'a Context) -> Result<Self, Failure> {
+        let place = context.project()?;
+        let writer = Writer::lock(&place.dir).map_err(Failure::io("lock", &place.dir))?;
+        let (source, settings) = context.settings()?;
+        let workspace = Workspace::with_tips(source, settings, |repo, spec| repo.current(rev(spec)).ok());
+        Ok(Self { context, place, writer, workspace })
+    }
+
+    fn study(&self, id: &str) -> Result<usize, Failure> {
+        let ledger = &self.workspace.ledger;
+        Ok(ledger.index(id).ok_or_else(|| ledger.unknown(id))?)
+    }
+
+    /// Each named study, once.
+    fn studies(&self, ids: &[String]) -> Result<Vec<usize>, Failure> {
+        let mut met = std::collections::BTreeSet::new();
+        ids.iter().filter(|id| met.insert(*id)).map(|id| self.study(id)).collect()
+    }
+
+    fn sealed(&self, id: &str) -> Result<(usize, &Chain), Failure> {
+        let study = self.study(id)?;
+        Ok((study, compose::sealed_chain(&self.workspace, study)?))
+    }
+
+    /// Writes one row for each study, and prints their hashes.
+    fn append(&self, rows: Vec<(usize, Body)>) -> Result<(), Failure> {
+        let ledger = &self.workspace.ledger;
+        let line = |(study, body): (usize, Body)| {
+            let (id, last) = (&ledger.ids[study], ledger.chains[study].links.last());
+            (id.clone(), compose::line(&self.workspace, id, last.map(|link| link.hash), body))
+        };
+        self.write(&rows.into_iter().map(line).collect::<Vec<_>>())
+    }
+
+    fn write(&self, lines: &[(String, String)]) -> Result<(), Failure> {
+        self.writer.append(lines).map_err(Failure::io("write in", &self.place.dir.join(ledger::FOLDER)))?;
+        let mut newest = lines.iter().filter_map(|(_, lines)| lines.lines().last());
+        newest.try_for_each(|line| self.context.print(Digest::of(line.as_bytes()).to_string()))
+    }
+
+    /// Says how to commit the rows, and what comes after that.
+    fn next(&self, message: &str, then: &str) {
+        let up = self.context.dir.strip_prefix(&self.place.dir).map_or(0, |below| below.iter().count());
+        let folder = format!("{}{}", "../".repeat(up), ledger::FOLDER);
+        self.context.note(format!("Next: git add {folder} && git commit -m \"{message}\"{then}"));
+    }
+}
+
+/// What each study gives, unless any is refused. Then every refusal is reported, and nothing is written.
+fn all_or_none<T>(outcomes: impl IntoIterator<Item = Result<T, Refusal>>) -> Result<Vec<T>, Failure> {
+    let (mut done, mut refusals) = (Vec::new(), Vec::new());
+    for outcome in outcomes {
+        match outcome {
+            Ok(value) => done.push(value),
+            Err(refusal) => refusals.push(Failure::from(refusal)),
+        }
+    }
+    if refusals.is_empty() { Ok(done) } else { Err(Failure::Several(refusals)) }
+}
+
+/// For clap: a reason has to say something.
+fn words(text: &str) -> Result<String, &'static str> {
+    if text.trim().is_empty() { Err("it is empty") } else { Ok(text.to_owned()) }
+}
+
+/// "a", or "3 studies", for a commit message.
+fn named(ids: &[&String]) -> String {
+    match ids {
+        [id] => (*id).clone(),
+        _ => format!("{} studies", ids.len()),
+    }
+}

@@ -1,0 +1,46 @@
+//! `encyclo seal`.
+
+use rayon::prelude::*;
+
+use super::{Desk, all_or_none, named};
+use crate::cli::{Context, Outcome, Status};
+use crate::compose;
+use crate::ledger::Body;
+
+/// Seal a plan before its experiment, and print the row's hash
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  encyclo seal transfer\n  encyclo seal last-years-study --seen")]
+pub struct Args {
+    /// The studies to seal
+    #[arg(value_name = "ID", required_unless_present = "all", conflicts_with = "all")]
+    ids: Vec<String>,
+    /// Seal every draft
+    #[arg(long)]
+    all: bool,
+    /// Seal although a fresh input exists already, and put that on record
+    #[arg(long)]
+    seen: bool,
+}
+
+pub fn run(context: &Context, args: Args) -> Outcome {
+    let desk = Desk::open(context)?;
+    let (workspace, ledger) = (&desk.workspace, &desk.workspace.ledger);
+    let drafts = || (0..ledger.ids.len()).filter(|study| ledger.chains[*study].is_draft()).collect();
+    let studies: Vec<usize> = if args.all { drafts() } else { desk.studies(&args.ids)? };
+    if studies.is_empty() {
+        context.note("There is no draft to seal.");
+        return Ok(Status::Done);
+    }
+    let seals: Vec<_> = studies.par_iter().map(|study| compose::seal(workspace, *study, args.seen)).collect();
+    let seals = all_or_none(seals)?;
+    let ids: Vec<&String> = studies.iter().map(|study| &ledger.ids[*study]).collect();
+    let saw: Vec<bool> = seals.iter().map(|sealed| !sealed.seen.is_empty()).collect();
+    desk.append(studies.iter().copied().zip(seals.into_iter().map(|sealed| Body::Seal(Box::new(sealed)))).collect())?;
+    for (id, saw) in ids.iter().zip(&saw) {
+        context.note(format!("Sealed {id}{}.", if *saw { ", noting the evidence that exists already" } else { "" }));
+    }
+    let record = if let [id] = ids[..] { id.as_str() } else { "--all" };
+    let run = if saw.contains(&false) { "push, run the experiment, commit its results, and " } else { "" };
+    desk.next(&format!("Seal {}", named(&ids)), &format!("\nThen {run}`encyclo record {record}`."));
+    Ok(Status::Done)
+}

@@ -1,0 +1,166 @@
+//! What changed between two audits of one project. It is printed as JSON, so its fields are permanent.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Serialize;
+
+use crate::audit::model::{Audit, Change, Entry, Part, Rich, Study, Use};
+use crate::audit::study::plans;
+use crate::gate::Verdict;
+use crate::git::{Digest, ObjectId, cited_path};
+use crate::ledger::{Body, OneOrList};
+
+#[derive(Default, Serialize)]
+pub struct Changes {
+    pub repos: Vec<Moved<ObjectId>>,
+    /// Verdicts.
+    pub studies: Vec<Moved<Verdict>>,
+    pub rules: Vec<RuleChange>,
+    /// Rows that only one side has. Results name their evidence.
+    pub rows: Vec<RowChange>,
+    pub entries: Vec<EntryChange>,
+}
+
+/// A side is null where it does not exist.
+#[derive(Serialize)]
+pub struct Moved<T> {
+    pub id: String,
+    pub from: Option<T>,
+    pub to: Option<T>,
+}
+
+#[derive(Serialize)]
+pub struct RuleChange {
+    pub study: String,
+    #[serde(flatten)]
+    pub change: Change,
+}
+
+#[derive(Serialize)]
+pub struct RowChange {
+    pub study: String,
+    /// "added" or "removed".
+    pub change: &'static str,
+    pub row: usize,
+    pub r#type: &'static str,
+    pub evidence: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct EntryChange {
+    pub id: String,
+    /// "added", "removed" or "changed".
+    pub change: &'static str,
+    pub parts: Vec<&'static str>,
+}
+
+/// Every key of either side, with what each side has for it.
+fn paired<K: Ord, T>(
+    old: impl Iterator<Item = (K, T)>,
+    new: impl Iterator<Item = (K, T)>,
+) -> BTreeMap<K, [Option<T>; 2]> {
+    let mut pairs: BTreeMap<K, [Option<T>; 2]> = old.map(|(key, value)| (key, [Some(value), None])).collect();
+    new.for_each(|(key, value)| pairs.entry(key).or_default()[1] = Some(value));
+    pairs
+}
+
+impl Changes {
+    pub fn between(old: &Audit, new: &Audit) -> Self {
+        let mut changes = Self::default();
+        let [from, to] = [old, new].map(|audit| audit.repos.iter().filter_map(|repo| Some((&repo.name, repo.commit?))));
+        let moved = paired(from, to).into_iter().filter(|(_, [from, to])| from != to);
+        changes.repos = moved.map(|(name, [from, to])| Moved { id: name.clone(), from, to }).collect();
+
+        // A study is known by its seal, so a renamed one goes under its new id.
+        let seal = |study: &Study| study.rows.first().map(|row| row.hash);
+        let ids: BTreeMap<Digest, &String> =
+            new.studies.iter().filter_map(|study| Some((seal(study)?, &study.id))).collect();
+        let [from, to] = [old, new].map(|audit| {
+            audit
+                .studies
+                .iter()
+                .map(|study| (seal(study).and_then(|seal| ids.get(&seal).copied()).unwrap_or(&study.id), &**study))
+        });
+        paired(from, to).into_iter().for_each(|(id, sides)| changes.add_study(id, sides));
+
+        let [from, to] =
+            [old, new].map(|audit| audit.entries.iter().map(move |entry| (&entry.id, parts(audit, entry))));
+        for (id, sides) in paired(from, to) {
+            let (change, parts): (_, Vec<&str>) = match sides {
+                [Some(old), Some(new)] if old == new => continue,
+                [Some(old), Some(new)] => {
+                    ("changed", old.iter().zip(&new).filter(|(a, b)| a != b).map(|(a, _)| a.0).collect())
+                }
+                [None, _] => ("added", Vec::new()),
+                [_, None] => ("removed", Vec::new()),
+            };
+            changes.entries.push(EntryChange { id: id.clone(), change, parts });
+        }
+        changes
+    }
+
+    fn add_study(&mut self, id: &str, sides: [Option<&Study>; 2]) {
+        let [from, to] = sides.map(|study| study.map(|study| study.verdict));
+        self.studies.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
+        if let [Some(old), Some(new)] = sides {
+            let changes = match [old, new].map(|study| study.rows.iter().rev().find_map(|row| row.row.body.rule())) {
+                [Some(old), Some(new)] => plans::changes(old, new),
+                _ => plans::differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect(),
+            };
+            self.rules.extend(changes.into_iter().map(|change| RuleChange { study: id.to_owned(), change }));
+        }
+        let [old, new] = sides.map(|study| study.map_or(&[][..], |study| &study.rows));
+        for (change, rows, others) in [("removed", old, new), ("added", new, old)] {
+            let others: BTreeSet<Digest> = others.iter().map(|row| row.hash).collect();
+            for row in rows.iter().filter(|row| !others.contains(&row.hash)) {
+                let pins = match &row.row.body {
+                    Body::Result(recorded) => recorded.inputs.values().flat_map(OneOrList::as_slice).collect(),
+                    _ => Vec::new(),
+                };
+                let evidence =
+                    pins.iter().map(|pin| format!("{}@{}", cited_path(&pin.repo, &pin.path), pin.commit.short()));
+                let (study, r#type) = (id.to_owned(), row.row.body.word());
+                self.rows.push(RowChange { study, change, row: row.line, r#type, evidence: evidence.collect() });
+            }
+        }
+    }
+}
+
+/// What a reader sees of an entry, part by part, with live values as they read and evidence by its content.
+fn parts(audit: &Audit, entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
+    let word = |part: &Part| match part {
+        Part::Html(text) | Part::Broken(text) | Part::Cite { inner: text, .. } => text.clone(),
+        Part::Entry { entry, words } => format!("{}{words:?}", audit.entries[*entry].id),
+        Part::Live(live) => format!("{:?}", live.text),
+    };
+    let said = |texts: Vec<&Rich>| texts.iter().map(|rich| rich.parts.iter().map(word).collect()).collect();
+    let cells = entry.tables.iter().flat_map(|table| &table.rows).flat_map(|row| &row.cells);
+    let links = entry.related.iter().chain(&entry.depends_on).map(|other| audit.entries[*other].id.clone());
+    let content = |used: &Use| match used {
+        Use::Cited(cited) => Some(Digest::of(cited.file.passages(&cited.lines).ok()?.concat().as_bytes()).to_string()),
+        _ => None,
+    };
+    let evidence = entry.uses.iter().map(|used| content(used).unwrap_or_else(|| used.file().blob.to_string()));
+    vec![
+        ("title", [&entry.title, &entry.kind].into_iter().chain(&entry.aliases).chain(&entry.was).cloned().collect()),
+        ("definition", said(entry.definition.iter().collect())),
+        ("example", said(entry.example.iter().collect())),
+        ("equation", entry.equations.iter().map(|equation| equation.html.clone()).collect()),
+        ("conditions", said(entry.conditions.iter().collect())),
+        ("history", said(entry.known_as.iter().chain(&entry.first_stated).chain(&entry.standing).collect())),
+        ("measurements", said(entry.measurements.iter().flat_map(|each| [&each.place, &each.numbers]).collect())),
+        ("tables", cells.map(|cell| format!("{:?}", cell.value.text)).collect()),
+        (
+            "sections",
+            entry
+                .sections
+                .iter()
+                .flat_map(|each| said(vec![&each.body]).into_iter().chain([each.title.clone()]))
+                .collect(),
+        ),
+        ("studies", entry.studies.iter().map(|study| audit.studies[*study].id.clone()).collect()),
+        ("links", links.collect()),
+        ("evidence", evidence.collect()),
+        ("reviewed", entry.reviewed.iter().map(ToString::to_string).collect()),
+    ]
+}

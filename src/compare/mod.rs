@@ -1,0 +1,4 @@
+//! What differs between two states of a project or of a repository.
+
+pub mod audits;
+pub mod citations;

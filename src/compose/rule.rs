@@ -1,0 +1,175 @@
+//! Seals and amendments: a plan, with what it freezes and what its writer could have seen.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Refusal, no_plan, sealed_chain};
+use crate::audit::Workspace;
+use crate::audit::datasets::Bound;
+use crate::audit::study::{holds, plans, versions};
+use crate::finding::{Code, Fault, Finding};
+use crate::git::{Citation, Digest, Excerpt, Lines, OWN, Pattern, PinnedFile};
+use crate::ledger::{OneOrList, Pin, Pins, Sealed, Seen};
+use crate::project::plan::{Field, Plan};
+use crate::project::{PlanFile, read_plan};
+
+/// A draft's seal. Unless `admit_seen`, none of its fresh inputs may exist yet.
+pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool) -> Result<Sealed, Refusal> {
+    let (id, chain) = (&workspace.ledger.ids[study], &workspace.ledger.chains[study]);
+    Refusal::on_errors(chain.findings.iter().cloned())?;
+    if !chain.is_draft() {
+        let hint = format!("to change its rule, edit the plan and run `encyclo amend {id} --reason ...`");
+        return Err(Refusal::unfit(format!("`{id}` is sealed already"), hint));
+    }
+    let (file, mut sealed) = freeze(workspace, id)?;
+    let mut findings = Vec::new();
+    for (name, citation) in sealed.plan.fresh_inputs() {
+        let place = file.span(&Field::Input(name.clone()));
+        match present(workspace, name, citation) {
+            Ok(seen) if !admit_seen && !seen.is_empty() => findings.push(exists(id, citation, &seen).at(&place)),
+            Ok(seen) => sealed.seen.extend(seen),
+            Err(fault) => findings.push(fault.at(&place)),
+        }
+        // Ancestry shows what the project's own history held before the seal; it cannot for another repository.
+        if citation.repo != OWN {
+            sealed.seen.extend(past(workspace, name, citation));
+        }
+    }
+    if findings.is_empty() { Ok(tidied(sealed)) } else { Err(Refusal::Findings(findings)) }
+}
+
+/// The rule that a sealed study's edited plan makes.
+pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Sealed, Refusal> {
+    let (id, chain) = (&workspace.ledger.ids[study], sealed_chain(workspace, study)?);
+    let (file, mut sealed) = freeze(workspace, id)?;
+    if chain.rules().next_back().is_some_and(|(_, last)| !differs(workspace, last, &sealed)) {
+        let message = format!("the plan of `{id}` is the one that was sealed last");
+        return Err(Refusal::unfit(message, "edit the plan, or commit the change to its documents, and then amend"));
+    }
+    let mut seen = Vec::new();
+    for (name, citation) in sealed.plan.fresh_inputs() {
+        let refuse = |fault: Fault| Refusal::Findings(vec![fault.at(&file.span(&Field::Input(name.clone())))]);
+        seen.extend(present(workspace, name, citation).map_err(refuse)?);
+    }
+    // Evidence does not become unseen by being moved, or by being deleted.
+    let plans = chain.rules().map(|(_, rule)| &rule.plan).chain([&sealed.plan]);
+    for (name, citation) in plans.flat_map(Plan::fresh_inputs).collect::<BTreeSet<_>>() {
+        seen.extend(present(workspace, name, citation).unwrap_or_default());
+        seen.extend(past(workspace, name, citation));
+    }
+    seen.extend(chain.rules().flat_map(|(_, rule)| rule.seen.iter().cloned()));
+    (sealed.seen, sealed.reason) = (seen, Some(reason.to_owned()));
+    Ok(tidied(sealed))
+}
+
+/// Whether a rule says anything new, or pins again what can no longer be read where it was pinned.
+fn differs(workspace: &Workspace, last: &Sealed, new: &Sealed) -> bool {
+    let is_gone = |pin: &Pin| !workspace.repos.get(&pin.repo).is_ok_and(|repo| repo.history().reaches(pin.commit));
+    let moved = |(old, new): (&Pin, &Pin)| old.commit != new.commit && is_gone(old);
+    !plans::changes(last, new).is_empty() || last.pins().zip(new.pins()).any(moved)
+}
+
+/// A sound plan, with its documents and fixed inputs pinned.
+fn freeze(workspace: &Workspace, id: &str) -> Result<(PlanFile, Sealed), Refusal> {
+    if let Err(fault) = workspace.repos.own() {
+        return Err(Refusal::unfit("the project is in no git repository, so a seal would show nothing", fault.hint));
+    }
+    let file = read_plan(&*workspace.source.files, id, &workspace.settings);
+    let file = file.ok_or_else(|| Refusal::Findings(vec![no_plan(id)]))?;
+    let Some(plan) = file.plan.clone() else { return Err(Refusal::Findings(file.findings)) };
+    let mut findings: Vec<Finding> = file.findings.clone();
+    findings.extend(plans::faults(workspace, &file, &plan));
+    findings.retain(Finding::is_error);
+    let (mut documents, mut fixed) = (Vec::new(), BTreeMap::new());
+    for (index, citation) in plan.documents.iter().enumerate() {
+        match document(workspace, citation) {
+            Ok(pin) => documents.push(pin),
+            Err(fault) => findings.push(fault.at(&file.span(&Field::Document(index)))),
+        }
+    }
+    for (name, citation) in plan.inputs.iter().filter(|(_, citation)| citation.rev.is_some()) {
+        match fixed_input(workspace, name, citation) {
+            Ok(pins) => drop(fixed.insert(name.clone(), pins)),
+            Err(fault) => findings.push(fault.at(&file.span(&Field::Input(name.clone())))),
+        }
+    }
+    if !findings.is_empty() {
+        return Err(Refusal::Findings(findings));
+    }
+    Ok((file, Sealed { reason: None, plan, documents, fixed, seen: Vec::new() }))
+}
+
+fn document(workspace: &Workspace, citation: &Citation) -> Result<Pin, Fault> {
+    let (repo, commit) = workspace.locate_now(citation)?;
+    let frozen = Excerpt { file: repo.file(commit, &citation.path)?, lines: citation.lines.clone() };
+    if !frozen.lines.is_whole() {
+        frozen.file.passages(&frozen.lines)?;
+    }
+    let on_disk = repo.working_copy(commit).filter(|_| citation.rev.is_none());
+    if let Some(bytes) = on_disk.and_then(|checkout| checkout.on_disk(&citation.path))
+        && !frozen.file.is_spelled(&bytes)
+        && !holds(&frozen.file.with_content(bytes), &frozen)
+    {
+        let message = format!("`{citation}` has changes that are not committed");
+        return Err(Fault::new(
+            Code::EvidenceMismatch,
+            message,
+            "commit them: the text is frozen as a commit holds it",
+        ));
+    }
+    Ok(Pin::of(&frozen.file, frozen.lines))
+}
+
+fn fixed_input(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Pins, Fault> {
+    let input = OneOrList::for_citation(citation, workspace.repos.files(citation)?);
+    Bound::default().bind(&workspace.datasets, name, &input)?;
+    Ok(input.map(|file| Pin::of(file, Lines::default())))
+}
+
+fn seen_in(name: &str, file: &PinnedFile) -> Seen {
+    let (repo, path, sha256) = (file.repo.clone(), file.path.clone(), file.content.sha256_line_ends_aside());
+    Seen { input: name.to_owned(), repo, path, sha256, commit: Some(file.commit) }
+}
+
+/// What a fresh input holds now: committed, then on disk.
+fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec<Seen>, Fault> {
+    let (repo, pattern) = (workspace.repos.get(&citation.repo)?, Pattern::of(citation)?);
+    let current = workspace.current(&citation.repo).ok().map(|(_, commit)| commit);
+    let mut seen = Vec::new();
+    for commit in current.into_iter().chain(repo.head().filter(|head| Some(*head) != current)) {
+        for path in repo.matches(commit, &pattern)? {
+            seen.push(seen_in(name, &*repo.file(commit, &path)?));
+        }
+    }
+    let Some(checkout) = &repo.checkout else { return Ok(seen) };
+    for path in checkout.matches_on_disk(&pattern) {
+        let Some(sha256) = checkout.on_disk(&path).map(|bytes| Digest::line_ends_aside(&bytes)) else { continue };
+        seen.push(Seen { input: name.to_owned(), repo: repo.name.clone(), path, sha256, commit: None });
+    }
+    Ok(seen)
+}
+
+/// What a fresh input has held in its repository's history.
+fn past(workspace: &Workspace, name: &str, citation: &Citation) -> Vec<Seen> {
+    let Ok(repo) = workspace.repos.get(&citation.repo) else { return Vec::new() };
+    let read = |change: crate::git::Change| repo.version(change.commit, change.path, change.blob?).ok();
+    versions::of(repo, citation).into_iter().filter_map(read).map(|file| seen_in(name, &file)).collect()
+}
+
+fn exists(id: &str, citation: &Citation, seen: &[Seen]) -> Fault {
+    let known = match seen[0].commit {
+        Some(commit) => format!("cite it as `{citation}@{}`", commit.short()),
+        None => format!("commit it and cite it as `{citation}@REV`"),
+    };
+    let hint = format!(
+        "if it is a baseline known beforehand, fix it with @REV: {known}; if it is the result, \
+         `encyclo seal {id} --seen` seals the plan and says that you could have seen it"
+    );
+    Fault::new(Code::Config, format!("`{citation}` exists already, so it is no result still to come"), hint)
+}
+
+/// Each content once for each path, by its first mention.
+fn tidied(mut sealed: Sealed) -> Sealed {
+    let mut met = BTreeSet::new();
+    sealed.seen.retain(|seen| met.insert((seen.repo.clone(), seen.path.clone(), seen.sha256)));
+    sealed
+}

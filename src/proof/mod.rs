@@ -1,0 +1,51 @@
+//! A site that carries what it was built from, and the check that it was.
+
+mod verify;
+
+use std::collections::BTreeMap;
+use std::io;
+use std::sync::Mutex;
+
+pub use verify::verify;
+
+use crate::audit::Workspace;
+use crate::audit::kept::{Manifest, PROOF};
+use crate::git::Digest;
+use crate::project::Lock;
+use crate::site::{Sink, Site};
+
+/// The version, and a digest of the sources that it was compiled from.
+const RELEASE: &str = env!("ENCYCLO_RELEASE");
+
+/// What a proof or a vendored folder makes public.
+pub const CARRIES: &str = "carries whole cited files, and the history's file names, authors and messages";
+
+/// Makes every file of a site, and then its proof.
+pub fn render(site: &Site, workspace: &Workspace, sink: Sink) -> io::Result<()> {
+    let mut files = pages(site, sink)?;
+    let (manifest, packs) =
+        Manifest::pack(&workspace.repos, &workspace.source.prefix, PROOF).map_err(io::Error::other)?;
+    for (path, pack) in packs {
+        sink(&path, &pack)?;
+        files.insert(path, Digest::of(&pack));
+    }
+    let mut project = workspace.source.files_read();
+    if workspace.lock != workspace.lock_read {
+        project.insert(Lock::FILE.into(), workspace.lock.to_toml());
+    }
+    // The first build writes the lock that the next one reads; both give the same proof.
+    project.retain(|path, _| path != Lock::FILE || !workspace.lock.repos.is_empty());
+    let manifest = Manifest { release: RELEASE.into(), project, site: files, ..manifest };
+    sink(&Manifest::path(PROOF), manifest.to_json().as_bytes())
+}
+
+/// Makes every file of a site, and gives the digest of each.
+fn pages(site: &Site, sink: Sink) -> io::Result<BTreeMap<String, Digest>> {
+    let digests = Mutex::new(BTreeMap::new());
+    site.render(&|path, bytes| {
+        let digest = Digest::of(bytes);
+        digests.lock().expect("no thread panicked").insert(path.to_owned(), digest);
+        sink(path, bytes)
+    })?;
+    Ok(digests.into_inner().expect("no thread panicked"))
+}
