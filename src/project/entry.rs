@@ -26,6 +26,8 @@ pub struct EntrySpec {
     pub known_as: Option<Typed>,
     pub first_stated: Option<Typed>,
     pub reviewed: Option<Typed<NaiveDate>>,
+    /// In place of `figures/ID.svg`.
+    pub figure: Option<Box<FigureSpec>>,
     pub data: Vec<(Typed, DataSpec)>,
     pub measurements: Vec<MeasurementSpec>,
     pub tables: Vec<TableSpec>,
@@ -35,6 +37,13 @@ pub struct EntrySpec {
     pub volume: Option<usize>,
     pub standing: Option<Typed>,
     pub online_page: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FigureSpec {
+    /// A path in the project's folder.
+    pub file: Typed,
+    pub caption: Option<Typed>,
 }
 
 /// Where a name in an entry's `data` gets its value.

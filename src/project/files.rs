@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use crate::finding::{Code, Finding, SourceFile, Span};
+use crate::finding::{Code, Finding, SourceFile, Span, Typed};
 use crate::text;
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -78,6 +78,16 @@ pub fn files_under(dir: &Path) -> impl Iterator<Item = (String, bool)> {
     walk.filter_entry(|item| item.file_name() != ".git").flatten().filter_map(move |item| {
         let path = item.path().strip_prefix(dir).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
         (!item.file_type().is_dir()).then(|| (path, item.file_type().is_file()))
+    })
+}
+
+/// A text file that has to exist. Any fault is placed where its path was typed.
+pub fn read_named(files: &dyn Files, path: &Typed) -> Result<Arc<SourceFile>, Finding> {
+    read_text(files, path).map_err(|finding| finding.fault.at(&path.at))?.ok_or_else(|| {
+        let beside = files.list(path.rsplit_once('/').map_or("", |(folder, _)| folder));
+        let hint = text::did_you_mean(path, beside.iter().map(String::as_str));
+        let hint = hint.unwrap_or_else(|| "paths start at the folder of entries.toml".into());
+        Finding::new(Code::Config, &path.at, format!("there is no file `{}`", path.value), hint)
     })
 }
 

@@ -51,6 +51,7 @@ pub static ENTRY: Keys = within(
         "known_as",
         "first_stated",
         "reviewed",
+        "figure",
         "data",
         "measurement",
         "table",
@@ -68,6 +69,7 @@ pub static ENTRY: Keys = within(
         "online_page",
     ],
 );
+pub static FIGURE: Keys = within(&ENTRY, "`figure`", &["file", "caption"]);
 pub static STUDY_INPUT: Keys = within(&ENTRY, "a study's input in `data`", &["study", "input"]);
 pub static MEASUREMENT: Keys = within(&ENTRY, "[[entry.measurement]]", &["where", "numbers", "source"]);
 pub static TABLE: Keys =

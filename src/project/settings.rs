@@ -80,7 +80,7 @@ pub struct ReadingRow {
     pub chapter: String,
 }
 
-/// `figures/ID.svg`, which is a stranger's markup: show it as an image, never inline.
+/// An entry's SVG, which is a stranger's markup: show it as an image, never inline.
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub svg: String,

@@ -6,7 +6,8 @@ use crate::finding::{Code, Finding, Typed};
 use crate::git::{OWN, cited_path};
 use crate::project::document::{Table, Value};
 use crate::project::entry::{
-    ColumnSpec, DataSpec, EntrySpec, ImportSpec, MeasurementSpec, ResultFileSpec, SectionSpec, Selection, TableSpec,
+    ColumnSpec, DataSpec, EntrySpec, FigureSpec, ImportSpec, MeasurementSpec, ResultFileSpec, SectionSpec, Selection,
+    TableSpec,
 };
 use crate::project::settings::RepoSpec;
 use crate::project::{date, keys, names};
@@ -35,6 +36,7 @@ pub fn read(table: &Table, repos: &[RepoSpec]) -> Option<EntrySpec> {
         known_as: table.text("known_as"),
         first_stated: table.text("first_stated"),
         reviewed: table.get("reviewed").and_then(reviewed),
+        figure: table.table("figure", &keys::FIGURE).and_then(|table| figure(&table)).map(Box::new),
         data: table.pairs("data").into_iter().filter_map(|value| data(table, value)).collect(),
         measurements: table.each("measurement", &keys::MEASUREMENT, measurement),
         tables: table.each("table", &keys::TABLE, computed_table),
@@ -60,6 +62,16 @@ fn reviewed(value: Value) -> Option<Typed<NaiveDate>> {
         Ok(day) => Some(Typed { value: day, at: text.at }),
         Err(problem) => value.refuse(format!("`{}` {problem}", text.value), "write year, month and day: 2026-09-06"),
     }
+}
+
+fn figure(table: &Table) -> Option<FigureSpec> {
+    let caption = table.text("caption");
+    let value = table.require("file")?;
+    let file = value.filled_text()?;
+    if !file.to_ascii_lowercase().ends_with(".svg") {
+        return value.refuse(format!("`{}` is not an SVG file", file.value), "save the figure as SVG");
+    }
+    Some(FigureSpec { file: Typed { value: file.replace('\\', "/"), at: file.at }, caption })
 }
 
 fn data(entry: &Table, value: Value) -> Option<(Typed, DataSpec)> {

@@ -9,7 +9,7 @@ use super::split::{self, Parts};
 use super::{ENTRIES, Project, entry};
 use crate::finding::{Code, Finding, Typed};
 use crate::project::document::Table;
-use crate::project::files::{Files, read_text};
+use crate::project::files::{Files, read_named};
 use crate::project::keys;
 use crate::project::settings::{RepoSpec, Volume};
 use crate::text;
@@ -77,12 +77,7 @@ fn matching(files: &dyn Files, pattern: &Typed) -> Result<Vec<Typed>, Finding> {
 }
 
 fn read_file(files: &dyn Files, path: &Typed, repos: &[RepoSpec]) -> Result<Parts<Head>, Vec<Finding>> {
-    let source = read_text(files, path).map_err(|finding| vec![finding.fault.at(&path.at)])?.ok_or_else(|| {
-        let beside = files.list(path.rsplit_once('/').map_or("", |(folder, _)| folder));
-        let hint = text::did_you_mean(path, beside.iter().map(String::as_str));
-        let hint = hint.unwrap_or_else(|| "paths start at the folder of entries.toml".into());
-        vec![Finding::new(Code::Config, &path.at, format!("there is no file `{}` to include", path.value), hint)]
-    })?;
+    let source = read_named(files, path).map_err(|finding| vec![finding])?;
     split::read(&source, &keys::INCLUDED, |root| {
         let volume = root.table("volume", &keys::VOLUME).map(|table| volume(&table, path));
         (repos.to_vec(), Head { volume, examples: side_files::notes(root.pairs("examples")) })

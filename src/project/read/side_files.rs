@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Project, entry};
 use crate::finding::{Code, Finding, SourceFile, Typed};
 use crate::project::document::{Document, Table, Value};
-use crate::project::files::{Files, read_text};
+use crate::project::files::{Files, read_named, read_text};
 use crate::project::keys;
 use crate::project::settings::{Figure, ReadingRow};
 
@@ -86,6 +86,15 @@ fn add_figures(files: &dyn Files, project: &mut Project) {
                 format!("the caption for `{}` belongs to no figure", id.value),
                 format!("it needs an entry with that id, and `figures/{}.svg`", id.value),
             )),
+        }
+    }
+    for (id, spec) in project.entries.iter().filter_map(|entry| Some((&entry.id.value, entry.figure.as_ref()?))) {
+        match read_named(files, &spec.file) {
+            Ok(source) => {
+                let figure = Figure { svg: source.text.clone(), caption: spec.caption.clone() };
+                project.settings.figures.insert(id.clone(), figure);
+            }
+            Err(finding) => project.findings.push(finding),
         }
     }
 }

@@ -101,6 +101,17 @@ fn included_files_come_once_with_their_volumes_and_examples() {
 }
 
 #[test]
+fn an_entry_may_name_its_figure() {
+    let figure = |id, file| entry(id, &format!("figure = {{ file = '{file}', caption = 'Own' }}"));
+    let text = [figure("a", r"art\a.svg"), figure("b", "art/b.svg"), figure("c", "art/c.png")].concat();
+    let found = read(&Held(&[("entries.toml", &text), ("art/a.svg", "<svg/>"), ("figures/a.svg", "unused")]));
+    let shown = &found.settings.figures["a"];
+    assert_eq!((shown.svg.as_str(), shown.caption.as_ref().unwrap().as_str()), ("<svg/>", "Own"));
+    assert_eq!(places(&found.findings), ["8 'art/b.svg'", "12 'art/c.png'"]);
+    assert_eq!(hint_at(&found.findings, 8), "did you mean `art/a.svg`?");
+}
+
+#[test]
 fn an_include_stays_inside_and_finds_something() {
     let found = project("include = ['../x.toml', '/etc/*', 'gone.toml', 'none/*.toml']");
     assert_eq!(places(&found.findings), ["1 '../x.toml'", "1 '/etc/*'", "1 'gone.toml'", "1 'none/*.toml'"]);

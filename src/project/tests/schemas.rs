@@ -17,6 +17,7 @@ const TYPED_BY_PEOPLE: &[&Keys] = &[
     &INCLUDED,
     &VOLUME,
     &ENTRY,
+    &FIGURE,
     &STUDY_INPUT,
     &MEASUREMENT,
     &TABLE,
