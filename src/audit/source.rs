@@ -85,7 +85,7 @@ impl Source {
         self.noted.as_ref().map(|noted| noted.read.lock().expect("no thread panicked").clone()).unwrap_or_default()
     }
 
-    fn kept(&self, repo: &str) -> Option<Kept> {
+    pub fn kept(&self, repo: &str) -> Option<Kept> {
         self.kept.as_ref().and_then(|(manifest, files, folder)| manifest.kept(files, folder, repo))
     }
 

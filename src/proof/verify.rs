@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::{RELEASE, pages};
 use crate::audit::kept::{Manifest, PROOF};
-use crate::audit::{self, Audited, Reader, Source};
+use crate::audit::{self, Audited, Reader, Source, Workspace};
 use crate::finding::{Code, Fault};
 use crate::git::{Digest, Notes, ObjectId, Repo};
 use crate::project::{Files, Folder, Lock, files_under};
@@ -54,9 +54,7 @@ pub fn verify(dir: &Path) -> Result<Verified, Fault> {
     } else if verified.faults.is_empty() && listed != rebuilt {
         verified.faults.push(format!("{}: lists other files than the site has", Manifest::path(PROOF)));
     }
-    for repo in audited.workspace.repos.present() {
-        verified.faults.extend(notes.get(&repo.name).and_then(|notes| pack_fault(repo, notes)));
-    }
+    verified.faults.extend(notes.iter().filter_map(|(repo, notes)| pack_fault(&audited.workspace, repo, notes)));
     verified.remarks = remarks(&audited);
     verified.commits = audited.audit.repos.iter().filter_map(|repo| Some((repo.name.clone(), repo.commit?))).collect();
     Ok(verified)
@@ -83,12 +81,14 @@ fn differences(expected: &BTreeMap<String, Digest>, found: &Listing) -> Vec<Stri
 }
 
 /// An object that the rebuild looked for in vain must be one that the authors' build lacked too.
-fn pack_fault(repo: &Repo, notes: &Notes) -> Option<String> {
-    let path = Manifest::pack_path(PROOF, &repo.name);
-    if let Some(Err(why)) = repo.kept().map(|kept| kept.check()) {
+fn pack_fault(workspace: &Workspace, name: &str, notes: &Notes) -> Option<String> {
+    let (path, repo) = (Manifest::pack_path(PROOF, name), workspace.repos.get(name).ok());
+    // A repository whose pack is damaged may not have opened at all.
+    let unopened = workspace.source.kept(name)?;
+    if let Err(why) = repo.and_then(Repo::kept).unwrap_or(&unopened).check() {
         return Some(format!("{path}: cannot be used: {why}"));
     }
-    let absent = repo.absent();
+    let absent = repo.map_or_else(|| notes.commit.into_iter().collect(), Repo::absent);
     absent.difference(&notes.absent).next().map(|object| format!("{path}: lacks the object {object}"))
 }
 

@@ -1,0 +1,41 @@
+//! A project stored by the first release. Every later one must open it unchanged, so never write it anew.
+
+use serde_json::Value;
+
+use super::*;
+
+/// Whether everything in `stored` is in `now`, which may have more keys.
+fn holds(now: &Value, stored: &Value) -> bool {
+    match (now, stored) {
+        (Value::Object(_), Value::Object(stored)) => stored.iter().all(|(key, stored)| holds(&now[key], stored)),
+        (Value::Array(now), Value::Array(stored)) => {
+            now.len() == stored.len() && now.iter().zip(stored).all(|(a, b)| holds(a, b))
+        }
+        _ => now == stored,
+    }
+}
+
+/// A copy of the stored project. Its repositories are there only as vendored objects.
+fn stored() -> Dir {
+    let dir = Dir::new();
+    let fixture = dir.inside(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1"));
+    fixture.files("").iter().for_each(|(path, bytes)| _ = dir.write(path, bytes));
+    dir
+}
+
+#[test]
+fn it_opens_whole_with_the_same_verdicts() {
+    let dir = stored();
+    let (before, expected) = (dir.files(""), serde_json::from_str(&dir.read("expected.json")).unwrap());
+    let report = dir.run(&["audit", "--json", "--locked"]).json();
+    assert!(holds(&report, &expected), "{report:#}");
+    dir.run(&["build", "--locked", "--out", "../site"]);
+    assert!(dir.files("") == before);
+}
+
+#[test]
+fn its_chains_take_new_rows() {
+    let dir = stored();
+    dir.run(&["correct", "margin", "--reason", "Years later."]);
+    assert_eq!(dir.study("margin")["verdict"], "fail");
+}
