@@ -93,7 +93,9 @@ fn number_in_name(path: &str) -> Option<String> {
 }
 
 fn equations(lines: &[Line]) -> Vec<NumberedEquation> {
-    let runs: Vec<&[Line]> = paragraphs(lines).collect();
+    // A heading counts as a paragraph, so that no context reaches into another section.
+    let blocks = lines.chunk_by(|a, b| a.kind == Kind::Text && b.kind == Kind::Text);
+    let runs: Vec<&[Line]> = blocks.filter(|run| matches!(run[0].kind, Kind::Text | Kind::Heading(_))).collect();
     let mut found = Vec::new();
     for (n, run) in runs.iter().enumerate().filter(|(_, run)| run.iter().any(|line| line.text.contains("\\tag"))) {
         let unquoted: Vec<&str> = run.iter().map(|line| unquoted(line.text, run[0].text)).collect();

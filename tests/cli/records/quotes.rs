@@ -72,7 +72,7 @@ fn only_what_is_quoted_is_published() {
     lab.commit();
     project.run(&["build", "--strict"]);
     let page = project.read("site/entry/a.html");
-    assert!(page.matches("It was lower.").count() == 1 && page.contains("spare"), "{page}");
+    assert!(page.matches("<p>It was lower.").count() == 1 && page.contains("spare"), "{page}");
     assert!(project.files("site").values().all(|bytes| !String::from_utf8_lossy(bytes).contains("Private")));
 }
 
