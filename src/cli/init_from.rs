@@ -205,7 +205,12 @@ impl Draft<'_> {
                 Some(id) => format!("id = {}   # a result belongs to the document whose id it names", quoted(id)),
                 None => "# id = 'P-\\d+'   # without it, a result belongs to the document whose file it names".into(),
             });
-            self.line("# sealed_when = \"STATUS: SEALED\"   # without it, a document's first version is its seal");
+            if registry.states_status {
+                self.line("# The seal is the first version whose status line does not say draft or unsealed.");
+                self.line(format!("sealed_when = {}", quoted(survey::NOT_A_DRAFT)));
+            } else {
+                self.line("# sealed_when = \"STATUS: SEALED\"   # without it, a document's first version is its seal");
+            }
             let documents = counted(registry.count, "preregistration", "preregistrations");
             self.found.push(format!("{documents} in {}", registry.files));
         }

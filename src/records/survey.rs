@@ -41,6 +41,20 @@ pub struct FoundRegistry {
     pub count: usize,
     /// A pattern for the ids, if most names hold one of their own.
     pub id: Option<String>,
+    /// Whether its documents say in a status line if they are sealed.
+    pub states_status: bool,
+}
+
+/// For `sealed_when`: the text has no status line that calls it a draft.
+pub const NOT_A_DRAFT: &str = r"(?i)\A(?![\s\S]*^\W*status\W+(?:draft|unsealed))";
+
+fn states_status(text: &str) -> bool {
+    text.lines().any(|line| {
+        let mut words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+        let mut next_is =
+            |any: &[&str]| words.next().is_some_and(|word| any.iter().any(|one| word.eq_ignore_ascii_case(one)));
+        next_is(&["status"]) && next_is(&["draft", "unsealed", "sealed", "frozen"])
+    })
 }
 
 #[derive(Debug, Default, PartialEq)]
@@ -118,19 +132,20 @@ pub fn registries(files: &[File]) -> Vec<FoundRegistry> {
         let whole = folder.split('/').any(|part| prereg_word_end(part).is_some())
             || ["registrations", "registry"].contains(&name.as_str())
             || 2 * sealed > files.len();
-        let mut groups: BTreeMap<String, Vec<&str>> = BTreeMap::new();
-        for (name, _) in files {
+        let mut groups: BTreeMap<String, Vec<File>> = BTreeMap::new();
+        for (name, text) in files {
             let start =
                 if whole { Some(String::new()) } else { prereg_word_end(name).map(|end| literal(&name[..end])) };
             let extension = name.rsplit('.').next().unwrap_or_default();
             if let Some(start) = start {
-                groups.entry(format!("{}{start}*.{extension}", literal(folder))).or_default().push(name);
+                groups.entry(format!("{}{start}*.{extension}", literal(folder))).or_default().push((name, text));
             }
         }
-        found.extend(groups.into_iter().map(|(files, names)| FoundRegistry {
+        found.extend(groups.into_iter().map(|(files, group)| FoundRegistry {
             files,
-            count: names.len(),
-            id: id_pattern(&names),
+            count: group.len(),
+            id: id_pattern(&group.iter().map(|(name, _)| *name).collect::<Vec<_>>()),
+            states_status: group.iter().any(|(_, text)| states_status(text)),
         }));
     }
     found

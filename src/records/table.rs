@@ -29,7 +29,7 @@ pub struct Row {
 #[derive(Debug, Default)]
 pub struct Tables {
     pub tables: Vec<Table>,
-    /// The first line of each run of rows that stands under no header, and the index of the table before it.
+    /// The first line of each run of rows, or of ends of rows, that stands under no header, and the index of the table before it.
     pub strays: Vec<(u32, Option<usize>)>,
 }
 
@@ -97,7 +97,10 @@ pub fn tables(lines: &[Line]) -> Tables {
                 table.rows.push(row);
             }
         } else {
-            let stray = line.kind == Kind::Text && bare(line).starts_with('|') && bare(line).matches('|').count() > 2;
+            let text = bare(line);
+            let stray = line.kind == Kind::Text
+                && (text.starts_with('|') || text.ends_with(" |"))
+                && cells(text, None).len() > 1;
             if stray && !in_stray {
                 found.strays.push((line.number, found.tables.len().checked_sub(1)));
             }

@@ -99,8 +99,8 @@ fn rows(spec: &ClaimsSpec, record: &Record, text: &mut Resolver) -> Vec<ClaimRow
     let mut ledger = claims::read(record.text(), spec.columns.as_ref(), vocabulary);
     ledger.rows.retain(|row| record.covers(row.line));
     for line in ledger.strays.into_iter().filter(|line| record.covers(*line)) {
-        let message = "these rows stand under no header, so they are not read as claims";
-        let hint = "repeat the table's header above them, or move the text that cuts them off from it";
+        let message = "these cells are cut off from any table, so they are not read as claims";
+        let hint = "join them to the start of their row, or repeat the table's header above them";
         text.findings.push(Finding::new(Code::ClaimRow, &record.span((line, line)), message, hint));
     }
     let name = record.file.name();

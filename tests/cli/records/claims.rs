@@ -55,3 +55,13 @@ fn a_ledger_without_standing_warns_and_a_missing_one_is_an_error() {
     lab.write("notes/LEDGER.md", "| ID | Claim | Outcome |\n|---|---|---|\n| P1 | a | held |\n").commit();
     assert_eq!(codes(&project.report()), ["match-none"]);
 }
+
+#[test]
+fn the_end_of_a_row_that_another_row_cut_off_is_pointed_out() {
+    let (lab, project) = lab_and_project(CLAIMS);
+    let rows = "| C-1 | It starts\n| C-2 | Between. | [proved] |\nand goes on\nand ends. | [refuted] |\n";
+    lab.write("notes/LEDGER.md", format!("| ID | Claim | Class |\n|---|---|---|\n{rows}")).commit();
+    let report = project.report();
+    assert_eq!(each(&report["claims"], "standing"), json!(["none", "supports"]));
+    assert_eq!(each(&report["findings"], "line"), json!([3, 6]));
+}

@@ -40,3 +40,13 @@ fn a_folder_that_is_no_repository_is_refused() {
     assert_ne!(dir.try_run(&["init", "audit", "--from", "nowhere"]).says("nowhere").status, 0);
     assert!(!dir.has("audit/entries.toml"));
 }
+
+#[test]
+fn a_version_that_calls_itself_a_draft_is_not_taken_for_the_seal() {
+    let lab = Dir::new().init();
+    let first = lab.write("prereg/a.md", "# A\n\n**Status: DRAFT**\n").write("prereg/b.md", "# B\n").commit();
+    let second = lab.write("prereg/a.md", "# A\n\n**Status: SEALED**\n").commit();
+    lab.run(&["init", "../audit", "--from", "."]);
+    let report = lab.beside("audit").report();
+    assert_eq!((each(&report["documents"], "sealed_in"), codes(&report)), (json!([second, first]), vec![]));
+}
