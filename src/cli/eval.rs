@@ -53,7 +53,10 @@ pub fn run(context: &Context, Args { expression, inputs }: Args) -> Outcome {
     }
     let evaluated = expression.evaluate(&values);
     if let Some(limit) = evaluated.limit {
-        return Err(Failure::refused(limit, "compute less in one expression"));
+        return Err(Failure::refused(
+            limit,
+            "compute less in one expression; before summing many ratios, `round` each",
+        ));
     }
     let mut json = String::new();
     match evaluated.value.write_json(&mut json, Dataset::MAX_BYTES) {

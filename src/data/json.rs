@@ -6,7 +6,7 @@ use jiter::{Jiter, JiterError, JiterErrorType, JsonErrorType, Peek};
 
 use super::dataset::Refusal;
 use super::store::{Keys, Node, Tree};
-use super::{MAX_NESTING, Misspelled, Number, Text};
+use super::{MAX_NESTING, Misspelled, Number};
 
 pub fn read(text: &str) -> Result<Tree, Refusal> {
     if text.trim().is_empty() {
@@ -87,11 +87,13 @@ struct Reader {
     base: usize,
     /// The keys of the objects that are open, each followed by a byte that UTF-8 never holds.
     open_keys: Vec<u8>,
-    /// Each distinct list of keys, spelled in that way, and its place in the tree.
+    /// Recent lists of keys, spelled in that way, and their places in the tree.
     known_keys: HashMap<Vec<u8>, u32>,
 }
 
 const KEY_END: u8 = 0xff;
+/// Where ids serve as keys, no two objects are alike, and remembering them all would double the memory.
+const MAX_KNOWN_KEYS: usize = 1 << 14;
 
 impl Reader {
     /// Reads one whole value onto a level, and gives its nesting.
@@ -183,12 +185,12 @@ impl Reader {
         let index = match self.known_keys.get(spelled) {
             Some(index) => *index,
             None => {
-                let names = || {
-                    let ended = spelled.split_inclusive(|byte| *byte == KEY_END);
-                    ended.map(|name| String::from_utf8_lossy(&name[..name.len() - 1]))
-                };
-                let keys = Keys::new(names().map(|name| Text::from(&*name)).collect())
-                    .map_err(|position| (position, names().nth(position).unwrap_or_default().into_owned()))?;
+                let ended = spelled.split_inclusive(|byte| *byte == KEY_END);
+                let names: Vec<_> = ended.map(|name| String::from_utf8_lossy(&name[..name.len() - 1])).collect();
+                let keys = Keys::new(&names).map_err(|position| (position, names[position].to_string()))?;
+                if self.known_keys.len() == MAX_KNOWN_KEYS {
+                    self.known_keys.clear();
+                }
                 let index = self.tree.keys.len() as u32;
                 self.tree.keys.push(keys);
                 self.known_keys.insert(spelled.to_vec(), index);

@@ -79,24 +79,34 @@ impl Node {
 /// The keys of an object, in the file's order.
 #[derive(Debug)]
 pub struct Keys {
-    pub names: Vec<Text>,
-    by_name: Vec<u32>,
+    pub names: Box<[Text]>,
+    /// Empty if there are few enough to look through.
+    by_name: Box<[u32]>,
 }
+
+const FEW_KEYS: usize = 8;
 
 impl Keys {
     /// The error is the position of the first name that repeats an earlier one.
-    pub fn new(names: Vec<Text>) -> Result<Self, usize> {
+    pub fn new(names: &[impl AsRef<str>]) -> Result<Self, usize> {
+        let (source, mut end) = (Arc::new(names.iter().map(AsRef::as_ref).collect::<String>()), 0);
+        let names = names.iter().map(|name| {
+            let (start, len) = (end, name.as_ref().len() as u32);
+            end += len;
+            Text { source: source.clone(), start, len }
+        });
+        let names: Box<[Text]> = names.collect();
         let name = |index: u32| &*names[index as usize];
         let mut by_name: Vec<u32> = (0..names.len() as u32).collect();
         by_name.sort_by_key(|index| name(*index));
         match by_name.windows(2).filter(|pair| name(pair[0]) == name(pair[1])).map(|pair| pair[1]).min() {
             Some(repeat) => Err(repeat as usize),
-            None => Ok(Self { names, by_name }),
+            None => Ok(Self { by_name: if names.len() > FEW_KEYS { by_name.into() } else { Box::default() }, names }),
         }
     }
 
     pub fn position(&self, key: &str) -> Option<usize> {
-        if self.names.len() <= 8 {
+        if self.by_name.is_empty() {
             return self.names.iter().position(|name| name.len as usize == key.len() && &**name == key);
         }
         let found = self.by_name.binary_search_by_key(&key, |index| &self.names[*index as usize]).ok()?;

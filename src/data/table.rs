@@ -3,10 +3,11 @@
 use super::cells::{Cell, Rows};
 use super::dataset::Refusal;
 use super::store::{Keys, Node, Tree};
-use super::{Misspelled, Number, Text};
+use super::{Misspelled, Number};
 use crate::text::counted;
 
 const TITLE: &str = "the first row must name every column: remove any title or note above it";
+const POINTS: &str = "save the file with decimal points and no thousands separators, as CSV with commas between cells";
 
 pub fn read_tsv(text: &str) -> Result<Tree, Refusal> {
     read(text, 0, b'\t')
@@ -76,10 +77,13 @@ fn read(text: &str, start: usize, separator: u8) -> Result<Tree, Refusal> {
     let written = header.len();
     header.truncate(header.iter().rposition(|cell| !cell.text.is_empty()).map_or(1, |last| last + 1));
     let decimal_comma = separator == b';' && has_decimal_commas(rows.clone())?;
+    if separator == b'\t' && text.contains(',') {
+        check_thousands_points(rows.clone())?;
+    }
     let mut tree = Tree::default();
     tree.keys.push(column_names(&header)?);
     while rows.next_into(&mut cells)? {
-        check_row(&header, written, &cells, tree.level(1).is_empty())?;
+        check_row(&header, written, &cells, tree.level(1).len() < 10)?;
         let first = tree.level(2).len() as u32;
         for cell in &cells[..header.len()] {
             let node = node(&mut tree, cell, decimal_comma)?;
@@ -97,21 +101,21 @@ fn column_names(header: &[Cell]) -> Result<Keys, Refusal> {
     if let Some(unnamed) = header.iter().skip(1).position(|cell| cell.text.is_empty()) {
         return Err(Refusal::new(header[0].at, format!("column {} has no name", unnamed + 2), TITLE));
     }
-    let name = |cell: &Cell| Text::from(cell.unescaped().as_deref().unwrap_or(cell.text));
-    Keys::new(header.iter().map(name).collect()).map_err(|repeat| {
+    let names: Vec<String> = header.iter().map(|cell| cell.unescaped().unwrap_or_else(|| cell.text.into())).collect();
+    Keys::new(&names).map_err(|repeat| {
         let cause = format!("the column name `{}` is a duplicate", header[repeat].text);
         Refusal::new(header[repeat].at, cause, "give each column a name of its own in the first row")
     })
 }
 
-fn check_row(header: &[Cell], written: usize, cells: &[Cell], is_first: bool) -> Result<(), Refusal> {
+fn check_row(header: &[Cell], written: usize, cells: &[Cell], near_top: bool) -> Result<(), Refusal> {
     let width = header.len();
     let repeats_header = width > 1 && header.iter().zip(cells).all(|(name, cell)| name.text == cell.text);
     if cells.len() < width || cells[width..].iter().any(|cell| !cell.text.is_empty()) || cells.len() > written + 1 {
         let (found, named) = (counted(cells.len(), "cell", "cells"), counted(width, "column", "columns"));
         let hint = if cells.len() < width {
             "give every row a cell for each column, even an empty one, and remove any title or note"
-        } else if is_first {
+        } else if near_top {
             "remove any title above the header, write decimals with a point, and quote cells that hold the separator"
         } else {
             "write decimals with a point, and quote cells that hold the separator"
@@ -144,7 +148,6 @@ fn node(tree: &mut Tree, cell: &Cell, decimal_comma: bool) -> Result<Node, Refus
 
 /// Semicolons come from places where either mark may be the decimal one, so the cells must settle which it is.
 fn has_decimal_commas(mut rows: Rows) -> Result<bool, Refusal> {
-    let hint = "save the file with commas between cells, decimal points and no thousands separators";
     let (mut first, mut settled, mut cells) = (None::<(char, Cell)>, false, Vec::new());
     while rows.next_into(&mut cells)? {
         for cell in &cells {
@@ -153,7 +156,7 @@ fn has_decimal_commas(mut rows: Rows) -> Result<bool, Refusal> {
             if mark != first_mark {
                 let cause =
                     format!("`{}` and the earlier `{}` mix a decimal comma and a point", cell.text, example.text);
-                return Err(Refusal::new(cell.at, cause, hint));
+                return Err(Refusal::new(cell.at, cause, POINTS));
             }
             settled |= !may_group;
         }
@@ -162,10 +165,28 @@ fn has_decimal_commas(mut rows: Rows) -> Result<bool, Refusal> {
         Some((_, cell)) if !settled => Err(Refusal::new(
             cell.at,
             format!("`{}` may hold a decimal mark or a thousands separator", cell.text),
-            hint,
+            POINTS,
         )),
         _ => Ok(first.is_some_and(|(mark, _)| mark == ',')),
     }
+}
+
+/// Between tabs `0,91` is only text, but beside it `1.200` must not be taken for 1.2 unless some cell settles that.
+fn check_thousands_points(mut rows: Rows) -> Result<(), Refusal> {
+    let (mut comma, mut point, mut cells) = (None, None, Vec::new());
+    while rows.next_into(&mut cells)? {
+        for cell in &cells {
+            match decimal_mark(cell.text) {
+                Some(('.', false)) => return Ok(()),
+                Some(('.', true)) => _ = point.get_or_insert(*cell),
+                Some((_, false)) => _ = comma.get_or_insert(cell.text),
+                _ => {}
+            }
+        }
+    }
+    let Some((comma, point)) = comma.zip(point) else { return Ok(()) };
+    let cause = format!("`{}` may hold a thousands separator, as `{comma}` has a decimal comma", point.text);
+    Err(Refusal::new(point.at, cause, POINTS))
 }
 
 /// The comma or point in a number, and whether it could instead separate thousands.

@@ -43,8 +43,8 @@ impl Value {
 
     /// An object with distinct keys.
     pub fn object(fields: Vec<(&str, Self)>) -> Self {
-        let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().map(|(key, value)| (Text::from(key), value)).unzip();
-        let keys = Keys::new(keys).expect("the keys are distinct");
+        let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+        let keys = Keys::new(&keys).expect("the keys are distinct");
         Kind::Object(Object(Items::Made(Arc::new(Made::new(values, Some(keys)))))).into()
     }
 

@@ -58,7 +58,10 @@ impl Meter {
 
     /// Charges for one operation on numbers of these sizes in words.
     pub fn charge_words(&mut self, a: u64, b: u64) -> Result<(), Limit> {
-        if a + b == 0 { Ok(()) } else { self.charge(ALLOCATION + (a + b) / 2 + a.saturating_mul(b) / 4) }
+        let (short, long) = (a.min(b), a.max(b));
+        // Between two long numbers, each pair of words takes far less time than between a long and a short one.
+        let pairs = long.saturating_mul(short.min(16 + short / 8));
+        if long == 0 { Ok(()) } else { self.charge(ALLOCATION + (a + b) / 2 + pairs / 4) }
     }
 
     /// Charges for taking one number apart, which may divide it by a power of ten as long as itself.
@@ -110,7 +113,8 @@ impl Meter {
 pub struct Total {
     decimals: Vec<(i32, IBig)>,
     fractions: BTreeMap<u32, i128>,
-    rest: Option<Number>,
+    /// Sums of the rest, each over twice as long as the next, so that additions are between numbers of like length.
+    parts: Vec<Number>,
 }
 
 impl Total {
@@ -122,10 +126,17 @@ impl Total {
                     *self.fractions.entry(bottom).or_default() += i128::from(top);
                     return meter.charge(4);
                 }
-                self.rest = Some(meter.plus(self.rest.as_ref().unwrap_or(&Number::ZERO), number)?);
-                Ok(())
+                self.add_part(meter, number.clone())
             }
         }
+    }
+
+    fn add_part(&mut self, meter: &mut Meter, mut part: Number) -> Result<(), Limit> {
+        while let Some(last) = self.parts.pop_if(|last| last.words() <= 2 * part.words()) {
+            part = meter.plus(&last, &part)?;
+        }
+        self.parts.push(part);
+        Ok(())
     }
 
     pub fn add_product(&mut self, meter: &mut Meter, a: &Number, b: &Number) -> Result<(), Limit> {
@@ -145,14 +156,14 @@ impl Total {
         meter.charge(1)
     }
 
-    pub fn finish(self, meter: &mut Meter) -> Result<Number, Limit> {
+    pub fn finish(mut self, meter: &mut Meter) -> Result<Number, Limit> {
         let mut sum = Number::ZERO;
-        for (exponent, mantissa) in self.decimals {
+        for (exponent, mantissa) in std::mem::take(&mut self.decimals) {
             sum = meter.plus(&sum, &Number::scaled_big(mantissa, exponent.into()))?;
         }
-        for (bottom, top) in self.fractions {
-            sum = meter.plus(&sum, &RBig::from_parts(top.into(), bottom.into()).into())?;
+        for (bottom, top) in std::mem::take(&mut self.fractions) {
+            self.add_part(meter, RBig::from_parts(top.into(), bottom.into()).into())?;
         }
-        meter.plus(&sum, &self.rest.unwrap_or(Number::ZERO))
+        self.parts.iter().rev().try_fold(sum, |sum, part| meter.plus(&sum, part))
     }
 }

@@ -70,8 +70,14 @@ pub fn describe(value: &Value) -> String {
         Kind::Number(number) if number.words() > 8 => "a long number".to_owned(),
         Kind::Number(number) => format!("the number {}", number.significant(20)),
         Kind::Bool(truth) => format!("the boolean {truth}"),
-        Kind::Text(text) if text.len() <= 40 && text.contains(',') && looks_numeric(text) => {
-            format!("the text {}; a number needs a decimal point and no thousands separator", quoted(text))
+        Kind::Text(text) if text.len() <= 40 && looks_numeric(text) && Number::parse(text).is_err() => {
+            format!(
+                "the text {}; a number is spelled like -1234.5, with a decimal point and no thousands separator",
+                quoted(text)
+            )
+        }
+        Kind::Text(text) if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
+            format!("the text {0}; compare it with `== {0}` to get a boolean", quoted(text))
         }
         Kind::Text(text) => format!("the text {}", quoted(text)),
         _ => value.to_string(),
@@ -88,7 +94,7 @@ pub fn quoted(text: &str) -> String {
 pub fn looks_numeric(text: &str) -> bool {
     let numeric = |part: &str| {
         let unsigned = part.trim_start_matches(['-', '+', '−']);
-        unsigned.bytes().all(|byte| b"0123456789.,% ".contains(&byte))
+        unsigned.chars().all(|c| c.is_whitespace() || "0123456789.,%".contains(c))
             && unsigned.bytes().any(|byte| byte.is_ascii_digit())
     };
     text.splitn(2, ['e', 'E']).all(numeric)

@@ -66,6 +66,6 @@ fn any_text_is_refused_at_a_place_or_has_one_value_with_or_without_its_working()
         let (working, limit) = Evaluator::new(&expression, |_| false).test(&scope, Some(Purpose::Passing));
         assert_eq!((working.truth, limit), (evaluated.value.as_bool(), None));
         assert_eq!(working.truth.is_none(), working.reason.is_some());
-        format.show(&evaluated.value).map_or_else(|why| why, |_| format!("{:?}", working.reason))
+        format.show(&evaluated.value).map_or_else(|why| why, |_| working.reason.unwrap_or_default())
     });
 }

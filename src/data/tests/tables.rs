@@ -34,6 +34,7 @@ fn a_cell_is_a_json_number_or_null_or_text() {
     let found = read("m.csv", ",id,ok,x,y\n0,007,True,,\"1,5\"\n");
     assert_eq!(found, r#"[{"": 0, "id": "007", "ok": "True", "x": null, "y": "1,5"}]"#);
     assert_eq!(read("m.csv", "x\n1\n\"\"\n"), r#"[{"x": 1}, {"x": null}]"#);
+    assert_eq!(read("m.tsv", "a\tb\tc\n1,2\t1.200\t0.5\n"), r#"[{"a": "1,2", "b": 1.2, "c": 0.5}]"#);
     assert_eq!(read("m.csv", "a,b\n"), "[]");
 }
 
@@ -50,6 +51,7 @@ fn what_could_be_misread_is_refused_with_the_cause_and_the_fix() {
         ("Results,\ndoc,x\na,1\n", &["line 2", "title"]),
         ("Results\n\ndoc;x\na;1\n", &["title"]),
         ("Results,,May\ndoc,x,y\na,1,2\n", &["column 2 has no name", "title"]),
+        ("Run,7\nDate,May\ndoc,x,y\na,1,2\n", &["line 3", "title"]),
         ("doc,x\na,1\nb\n", &["line 3", "1 cell but the header names 2"]),
         ("doc,x\na,1\nb,0,5\n", &["line 3", "3 cells", "decimals with a point"]),
         ("doc,x,x\na,1,2\n", &["`x` is a duplicate"]),
@@ -63,6 +65,7 @@ fn what_could_be_misread_is_refused_with_the_cause_and_the_fix() {
     ] {
         refused("m.csv", text, words);
     }
+    refused("m.tsv", "x\tn\n0,91\t35\n0,5\t1.200\n", &["line 3", "`1.200`", "thousands"]);
     refused("m.tsv", "doc,x\na,1\n", &["look separated by ','", "`.csv`"]);
 }
 

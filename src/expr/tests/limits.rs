@@ -51,6 +51,14 @@ fn computed_exponents_are_limited() {
 }
 
 #[test]
+fn a_mean_of_many_ratios_is_within_the_limit() {
+    let hundred = format!("{:?}", Vec::from_iter(0..100));
+    // Each sum has 10,000 long denominators, and all but two of the terms cancel between them.
+    let sum = |offset: &str| format!("sum(1 / (1e15 + {offset} + 100 * a + b) for a in {hundred} for b in {hundred})");
+    holds(&format!("{} - {} == 1 / 1e15 - 1 / (1e15 + 10000)", sum("0"), sum("1")));
+}
+
+#[test]
 fn steps_and_draws_are_limited() {
     stops("1.0000001 ** 10000000", "steps");
     stops("bootstrap([1, 2], resamples=1e9)", "steps");

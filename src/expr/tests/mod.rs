@@ -2,6 +2,7 @@
 
 mod language;
 mod limits;
+mod manual;
 mod oracles;
 mod statistics;
 mod syntax;
