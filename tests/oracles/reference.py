@@ -82,7 +82,8 @@ def resampled(xs: list[float], labels: list[int], resamples: int, seed: int, lev
 
 
 def bootstraps() -> Iterator[Case]:
-    for size, digits, resamples, seed, level in [(30, 2, 2000, 0, 0.95), (20, 17, 999, 7, 0.9), (25, 0, 50, 2**64 - 1, 0.5)]:
+    settings = [(30, 2, 2000, 0, 0.95), (20, 17, 999, 7, 0.9), (25, 0, 50, 2**64 - 1, 0.5)]
+    for size, digits, resamples, seed, level in settings:
         xs, labels = sample(size, digits), rng.choices(range(8), k=size)
         for clusters in [labels, None]:
             call = f"bootstrap({xs}, clusters={clusters}, resamples={resamples}, seed={seed}, level={level})"
