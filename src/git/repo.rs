@@ -249,6 +249,11 @@ impl Repo {
         Ok(PinnedFile::new(&self.name, commit, path, blob, self.content(blob, path)?))
     }
 
+    /// A blob that may be nobody's business: no proof or vendored pack carries it for having been read here.
+    pub fn glance(&self, blob: ObjectId) -> Option<Vec<u8>> {
+        self.store.glance(blob)
+    }
+
     fn content(&self, blob: ObjectId, path: &str) -> Result<Arc<Content>, Fault> {
         let name = || cited_path(&self.name, path);
         let too_large = || {

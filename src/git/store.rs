@@ -118,6 +118,11 @@ impl Store {
         found
     }
 
+    /// A blob's bytes, which the log does not note.
+    pub fn glance(&self, id: ObjectId) -> Option<Vec<u8>> {
+        self.sources().find_map(|objects| objects.read(id, ObjectType::Blob, &mut <[u8]>::to_vec).ok())
+    }
+
     /// Adds to the log, if one is being kept.
     pub fn note(&self, write: impl FnOnce(&mut Log)) {
         if let Some(log) = &self.log {

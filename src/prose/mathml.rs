@@ -104,6 +104,13 @@ pub(super) fn checked(mut mathml: &str) -> Result<String, String> {
     if open.is_empty() { Ok(safe) } else { Err(refuse()) }
 }
 
+/// The characters of checked MathML, with `_` and `^` lost.
+pub(super) fn words(mathml: &str) -> String {
+    let text: String = mathml.split('<').filter_map(|rest| Some(rest.split_once('>')?.1)).collect();
+    let entities = [("&lt;", "<"), ("&gt;", ">"), ("&quot;", "\""), ("&nbsp;", " "), ("&amp;", "&")];
+    entities.iter().fold(text, |text, (entity, character)| text.replace(entity, character))
+}
+
 fn put_tag(safe: &mut String, name: &str, mut attributes: &str) -> Option<()> {
     safe.extend(["<", ELEMENTS.iter().find(|known| **known == name)?]);
     while let Some((key, rest)) = attributes.split_once("=\"") {

@@ -78,6 +78,16 @@ impl Typesetter {
         prose
     }
 
+    /// Text with its formulas in ordinary characters, for a title: `$\kappa_C$` becomes `κ_C`.
+    pub fn spelled(&self, text: &str) -> String {
+        let (mut spelled, mut at) = (String::new(), 0);
+        for (whole, inner, _) in maths_ranges(text) {
+            spelled.extend([&text[at..whole.start], self.tex.spelled(&text[inner]).trim()]);
+            at = whole.end;
+        }
+        spelled + &text[at..]
+    }
+
     /// Whether a command, named without its backslash, is neither built in nor a macro.
     pub fn lacks(&self, command: &str) -> bool {
         self.tex.typeset(&format!("\\{command}{{x}}"), true).is_err_and(|problem| problem.starts_with(tex::UNKNOWN))

@@ -120,6 +120,12 @@ fn macros_take_arguments_and_use_each_other() {
 }
 
 #[test]
+fn a_title_spells_its_formulas() {
+    let title = r"The $\kappa \le P_C$ law in $\mathbb{R}$, $\frac12$ and $5";
+    assert_eq!(Typesetter::default().spelled(title), r"The κ ≤ P_C law in ℝ, \frac12 and $5");
+}
+
+#[test]
 fn excess_meets_a_limit() {
     let (typesetter, _) = with_macros(&[("a", r"\a\a"), ("b", r"\b")]);
     let deep = |open: &str, close: &str, times| format!("{}x{}", open.repeat(times), close.repeat(times));

@@ -9,6 +9,9 @@ use crate::finding::{Code, Finding, Typed};
 /// How the converter's word on a command that it lacks begins.
 pub(super) const UNKNOWN: &str = "unknown command";
 
+/// Commands that only choose the letters of their argument.
+const FONTS: &[&str] = &["text", "mathrm", "mathbb", "mathcal", "mathbf", "mathsf", "mathit", "operatorname"];
+
 const DEEPEST: usize = 64;
 /// The converter recurses, at worst once for each command, brace or script. Up to this many fit on any thread.
 const FITS_ANY_STACK: usize = 48;
@@ -70,6 +73,19 @@ impl Tex {
                 roomy.spawn_scoped(scope, convert).map_err(|_| "it is past the limit of this machine's memory")?;
             thread.join().map_err(|_| "the typesetter failed on it")?
         })
+    }
+
+    /// TeX with each command that stands for a symbol or a word replaced by it. Any other stays as typed.
+    pub fn spelled(&self, mut tex: &str) -> String {
+        let mut spelled = String::new();
+        while let Some((before, name, rest)) = next_command(tex) {
+            let (word, after) = argument(rest).filter(|_| FONTS.contains(&name)).unwrap_or(("", rest));
+            let command = &tex[before.len()..tex.len() - after.len()];
+            let shown = self.typeset(command, false).map(|mathml| mathml::words(&mathml));
+            spelled.extend([before, shown.as_deref().unwrap_or(if word.is_empty() { command } else { word })]);
+            tex = after;
+        }
+        spelled + tex
     }
 
     fn convert(&self, tex: &str, display: bool) -> Result<String, String> {

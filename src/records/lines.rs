@@ -134,7 +134,7 @@ pub fn plain(markdown: &str) -> String {
     words.strip_prefix('x').unwrap_or(markdown).split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A file's first heading, without markup, and its line.
-pub fn first_heading(text: &str) -> Option<(String, u32)> {
-    lines(text).iter().find_map(|line| Some((plain(line.heading()?), line.number)))
+/// A file's first heading, in Markdown.
+pub fn first_heading(text: &str) -> Option<String> {
+    lines(text).iter().find_map(|line| line.heading().map(str::to_owned))
 }

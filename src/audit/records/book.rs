@@ -115,7 +115,8 @@ impl Book {
 
     fn add(&mut self, chapter: ChapterText, record: &Record, text: &mut Resolver) {
         let named = || (record.file.path.rsplit('/').next().unwrap_or_default().to_owned(), 1);
-        let (title, line) = chapter.heading.map_or_else(named, |(words, line)| (plain(&words), line));
+        let (title, line) =
+            chapter.heading.map_or_else(named, |(words, line)| (plain(&text.shared.typesetter.spelled(&words)), line));
         let source = record.excerpt([(line, line)]);
         text.uses.push(Use::Cited(source.clone()));
         self.chapters.push(Chapter { number: chapter.number, title, source });

@@ -56,15 +56,16 @@ impl Claims {
         self.words.push(cells.map(|cell| plain(cell)).collect::<Vec<_>>().join("\n"));
         self.by_key.entry(row.key).or_default().push(self.rows.len());
         self.ids.insert(row.id.clone(), ());
+        let typesetter = &text.shared.typesetter;
         let mut quote = |cell: &str| text.quote_cell(cell, &source, &at);
         self.rows.push(Claim {
             name: quote(&row.name),
             text: quote(&row.text),
-            cells: row.cells.into_iter().map(|(header, cell)| (header, quote(&cell))).collect(),
+            cells: row.cells.into_iter().map(|(header, cell)| (typesetter.spelled(&header), quote(&cell))).collect(),
             id: row.id,
             classes: row.classes,
             standing: row.standing,
-            section: row.section,
+            section: row.section.map(|words| typesetter.spelled(&words)),
             source,
             line: row.line as usize,
             entries: Vec::new(),

@@ -37,7 +37,14 @@ fn quoted_table(table: Table, record: &Record, text: &mut Resolver) -> QuotedTab
         (0..width).map(|column| text.quote_cell(row.cell(column), &source, &at)).collect()
     };
     let (header, rows) = (quote(&table.header), table.rows.iter().map(&mut quote).collect());
-    QuotedTable { title: table.section, note: None, header, rows, more: 0, source }
+    QuotedTable {
+        title: table.section.map(|words| text.shared.typesetter.spelled(&words)),
+        note: None,
+        header,
+        rows,
+        more: 0,
+        source,
+    }
 }
 
 /// Ranges of lines, with those that touch made one.

@@ -242,3 +242,30 @@ fn a_pattern_that_selects_no_document_warns() {
     lab.write("prereg/Q-1.md", text("a")).commit();
     assert_eq!(messages(&project.report(), "match-none").lines().count(), 3);
 }
+
+#[test]
+fn a_draft_does_not_answer_for_the_document_that_replaced_it() {
+    let (lab, project) = lab_and_project(&format!("{REGISTRY}sealed_when = 'frozen'\n"));
+    lab.write("prereg/draft-P-1.md", text("a")).commit();
+    lab.remove("prereg/draft-P-1.md").write("prereg/P-1.md", text("frozen")).commit();
+    lab.write("out/P-1.json", "[1]").commit();
+    let report = project.report();
+    assert_eq!((each(&report["documents"], "deleted"), codes(&report)), (json!([false, true]), vec![]));
+}
+
+#[test]
+fn a_proof_shows_a_rename_without_the_files_that_were_compared() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).write("private.md", text("b")).commit();
+    let private = lab.git(&["rev-parse", "HEAD:private.md"]);
+    lab.remove("private.md").remove("prereg/P-1.md").write("prereg/P-1-b.md", text("a") + "More.\n").commit();
+    project.run(&["build", "--proof"]);
+    project.run(&["verify", "site"]);
+    let unpacked = project.beside("unpacked").init();
+    for name in project.files("site").into_keys().filter(|name| name.ends_with(".pack")) {
+        let pack = std::fs::File::open(project.path.join("site").join(name)).expect("a pack");
+        assert!(unpacked.command("git").args(["unpack-objects", "-q"]).stdin(pack).status().expect("git").success());
+    }
+    let objects = unpacked.git(&["cat-file", "--batch-all-objects", "--batch-check"]);
+    assert!(objects.contains(&lab.git(&["rev-parse", "HEAD:prereg/P-1-b.md"])) && !objects.contains(&private));
+}

@@ -13,7 +13,7 @@ const NAMED: usize = 5;
 
 /// The document with its findings.
 pub fn disclose(filed: Filed) -> Document {
-    let Filed { mut document, latest, is_as_sealed, seen_before, .. } = filed;
+    let Filed { mut document, latest, is_as_sealed, is_superseded, seen_before, .. } = filed;
     let file = cited_path(&document.repo, &document.path);
     let name = format!("`{}`", document.path.rsplit('/').next().unwrap_or_default());
     let source = latest.as_ref().and_then(|latest| latest.source());
@@ -21,7 +21,7 @@ pub fn disclose(filed: Filed) -> Document {
     let hash_at = at(source.and_then(|source| hash_line(&source.text)).unwrap_or(1));
     let faults = [
         edited(&document, &name, is_as_sealed),
-        deleted(&document, &name),
+        deleted(&document, &name).filter(|_| !is_superseded),
         late(&document, &name),
         prior_look(&seen_before, &name),
     ];

@@ -9,8 +9,9 @@ use crate::audit::order::Firsts;
 use crate::finding::{Fault, Finding, Typed};
 use crate::git::{Excerpt, Lines, PinnedFile};
 use crate::project::settings::RegistrySpec;
+use crate::prose::Typesetter;
 use crate::records::SealCheck;
-use crate::records::lines::first_heading;
+use crate::records::lines::{first_heading, plain};
 use crate::records::pattern::Pattern;
 use crate::records::registry::check_seal;
 
@@ -27,12 +28,15 @@ pub struct Filed<'a> {
     pub latest: Option<Arc<PinnedFile>>,
     /// That version's text is the sealed one.
     pub is_as_sealed: bool,
+    /// It was never sealed, and another document with its id was.
+    pub is_superseded: bool,
     /// The results that had other content at or before the seal.
     pub seen_before: Vec<String>,
 }
 
 pub struct Reader<'s> {
     pub spec: &'s RegistrySpec,
+    pub typesetter: &'s Typesetter,
     pub id: Option<Arc<Pattern>>,
     pub sealed_when: Option<Arc<Pattern>>,
 }
@@ -97,7 +101,7 @@ impl Reader<'_> {
             id: ids.first().cloned(),
             slug: String::new(),
             title: heading
-                .map(|(words, _)| words)
+                .map(|words| plain(&self.typesetter.spelled(&words)))
                 .filter(|words| !words.is_empty())
                 .unwrap_or_else(|| stem(path).into()),
             sealed_in: seal.and_then(|seal| repo.info(seal.commit)),
@@ -111,7 +115,16 @@ impl Reader<'_> {
             findings: Vec::new(),
         };
         let called = if self.id.is_some() { document.id.clone() } else { Some(stem(path).to_owned()) };
-        Ok(Filed { document, seal: firsts, ids, called, latest, is_as_sealed, seen_before: Vec::new() })
+        Ok(Filed {
+            document,
+            seal: firsts,
+            ids,
+            called,
+            latest,
+            is_as_sealed,
+            is_superseded: false,
+            seen_before: Vec::new(),
+        })
     }
 
     fn ids(&self, lineage: &Lineage) -> Result<Vec<String>, Fault> {

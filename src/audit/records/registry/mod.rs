@@ -100,7 +100,7 @@ impl Registries {
             None => Some(None),
         };
         let (id, sealed_when) = (pattern(&spec.id, Case::Any), pattern(&spec.sealed_when, Case::Exact));
-        let reader = document::Reader { spec, id: id?, sealed_when: sealed_when? };
+        let reader = document::Reader { spec, typesetter: &text.shared.typesetter, id: id?, sealed_when: sealed_when? };
         let mut filed = Vec::new();
         for (past, paths) in Past::all(&spec.files, true, repos, text) {
             let lineages = lineage::trace(past, &paths);
@@ -122,6 +122,7 @@ impl Registries {
         text.findings.extend(unmatched(&spec.id, "document's path matches", |own| own.id.is_some()));
         text.findings
             .extend(unmatched(&spec.sealed_when, "version of a document matches", |own| own.sealed_in.is_some()));
+        mark_superseded(&mut filed);
         results::attach(&Past::all(&spec.results, false, repos, text), &mut filed);
         let skipped = gaps(filed.iter().flat_map(|own| &own.ids).map(String::as_str));
         // A history that is cut short may have lost the documents that filled a gap.
@@ -132,6 +133,15 @@ impl Registries {
         }
         self.documents.extend(filed.into_iter().map(disclosures::disclose));
         Some(())
+    }
+}
+
+/// A draft whose id a sealed document bears has no results of its own, and may be deleted without remark.
+fn mark_superseded(filed: &mut [Filed]) {
+    let id = |own: &Filed| own.document.id.as_ref().map(|id| id.to_lowercase());
+    let sealed: BTreeSet<String> = filed.iter().filter(|own| own.document.sealed_in.is_some()).filter_map(id).collect();
+    for own in filed {
+        own.is_superseded = own.document.sealed_in.is_none() && id(own).is_some_and(|id| sealed.contains(&id));
     }
 }
 

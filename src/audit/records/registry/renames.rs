@@ -41,14 +41,18 @@ impl<'a> Renames<'a> {
     /// Where a file that this change removes went, or where one that it adds came from.
     pub fn partner(&mut self, change: &Change<'a>) -> Option<&'a str> {
         if let Some(changes) = self.unpaired.remove(&change.commit) {
-            for (from, to) in self.pairs(change.commit, &changes) {
+            for (from, to) in self.pairs(&changes) {
                 self.partners.extend([((change.commit, from), to), ((change.commit, to), from)]);
             }
         }
-        self.partners.get(&(change.commit, change.path)).copied()
+        let partner = self.partners.get(&(change.commit, change.path)).copied()?;
+        // A proof must carry both sides of this rename, and none of the other files that they were compared with.
+        let side = change.blob.or_else(|| self.past.before(change));
+        side.into_iter().for_each(|blob| _ = self.past.repo.version(change.commit, change.path, blob));
+        Some(partner)
     }
 
-    fn pairs(&self, commit: ObjectId, changes: &[Change<'a>]) -> Vec<(&'a str, &'a str)> {
+    fn pairs(&self, changes: &[Change<'a>]) -> Vec<(&'a str, &'a str)> {
         let (mut removed, mut added) = (Vec::new(), Vec::new());
         for change in changes {
             match (self.past.before(change), change.blob) {
@@ -62,7 +66,7 @@ impl<'a> Renames<'a> {
             let candidates = match pass {
                 Pass::SameNameAndBlob => zipped(&removed, &added, |(path, blob)| (name(path), blob)),
                 Pass::SameBlob => zipped(&removed, &added, |(_, blob)| blob),
-                Pass::Similar => self.similar(commit, &removed, &added),
+                Pass::Similar => self.similar(&removed, &added),
             };
             for (from, to) in candidates {
                 if !taken.contains(from) && !taken.contains(to) {
@@ -76,7 +80,7 @@ impl<'a> Renames<'a> {
     }
 
     /// The pairs that share half of their text, the likeliest first.
-    fn similar(&self, commit: ObjectId, removed: &[File<'a>], added: &[File<'a>]) -> Vec<(&'a str, &'a str)> {
+    fn similar(&self, removed: &[File<'a>], added: &[File<'a>]) -> Vec<(&'a str, &'a str)> {
         let [removed, added]: [Vec<File>; 2] = [removed, added]
             .map(|files| files.iter().copied().filter(|(path, _)| self.endings.contains(&ending(path))).collect());
         let candidates = if removed.len() * added.len() > MOST_PAIRS {
@@ -84,9 +88,7 @@ impl<'a> Renames<'a> {
         } else {
             removed.iter().flat_map(|(from, _)| added.iter().map(move |(to, _)| (*from, *to))).collect()
         };
-        let print = |&(path, blob): &File<'a>| {
-            Some((path, Fingerprint::of(&self.past.repo.version(commit, path, blob).ok()?.content.bytes)))
-        };
+        let print = |&(path, blob): &File<'a>| Some((path, Fingerprint::of(&self.past.repo.glance(blob)?)));
         let files = removed.iter().chain(&added).filter(|_| !candidates.is_empty());
         let prints: FxHashMap<&str, Fingerprint> = files.filter_map(print).collect();
         let score = |(from, to): (&'a str, &'a str)| {

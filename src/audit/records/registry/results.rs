@@ -25,7 +25,7 @@ struct Found<'a> {
 }
 
 pub fn attach(files: &[(Past, BTreeSet<&str>)], filed: &mut [Filed]) {
-    let names = Names::new(filed.iter().map(|own| own.called.as_deref()));
+    let names = Names::new(filed.iter().map(|own| own.called.as_deref().filter(|_| !own.is_superseded)));
     for (past, paths) in files {
         let present: FxHashSet<ObjectId> = paths.iter().filter_map(|path| past.repo.find(past.tip, path)).collect();
         let found: Vec<Found> = paths.par_iter().filter_map(|path| find(*past, path, &present, &names)).collect();
