@@ -19,7 +19,9 @@ pub fn write(writer: Writer) -> Written {
     };
     pages::write(Writer { sink: &collect, ..writer })?;
     let pages: BTreeMap<String, String> = collected.into_inner().unwrap_or_default();
-    let section = |name: &String| view! { id: name, html: Value::safe_string(&turn_inwards(name, &pages)) };
+    let section = |name: &String| {
+        view! { id: name, html: Value::safe_string(&with_focusable_formulas(&turn_inwards(name, &pages))) }
+    };
     let sections = list(reading_order(writer.audit, &pages), section);
     let style = Value::safe_string(&assets::inline_style(&writer.site.templates));
     writer
@@ -34,6 +36,18 @@ fn content(html: &str) -> &str {
         Some(rest.split_once('>')?.1.rsplit_once(&format!("</{name}>"))?.0)
     };
     inside("main").or_else(|| inside("body")).unwrap_or(html)
+}
+
+/// Lets the keyboard reach each formula that may have to scroll. On the site a script measures them; here none runs.
+fn with_focusable_formulas(html: &str) -> String {
+    const LONG: usize = 300;
+    let mut pieces = html.split("<math");
+    let mut out = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let is_long = piece.find("</math>").is_some_and(|length| length > LONG);
+        out.extend([if is_long { "<math tabindex=\"0\"" } else { "<math" }, piece]);
+    }
+    out
 }
 
 /// The front page, the entries from A to Z, the studies, then what they refer to.

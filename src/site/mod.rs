@@ -18,12 +18,11 @@ mod views;
 use std::io;
 use std::sync::{Mutex, OnceLock};
 
-use tera::Value;
-
 pub use self::output::{MANIFEST, Output, OutputError, Written};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
 use self::templates::Templates;
+use self::views::shared::Shared;
 use crate::audit::Reader;
 use crate::audit::model::{Audit, EntryIx};
 use crate::finding::Finding;
@@ -38,8 +37,7 @@ pub struct Site<'a> {
     templates: Templates<'a>,
     /// How the ledger is paged, which a link to a claim must know.
     ledger: OnceLock<Paging>,
-    /// The markup that sums up each study, made once for all the entries that show it.
-    summaries: Vec<OnceLock<Value>>,
+    shared: Shared,
 }
 
 impl<'a> Site<'a> {
@@ -69,8 +67,7 @@ impl<'a> Site<'a> {
 
     fn prepare(audit: &'a Audit, for_export: bool) -> Result<Self, Vec<Finding>> {
         let templates = Templates::new(&audit.settings.templates, views::site(audit, for_export))?;
-        let summaries = vec![OnceLock::new(); audit.studies.len()];
-        let site = Self { audit, templates, ledger: OnceLock::new(), summaries };
+        let site = Self { audit, templates, ledger: OnceLock::new(), shared: Shared::new(audit) };
         if site.templates.need_trial() {
             let trial = site.writer(&|_, _| Ok(()), true);
             site.for_user(if for_export { export::write(trial) } else { pages::write(trial) })?;

@@ -89,6 +89,10 @@ impl Page<'_> {
         [self.root, path].concat()
     }
 
+    pub fn is_in_folder(&self) -> bool {
+        !self.root.is_empty()
+    }
+
     /// A prefix for ids that no other text on this page has.
     pub fn fresh_prefix(&self) -> String {
         self.notes.set(self.notes.get() + 1);

@@ -21,9 +21,18 @@ for (const filter of document.querySelectorAll(".filter")) {
     if (count) count.value = `${shown} of ${items.length}${document.querySelector(".pager") ? " on this page" : ""}`;
   };
 
+  // An address such as `registry.html#edited` makes that choice.
+  const follow = () => {
+    const word = location.hash.slice(1);
+    const choice = choices.find(({ options }) => word && [...options].some((option) => option.value === word));
+    if (choice) choice.value = word;
+    apply();
+  };
+
   filter.addEventListener("input", apply);
+  window.addEventListener("hashchange", follow);
   // A browser may put the choices back when the reader returns to the page.
   window.addEventListener("pageshow", apply);
   filter.removeAttribute("hidden");
-  apply();
+  follow();
 }

@@ -9,6 +9,6 @@ window.addEventListener("load", async () => {
   };
   for (const formula of [...document.querySelectorAll("math")].filter(isTooWide)) {
     formula.classList.add("overlong");
-    (formula.closest(".scroll") ?? formula).setAttribute("tabindex", "0");
+    if (!formula.closest(".scroll")) formula.setAttribute("tabindex", "0");
   }
 });

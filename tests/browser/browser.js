@@ -18,7 +18,7 @@ after(() => browser.close());
  * Opens a page, runs `use` on it, and checks that it stayed quiet and under `base`.
  * @param {string} base
  * @param {string} path
- * @param {(page: Page, requests: string[]) => Promise<unknown>} use
+ * @param {(page: Page, requests: string[], errors: string[]) => Promise<unknown>} use
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 export async function visit(base, path, use, options = {}) {
@@ -31,7 +31,7 @@ export async function visit(base, path, use, options = {}) {
   page.on("request", (request) => requests.push(request.url()));
   try {
     await page.goto(base + path);
-    await use(page, requests);
+    await use(page, requests, errors);
   } finally {
     await page.close();
   }

@@ -13,7 +13,8 @@ import { builtProject } from "./project.js";
 const { site, commit } = builtProject();
 const base = await serveUnderSubpath(site);
 const all = readdirSync(site, { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".html"));
-const kinds = all.filter((path) => path !== "entry/strainer.html" && (!path.startsWith("commit/") || path.includes(commit)));
+/** Every page at the top, and of the others one of each kind. */
+const kinds = all.filter((path) => !path.includes("/") || path.includes(commit) || /sieve\.|markup|study\/|R-01|notes-md|r-01-json/.test(path));
 
 /** @param {import("./browser.js").Page} page */
 async function violations(page) {

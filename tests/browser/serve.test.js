@@ -1,5 +1,6 @@
 // `encyclo serve` reloads an open page on an edit and on a commit, and shows errors in it.
 
+import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -20,7 +21,7 @@ test("an open page follows edits, errors and commits", async (context) => {
   context.after(() => server.kill());
   const [base] = await once(createInterface(server.stdout), "line");
 
-  await visit(base, "entry/a.html", async (page) => {
+  await visit(base, "entry/a.html", async (page, _, errors) => {
     const shows = (/** @type {string} */ hasText) => page.locator("body", { hasText }).waitFor();
     await shows("At first.");
     project.write(entries("It scored `= m.x`."));
@@ -29,6 +30,8 @@ test("an open page follows edits, errors and commits", async (context) => {
     await shows("It scored 0.75.");
     project.write(entries("See [[nowhere]]."));
     await shows("link-unknown");
+    // The browser logs the status of the page that shows the error.
+    assert.match(errors.splice(0).join(), /status of 500/);
     project.write(entries("Mended."));
     await shows("Mended.");
   });

@@ -91,13 +91,18 @@ for (const [place, base] of Object.entries(places)) {
       await page.goto(`${base}registry.html`);
       await page.selectOption("[data-key=traits]", "edited");
       assert.deepEqual(await page.locator("tbody th a:visible").allInnerTexts(), ["Keeping grains"]);
+      await page.goto(`${base}index.html`);
+      await page.click("text=with no result found");
+      await page.locator("output", { hasText: "1 of 2" }).waitFor();
+      assert.deepEqual(await page.locator("tbody th a:visible").allInnerTexts(), ["Wet grains"]);
     }));
 
   test(`without scripts the pages show everything and no dead control, ${place}`, () =>
     visit(base, "entry/strainer.html", async (page) => {
       await page.waitForURL(`${base}entry/sieve.html`);
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "a formula sticks out");
       await page.click("text=Ledger row");
       assert.equal(await page.locator(".claim:visible").count(), 3);
       assert.equal(await page.locator("input:visible, select:visible").count(), 0);
-    }, { javaScriptEnabled: false }));
+    }, { javaScriptEnabled: false, viewport: { width: 375, height: 700 } }));
 }

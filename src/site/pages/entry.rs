@@ -78,7 +78,7 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
         figure: figure(page, entry),
         book: book(page, entry),
         online_page: entry.online_page.as_ref().map(|typed| view! { typed, href: address::web(typed) }),
-        studies: list(studies, |study| study_on_card(page, *study)),
+        studies: list(studies, |study| study::note(page, *study)),
         summaries: list(studies, |study| study::summary(page, *study)),
         claims: list(&imported.cited.claims, |claim| records::claim(page, *claim)),
         standings: standings(page, &imported.cited.claims),
@@ -104,16 +104,6 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
         disclosures: findings::of(&entry.findings, Severity::Disclosure),
         previous: ix.checked_sub(1).map(|previous| links::entry(page, previous)),
         next: (ix + 1 < audit.entries.len()).then(|| links::entry(page, ix + 1)),
-    }
-}
-
-fn study_on_card(page: &Page, ix: StudyIx) -> Value {
-    let own = &page.audit.studies[ix];
-    view! {
-        link: links::study(page, ix),
-        timing: study::timing(page, own.headline()),
-        decision: own.decision,
-        codes: findings::codes(&own.findings),
     }
 }
 

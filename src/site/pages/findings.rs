@@ -22,13 +22,17 @@ pub fn write(writer: Writer) -> Written {
             });
             view! { code: group[0].code, severity: group[0].severity, items }
         });
-        view! { pager, groups }
+        view! { pager, groups, tally: tally_of(page, &all, &paging) }
     })
 }
 
 /// How many there are of each code, and where they are listed.
 pub fn tally(page: &Page) -> Value {
     let (all, paging) = in_order(page.audit);
+    tally_of(page, &all, &paging)
+}
+
+fn tally_of(page: &Page, all: &[&Finding], paging: &Paging) -> Value {
     let mut at = 0;
     list(all.chunk_by(same_group), |group| {
         let (code, severity) = (group[0].code, group[0].severity);

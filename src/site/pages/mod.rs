@@ -17,9 +17,10 @@ use super::page::{Writer, Written, for_each};
 /// Writes everything that comes from a template.
 pub fn write(writer: Writer) -> Written {
     let sources = source::Sources::gather(writer.audit);
-    for_each(0..writer.audit.entries.len(), |ix| entry::write(writer, ix))?;
-    for_each(0..writer.audit.studies.len(), |ix| study::write(writer, ix))?;
-    let kinds: [&(dyn Fn(Writer) -> Written + Sync); 9] = [
+    // All at once: threads that create files in different folders do not wait for each other.
+    let kinds: [&(dyn Fn(Writer) -> Written + Sync); 11] = [
+        &|writer| for_each(0..writer.audit.entries.len(), |ix| entry::write(writer, ix)),
+        &|writer| for_each(0..writer.audit.studies.len(), |ix| study::write(writer, ix)),
         &front::write,
         &ledger::write,
         &study::write_shared,

@@ -14,7 +14,7 @@ use crate::site::address;
 use crate::site::page::{Page, Writer, Written, for_each, list, view};
 use crate::site::paging::Paging;
 use crate::site::views::status::{Status, severity};
-use crate::site::views::{self, findings, links, records, rich, timeline, working};
+use crate::site::views::{self, findings, links, records, rich, score, timeline, working};
 
 /// The bytes of working that the page gives its headline, and all its other results together.
 const WORKING: usize = 200_000;
@@ -106,6 +106,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         verdict: study.verdict,
         status: Status::of_study(study),
         claim: rich::optional(page, &study.claim),
+        score: score::in_full(study),
         timing: views::study::timing(page, study.headline()),
         decision: views::study::decision(page, study),
         withdrawal: withdrawal.map(|row| view! { date: timeline::date(row), reason: rich::optional(page, &row.reason) }),
@@ -149,6 +150,7 @@ fn result(page: &Page, study: &Study, ix: usize) -> Value {
         all,
         stamp: timeline::row_at(study, result.line).map(|row| timeline::stamp(page, row)),
         line: result.line,
+        is_headline: study.headline == Some(ix),
         status: Status::of_result(study, ix),
         exploratory: result.exploratory,
         retracted: result.retracted,

@@ -2,6 +2,7 @@
 
 use tera::Value;
 
+use crate::audit::model::{Study, Timing};
 use crate::finding::{Code, Finding, Severity};
 use crate::site::page::{list, view};
 
@@ -35,9 +36,11 @@ pub fn of(findings: &[Finding], severity: Severity) -> Value {
     view! { severity, more: found.len().saturating_sub(BESIDE), items: list(found.into_iter().take(BESIDE), one) }
 }
 
-/// The codes of the errors and disclosures, each once.
-pub fn codes(findings: &[Finding]) -> Value {
-    let kept = findings.iter().filter(|finding| finding.severity != Severity::Warning);
+/// The codes of a study's errors and disclosures, each once. They stand beside its timing, and do not repeat it.
+pub fn codes(study: &Study) -> Value {
+    let timing_says_it = study.timing().is_some_and(|timing| timing != Timing::Prospective);
+    let kept = study.findings.iter().filter(|finding| finding.severity != Severity::Warning);
+    let kept = kept.filter(|finding| !(timing_says_it && finding.code == Code::NotProspective));
     let codes: std::collections::BTreeSet<_> = kept.map(|finding| (finding.severity, finding.code)).collect();
     list(codes, |(severity, code)| view! { severity, code })
 }

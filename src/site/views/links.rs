@@ -12,18 +12,23 @@ use crate::site::page::{Page, list, view};
 /// The bytes of a citation that its preview shows.
 const PREVIEW: usize = 280;
 
-pub fn entry(page: &Page, entry: EntryIx) -> Value {
-    let entry = &page.audit.entries[entry];
-    view! { title: entry.title, href: page.href(&address::entry(&entry.id)), status: Status::of_entry(page.audit, entry) }
+pub fn entry(page: &Page, ix: EntryIx) -> Value {
+    page.writer.site.shared.entry_links.get(page, ix, || {
+        let entry = &page.audit.entries[ix];
+        let status = Status::of_entry(page.audit, entry);
+        view! { title: entry.title, href: page.href(&address::entry(&entry.id)), status }
+    })
 }
 
 pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIx>) -> Value {
     list(entries, |ix| entry(page, *ix))
 }
 
-pub fn study(page: &Page, study: StudyIx) -> Value {
-    let study = &page.audit.studies[study];
-    view! { title: study.plan.title, href: page.href(&address::study(&study.id)), status: Status::of_study(study) }
+pub fn study(page: &Page, ix: StudyIx) -> Value {
+    page.writer.site.shared.study_links.get(page, ix, || {
+        let study = &page.audit.studies[ix];
+        view! { title: study.plan.title, href: page.href(&address::study(&study.id)), status: Status::of_study(study) }
+    })
 }
 
 pub fn studies<'a>(page: &Page, studies: impl IntoIterator<Item = &'a StudyIx>) -> Value {

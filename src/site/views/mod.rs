@@ -6,6 +6,8 @@ pub mod links;
 pub mod plot;
 pub mod records;
 pub mod rich;
+pub mod score;
+pub mod shared;
 pub mod status;
 pub mod study;
 pub mod timeline;

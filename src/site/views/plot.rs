@@ -11,6 +11,7 @@ const MOST_ROWS: usize = 40;
 /// How many of one criterion's comparisons get a plot.
 const MOST_CLAUSES: usize = 3;
 const ROW_HEIGHT: usize = 34;
+const BAR_LABEL_HEIGHT: usize = 11;
 const AXIS_HEIGHT: usize = 24;
 
 /// A linear axis that holds some numbers with a margin on both sides.
@@ -104,8 +105,9 @@ pub fn criterion(study: &Study, id: &str, place: usize) -> Value {
         let shown: Vec<Point> = points.by_ref().take(MOST_ROWS).collect();
         let axis = Axis::holding(shown.iter().flat_map(|point| [point.value, point.bar]))?;
         let height = if shown.iter().all(|point| point.label.is_empty()) { 22 } else { ROW_HEIGHT };
-        let rows = list(shown.iter().enumerate(), |(n, point)| row(point, &axis, (n + 1) * height - 10));
-        Some(axis.plot(&shown[0].clause.source, rows, shown.len() * height + 2, points.count()))
+        let rows =
+            list(shown.iter().enumerate(), |(n, point)| row(point, &axis, BAR_LABEL_HEIGHT + (n + 1) * height - 10));
+        Some(axis.plot(&shown[0].clause.source, rows, BAR_LABEL_HEIGHT + shown.len() * height + 2, points.count()))
     };
     Value::from((0..MOST_CLAUSES).filter_map(plot).collect::<Vec<_>>())
 }

@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::status::{Status, severity};
-use super::{findings, links, rich, timeline, working};
+use super::{findings, links, rich, score, timeline, working};
 use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow};
 use crate::finding::Severity;
 use crate::site::address;
@@ -26,13 +26,14 @@ pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
         claim: shorten(&rich::text(page.audit, study.claim.as_ref()), CLAIM),
         timing: timing(page, study.headline()),
         decision: study.decision,
-        codes: findings::codes(&study.findings),
+        score: score::in_brief(page, study),
+        codes: findings::codes(study),
         trail: trail.then(|| list(&study.rows[study.rows.len().saturating_sub(TRAIL)..], step)),
     }
 }
 
 pub fn line_size(study: &Study) -> usize {
-    900 + CLAIM + study.plan.title.len() + study.rows.len().min(TRAIL) * (100 + study.id.len())
+    1_600 + CLAIM + study.plan.title.len() + study.rows.len().min(TRAIL) * (100 + study.id.len())
 }
 
 /// How a result stands to its rule and to its documents.
@@ -65,16 +66,25 @@ pub fn stage(page: &Page, ix: StudyIx) -> Value {
     }
 }
 
-/// The markup that entries show. It is made once, since every entry's page lies in the same folder.
+/// The markup on an entry's card.
+pub fn note(page: &Page, ix: StudyIx) -> Value {
+    page.writer.site.shared.study_notes.get(page, ix, || {
+        let study = &page.audit.studies[ix];
+        let (link, timing) = (links::study(page, ix), timing(page, study.headline()));
+        let view = view! { link, timing, decision: study.decision, codes: findings::codes(study) };
+        Value::safe_string(&page.component("study_note", view))
+    })
+}
+
+/// The markup under an entry's ledger.
 pub fn summary(page: &Page, ix: StudyIx) -> Value {
-    let made = page.writer.site.summaries[ix].get_or_init(|| {
+    page.writer.site.shared.study_summaries.get(page, ix, || {
         let mut piece = page.writer.page(page.path.clone());
         piece.scope = format!("s{ix}");
         let html = piece.component("study_summary", summary_view(&piece, ix));
         page.absorb(piece);
         Value::safe_string(&html)
-    });
-    made.clone()
+    })
 }
 
 fn summary_view(page: &Page, ix: StudyIx) -> Value {
@@ -99,6 +109,7 @@ fn summary_view(page: &Page, ix: StudyIx) -> Value {
     });
     view! {
         outcomes, more,
+        score: score::in_brief(page, study),
         link: links::study(page, ix),
         claim: rich::optional(page, &study.claim),
         timing: timing(page, study.headline()),

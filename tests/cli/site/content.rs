@@ -33,6 +33,33 @@ fn a_study_sets_rule_value_distance_and_deciding_items_side_by_side() {
 }
 
 #[test]
+fn the_criteria_that_were_missed_and_the_commit_are_named_wherever_a_study_is_summed_up() {
+    let project = Dir::project(&entry("a", "studies = ['s']"));
+    let more = "[[criterion]]\nid = 'sane'\nrole = 'validity'\ntest = 'r.model < 1'\n\
+                [[criterion]]\nid = 'aside'\nrole = 'report'\ntest = 'r.model > 1'\n";
+    project.seal("s", &(plan(GAIN) + more));
+    let measured = format!("measured at {}", &project.record("s", BAD)[..7]);
+    build(&project);
+    for path in ["index.html", "ledger.html"] {
+        Page::of(&project, path).shows(&format!("1 of 2 criteria met (not met: gain), {measured}"));
+    }
+    Page::of(&project, "entry/a.html").part("ledger").shows(&measured);
+    let card = Page::of(&project, "study/s.html").part("verdict");
+    card.shows("fail gain").shows("pass sane (validity)").lacks("aside");
+    Page::of(&project, "study/s.html").part("criterion-1").shows(GAIN);
+}
+
+#[test]
+fn a_criterion_is_summed_up_by_its_least_favourable_subject() {
+    let project = Dir::project("");
+    project.seal("s", &plan_with("each = 'r'\nneed_subjects = 2", RESULT, "it > 0"));
+    project.record("s", "[1, -1, 1]");
+    build(&project);
+    Page::of(&project, "index.html").part("passed").shows("2 of 3 subjects passed (not met: gain)");
+    Page::of(&project, "study/s.html").part("verdict").shows("fail gain").shows("2 of 3 subjects passed, and 2 must");
+}
+
+#[test]
 fn a_verdict_names_its_attempt_wherever_it_is_shown() {
     let project = Dir::project(&entry("a", "studies = ['s']"));
     project.seal("s", &plan(GAIN));

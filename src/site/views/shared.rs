@@ -1,0 +1,38 @@
+//! Views that many pages show, made once. They hold relative addresses, so they serve only pages that lie in a folder.
+
+use std::sync::OnceLock;
+
+use tera::Value;
+
+use crate::audit::model::Audit;
+use crate::site::page::Page;
+
+/// One view for each entry, or for each study.
+pub struct Shelf(Vec<OnceLock<Value>>);
+
+impl Shelf {
+    pub fn get(&self, page: &Page, ix: usize, make: impl FnOnce() -> Value) -> Value {
+        if page.is_in_folder() { self.0[ix].get_or_init(make).clone() } else { make() }
+    }
+}
+
+pub struct Shared {
+    pub entry_links: Shelf,
+    pub study_links: Shelf,
+    /// The markup of a study on an entry's card, and under its ledger.
+    pub study_notes: Shelf,
+    pub study_summaries: Shelf,
+}
+
+impl Shared {
+    pub fn new(audit: &Audit) -> Self {
+        let shelf = |count| Shelf(vec![OnceLock::new(); count]);
+        let studies = || shelf(audit.studies.len());
+        Self {
+            entry_links: shelf(audit.entries.len()),
+            study_links: studies(),
+            study_notes: studies(),
+            study_summaries: studies(),
+        }
+    }
+}
