@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::lfs::Pointer;
 use super::object::{self, Commit, Item, Items, Kind};
 use super::store::{Store, Unread};
-use super::walk::{CHANGE_LIMIT, DEPTH_LIMIT};
+use super::walk::{CHANGE_LIMIT, COMMIT_LIMIT, DEPTH_LIMIT};
 use super::{Checkout, CommitInfo, Content, Digest, FILE_LIMIT, History, Kept, Notes, OWN, ObjectId, Pattern};
 use super::{PinnedFile, cited_path, kept};
 use crate::finding::{Code, Fault};
@@ -211,7 +211,7 @@ impl Repo {
         while let Some((folder, id)) = folders.pop() {
             let tree = self.items(id).ok_or_else(|| self.lacks(&folder))?;
             steps += tree.len();
-            if steps > CHANGE_LIMIT || folder.matches('/').count() > DEPTH_LIMIT {
+            if steps > COMMIT_LIMIT || folder.matches('/').count() > DEPTH_LIMIT {
                 return Err(self.past_limit());
             }
             for (name, (kind, id)) in tree.iter() {
@@ -229,7 +229,7 @@ impl Repo {
 
     fn past_limit(&self) -> Fault {
         let message = format!(
-            "{} is past the limit of {CHANGE_LIMIT} changes to files, or of folders {DEPTH_LIMIT} deep",
+            "{} is past the limit of {CHANGE_LIMIT} changes to files, of {COMMIT_LIMIT} in one commit, or of folders {DEPTH_LIMIT} deep",
             self.title()
         );
         Fault::new(Code::HistoryIncomplete, message, "keep the evidence in a smaller repository")

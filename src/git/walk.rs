@@ -13,6 +13,8 @@ use super::store::Store;
 
 /// The most changes to files, over all commits, that an index holds.
 pub const CHANGE_LIMIT: usize = 20_000_000;
+/// The most in one commit. A few trees that name each other over and over can stand for billions of files.
+pub const COMMIT_LIMIT: usize = 2_000_000;
 /// The deepest that folders are followed.
 pub const DEPTH_LIMIT: usize = 256;
 /// How many bytes of trees a thread keeps for the commits to come.
@@ -91,17 +93,21 @@ pub fn changes(store: &Store, graph: &Graph, progress: &Progress) -> Changes {
         cached: 0,
         path: Vec::new(),
         at: 0,
+        steps: 0,
         found: Changes::default(),
     };
     loop {
         let start = progress.next.fetch_add(BATCH, Relaxed);
-        if start >= graph.nodes.len() {
+        if start >= graph.nodes.len() || progress.past_limit.load(Relaxed) {
             return differ.found;
         }
         for (at, node) in graph.nodes.iter().enumerate().skip(start).take(BATCH) {
+            if progress.past_limit.load(Relaxed) {
+                break;
+            }
             let mut old: Vec<_> = node.parents.iter().map(|parent| Some(graph.nodes[*parent as usize].tree)).collect();
             old.resize(old.len().max(1), None);
-            differ.at = at as u32;
+            (differ.at, differ.steps) = (at as u32, 0);
             differ.compare(Some(node.tree), &old, 0);
         }
     }
@@ -114,7 +120,9 @@ struct Differ<'a> {
     trees: FxHashMap<ObjectId, Rc<[u8]>>,
     cached: usize,
     path: Vec<u8>,
+    /// The commit in hand, and how many names differ in it so far.
     at: u32,
+    steps: usize,
     found: Changes,
 }
 
@@ -145,7 +153,8 @@ impl Differ<'_> {
         let new_tree = self.tree(new, true);
         let differing = differences(Items::new(&new_tree, like), Items::new(&old_trees[0], like));
         let steps = self.progress.steps.fetch_add(differing.len(), Relaxed);
-        if steps > CHANGE_LIMIT || depth > DEPTH_LIMIT {
+        self.steps += differing.len();
+        if steps > CHANGE_LIMIT || self.steps > COMMIT_LIMIT || depth > DEPTH_LIMIT {
             return self.progress.past_limit.store(true, Relaxed);
         }
         let mut others: Vec<_> = old_trees[1..].iter().map(|tree| Items::new(tree, like).peekable()).collect();

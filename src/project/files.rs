@@ -76,7 +76,7 @@ impl Files for Folder {
 pub fn files_under(dir: &Path) -> impl Iterator<Item = (String, bool)> {
     let walk = walkdir::WalkDir::new(dir).min_depth(1).into_iter();
     walk.filter_entry(|item| item.file_name() != ".git").flatten().filter_map(move |item| {
-        let path = item.path().strip_prefix(dir).ok()?.to_str()?.replace(std::path::MAIN_SEPARATOR, "/");
+        let path = item.path().strip_prefix(dir).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
         (!item.file_type().is_dir()).then(|| (path, item.file_type().is_file()))
     })
 }

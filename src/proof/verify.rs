@@ -14,6 +14,7 @@ use crate::finding::{Code, Fault};
 use crate::git::{Digest, Notes, ObjectId, Repo};
 use crate::project::{Files, Folder, Lock, files_under};
 use crate::site::{MANIFEST, REPORT, Site};
+use crate::text::counted;
 
 #[derive(Default)]
 pub struct Verified {
@@ -55,7 +56,9 @@ pub fn verify(dir: &Path) -> Result<Verified, Fault> {
         verified.faults.push(format!("{}: lists other files than the site has", Manifest::path(PROOF)));
     }
     verified.faults.extend(notes.iter().filter_map(|(repo, notes)| pack_fault(&audited.workspace, repo, notes)));
-    verified.remarks = remarks(&audited);
+    verified.remarks = uncommitted(&audited);
+    verified.remarks.extend(notes.iter().filter_map(|(repo, notes)| gaps(repo, notes)));
+    verified.remarks.extend(audited.audit.has_errors().then(|| "note: the audit of this project has errors".into()));
     verified.commits = audited.audit.repos.iter().filter_map(|repo| Some((repo.name.clone(), repo.commit?))).collect();
     Ok(verified)
 }
@@ -148,8 +151,15 @@ fn agrees(published: &Value, recomputed: &Value) -> bool {
     }
 }
 
+/// Only the authors' word says that they lacked an object.
+fn gaps(repo: &str, notes: &Notes) -> Option<String> {
+    let count = Some(notes.absent.len() + notes.too_large.len()).filter(|count| *count > 0)?;
+    let (objects, repo) = (counted(count, "object", "objects"), Repo::title_of(repo));
+    Some(format!("note: the proof says that its build could not read {objects} of {repo}"))
+}
+
 /// The commit vouches only for the project files that it holds.
-fn remarks(audited: &Audited) -> Vec<String> {
+fn uncommitted(audited: &Audited) -> Vec<String> {
     let source = &audited.workspace.source;
     let Some((repo, commit)) = audited.workspace.repos.own().ok().and_then(|repo| Some((repo, repo.pinned?))) else {
         return vec!["note: the project had no commit, so nothing vouches for its own files".into()];

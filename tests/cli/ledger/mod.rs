@@ -6,6 +6,7 @@ mod durability;
 mod format_1;
 mod graphs;
 mod honest;
+mod limits;
 mod proof;
 mod refusals;
 mod repositories;
