@@ -79,7 +79,8 @@ def edit_to_page(program: str, project: Path, runs: int) -> float:
 
 def check_whole(project: Path, program: str, entries: int, studies: int) -> None:
     report = json.loads(subprocess.run([program, "audit", "--json"], cwd=project, capture_output=True).stdout)
-    if (len(report["entries"]), [study["timing"] for study in report["studies"]]) != (entries, ["prospective"] * studies):
+    timings = [study["timing"] for study in report["studies"]]
+    if len(report["entries"]) != entries or timings != ["prospective"] * studies:
         sys.exit(f"the audit of {project} is not whole")
 
 

@@ -2,7 +2,6 @@
 //!
 //! The command line is the interface; [`run`] is the only public item. Data flows one way, and
 //! each module imports only those that `docs/architecture.md` lists before it.
-#![allow(dead_code, unused_imports)]
 
 mod audit;
 mod cli;

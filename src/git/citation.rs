@@ -14,10 +14,6 @@ pub const OWN: &str = ".";
 pub struct Lines(pub Vec<(u32, u32)>);
 
 impl Lines {
-    pub fn one(line: u32) -> Self {
-        Self(vec![(line, line)])
-    }
-
     pub fn is_whole(&self) -> bool {
         self.0.is_empty()
     }

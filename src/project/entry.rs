@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use crate::finding::{Span, Typed};
+use crate::finding::Typed;
 
 /// One `[[entry]]`. Citations are still text: the audit resolves them.
 #[derive(Clone, Debug)]

@@ -54,7 +54,6 @@ pub struct RegistrySpec {
 
 #[derive(Clone, Debug)]
 pub struct BookSpec {
-    pub at: Span,
     pub title: String,
     pub chapters: Vec<Typed>,
     pub glossary: Option<Typed>,
@@ -67,7 +66,6 @@ pub struct Volume {
     pub number: Option<String>,
     pub title: String,
     pub repo: Option<String>,
-    pub slug: Option<String>,
     pub standing: Option<Typed>,
 }
 

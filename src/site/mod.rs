@@ -18,7 +18,7 @@ mod views;
 use std::io;
 use std::sync::{Mutex, OnceLock};
 
-pub use self::output::{MANIFEST, Output, OutputError, Written};
+pub use self::output::{MANIFEST, Output, OutputError};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
 use self::templates::Templates;

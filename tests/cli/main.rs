@@ -1,5 +1,4 @@
 //! The program, run from outside on real git repositories.
-#![allow(dead_code)]
 
 mod expressions;
 mod harness;

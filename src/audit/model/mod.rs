@@ -97,10 +97,4 @@ impl Audit {
         }
         found.into_iter().collect()
     }
-
-    /// Everything that the site may publish from the repositories.
-    pub fn all_uses(&self) -> impl Iterator<Item = &Use> {
-        let entries = self.entries.iter().flat_map(|entry| &entry.uses);
-        entries.chain(self.studies.iter().flat_map(|study| &study.uses)).chain(&self.uses)
-    }
 }

@@ -89,7 +89,6 @@ fn volume(table: &Table, path: &str) -> Volume {
         number: entry::label(table, "number").map(|number| number.value),
         title: table.plain("title").unwrap_or_else(|| path.to_owned()),
         repo: table.plain("repo"),
-        slug: table.plain("slug"),
         standing: table.text("standing"),
     }
 }

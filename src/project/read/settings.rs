@@ -137,7 +137,6 @@ fn registry(table: &Table) -> Option<RegistrySpec> {
 
 fn book(table: &Table) -> BookSpec {
     BookSpec {
-        at: table.span(),
         title: table.plain("title").unwrap_or_else(|| "The book".into()),
         chapters: table.texts("chapters"),
         glossary: table.text("glossary"),
