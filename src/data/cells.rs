@@ -26,13 +26,15 @@ pub struct Rows<'a> {
     text: &'a str,
     at: usize,
     separator: u8,
+    /// Where the last row that was passed over for having only separators starts.
+    pub emptied: Option<usize>,
 }
 
 const PADDING: [char; 2] = [' ', '\r'];
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, at: usize, separator: u8) -> Self {
-        Self { text, at, separator }
+        Self { text, at, separator, emptied: None }
     }
 
     /// Fills `cells` with the next row that is not blank; false at the end of the text.
@@ -49,6 +51,9 @@ impl<'a> Rows<'a> {
             // A lone `""` is how a writer says that the only cell of a row is empty.
             if cells.iter().any(|cell| !cell.text.trim_ascii().is_empty()) || (cells.len() == 1 && cells[0].quoted) {
                 return Ok(true);
+            }
+            if cells.len() > 1 {
+                self.emptied = Some(cells[0].at);
             }
         }
         Ok(false)
@@ -72,9 +77,19 @@ impl<'a> Rows<'a> {
                 }
             }
         }
-        let len = rest.bytes().position(|byte| byte == self.separator || byte == b'\n').unwrap_or(rest.len());
-        self.at = at + len;
-        Ok(Cell { at, text: rest[..len].trim_end_matches(PADDING), quoted: false })
+        let len = rest.bytes().position(|byte| byte == self.separator || matches!(byte, b'\n' | b'\r'));
+        let (text, after) = rest.split_at(len.unwrap_or(rest.len()));
+        let after = after.trim_start_matches(PADDING);
+        if !self.ends_cell(after) {
+            let hint = "save the file with one kind of line end, or quote the cell";
+            return Err(Refusal::new(at, "a lone carriage return may end a row or be part of a cell", hint));
+        }
+        self.at = self.text.len() - after.len();
+        Ok(Cell { at, text: text.trim_end_matches(PADDING), quoted: false })
+    }
+
+    fn ends_cell(&self, rest: &str) -> bool {
+        rest.bytes().next().is_none_or(|byte| byte == self.separator || byte == b'\n')
     }
 
     /// What stands between the quotes and what follows them, given all that follows the opening one.
@@ -84,8 +99,7 @@ impl<'a> Rows<'a> {
             end += 2 + rest[end + 2..].find('"')?;
         }
         let (text, after) = (&rest[..end], rest[end + 1..].trim_start_matches(PADDING));
-        let ends = after.bytes().next().is_none_or(|byte| byte == self.separator || byte == b'\n');
         let spans_rows = self.separator == b'\t' && text.contains('\n') && text.contains('\t');
-        (ends && !spans_rows).then_some((text, after))
+        (self.ends_cell(after) && !spans_rows).then_some((text, after))
     }
 }

@@ -82,7 +82,10 @@ fn read(text: &str, start: usize, separator: u8) -> Result<Tree, Refusal> {
     }
     let mut tree = Tree::default();
     tree.keys.push(column_names(&header)?);
+    let mut gap = None;
+    rows.emptied = None;
     while rows.next_into(&mut cells)? {
+        gap = gap.or(rows.emptied);
         check_row(&header, written, &cells, tree.level(1).len() < 10)?;
         let first = tree.level(2).len() as u32;
         for cell in &cells[..header.len()] {
@@ -90,6 +93,11 @@ fn read(text: &str, start: usize, separator: u8) -> Result<Tree, Refusal> {
             tree.level(2).push(node);
         }
         tree.level(1).push(Node::Object { at: cells[0].at as u32, first, keys: 0, nesting: 1 });
+    }
+    // Where rows have names, one without is a blank. Among bare numbers it is also how a row of NaN is written.
+    if let Some(at) = gap.filter(|_| !tree.level(2).iter().any(|node| matches!(node, Node::Text { .. }))) {
+        let hint = "delete the row if it is blank; if it is data, add a column that names each row";
+        return Err(Refusal::new(at, "an empty row among numbers may be a blank row or missing values", hint));
     }
     let len = tree.level(1).len() as u32;
     tree.level(0).push(Node::List { at: 0, first: 0, len, nesting: 2 });

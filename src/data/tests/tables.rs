@@ -36,6 +36,7 @@ fn a_cell_is_a_json_number_or_null_or_text() {
     assert_eq!(read("m.csv", "x\n1\n\"\"\n"), r#"[{"x": 1}, {"x": null}]"#);
     assert_eq!(read("m.tsv", "a\tb\tc\n1,2\t1.200\t0.5\n"), r#"[{"a": "1,2", "b": 1.2, "c": 0.5}]"#);
     assert_eq!(read("m.csv", "a,b\n"), "[]");
+    assert_eq!(read("m.csv", ",\na,b\r\r\n\n1,2\r\r\n,\n"), r#"[{"a": 1, "b": 2}]"#);
 }
 
 #[test]
@@ -61,6 +62,8 @@ fn what_could_be_misread_is_refused_with_the_cause_and_the_fix() {
         ("doc;x\na;1.250\nb;0,5\n", &["line 3", "mix"]),
         ("doc;x, mean\na;0,25\nb;1,5\n", &["also at semicolons", "`sep=;`"]),
         ("doc,x\na,1e9999\n", &["limit"]),
+        ("x,y\n1,2\n,\n3,4\n", &["line 3", "missing values"]),
+        ("x,y\r1,2\r3,4\r\n", &["carriage return"]),
         ("", &["empty"]),
     ] {
         refused("m.csv", text, words);
