@@ -112,6 +112,7 @@ fn project_versions<'a>(repo: &'a Repo, prefix: &str, ledger: &Ledger) -> (Vec<V
     let mut own = versions(repo, &folders.remove(prefix).unwrap_or_default());
     let (mut homes, mut borrowed) = (vec![prefix], BTreeMap::new());
     let entries_changes = |folder: &str| history.changes(&format!("{folder}{ENTRIES}"));
+    let is_ours = |version: &Version| version.hashes.iter().flatten().any(|hash| ledger.sealed_by(*hash).is_some());
     while let Some(home) = homes.pop().filter(|_| !folders.is_empty()) {
         let blobs: FxHashSet<_> = own.iter().map(|version| version.change.blob).collect();
         let arrival = entries_changes(home).first().map(|change| change.commit);
@@ -121,8 +122,6 @@ fn project_versions<'a>(repo: &'a Repo, prefix: &str, ledger: &Ledger) -> (Vec<V
                     || history.changes(path).iter().any(|change| blobs.contains(&change.blob))
             };
             let related = versions(repo, &paths.iter().copied().filter(is_related).collect::<Vec<_>>());
-            let is_ours =
-                |version: &Version| version.hashes.iter().flatten().any(|hash| ledger.sealed_by(*hash).is_some());
             let left = entries_changes(folder).pop().filter(|last| last.blob.is_none());
             let is_former = left.is_some_and(|left| Some(left.commit) == arrival || related.iter().any(is_ours));
             if is_former {
@@ -133,11 +132,18 @@ fn project_versions<'a>(repo: &'a Repo, prefix: &str, ledger: &Ledger) -> (Vec<V
             !is_former
         });
     }
-    (own, borrowed.into_values().flatten().collect())
+    // A study that moved here from a project that lives on brings its past along.
+    let has_left = |path: &str| history.changes(path).last().is_some_and(|last| last.blob.is_none());
+    let (moved, borrowed): (Vec<_>, _) =
+        borrowed.into_values().flatten().partition(|version| is_ours(version) && has_left(version.change.path));
+    own.extend(moved);
+    (own, borrowed)
 }
 
 fn lost(repo: &Repo, versions: &[Version], ledger: &Ledger) -> BTreeMap<String, Vec<Lost>> {
-    let present: FxHashSet<Digest> = ledger.chains.iter().flat_map(|chain| chain.hashes()).collect();
+    // A row that was moved away from its seal breaks the chain that it lands in, and is still missing from its own.
+    let sound = ledger.chains.iter().filter(|chain| chain.findings.is_empty());
+    let settled: FxHashSet<Digest> = sound.flat_map(|chain| chain.hashes()).collect();
     let mut owned_up: FxHashMap<Digest, BTreeSet<usize>> = FxHashMap::default();
     for (study, chain) in ledger.chains.iter().enumerate() {
         for text in chain.corrections().flat_map(|(_, corrected)| &corrected.lost_rows) {
@@ -153,7 +159,8 @@ fn lost(repo: &Repo, versions: &[Version], ledger: &Ledger) -> BTreeMap<String, 
         let study = ledger.sealed_by(*seal).or_else(same_name);
         let owner = study.map_or_else(|| *gone.entry(*seal).or_insert(id), |study| &ledger.ids[study]);
         let is_owned_up = |hash| owned_up.get(hash).is_some_and(|by| study.is_none_or(|study| by.contains(&study)));
-        let missing = hashes.iter().enumerate().filter(|(_, hash)| !present.contains(*hash) && !is_owned_up(*hash));
+        let is_present = |hash| settled.contains(&hash) || study.is_some_and(|study| ledger.chains[study].holds(hash));
+        let missing = hashes.iter().enumerate().filter(|(_, hash)| !is_present(**hash) && !is_owned_up(*hash));
         let missing: Vec<usize> = missing.filter(|(_, hash)| met.insert(**hash)).map(|(index, _)| index).collect();
         if missing.is_empty() {
             continue;

@@ -22,6 +22,11 @@ impl Firsts<'_> {
         self.commits.iter().any(|earlier| other.commits.iter().any(|later| self.precedes(other, *earlier, *later)))
     }
 
+    /// Whether a commit is one of these, or comes after one.
+    pub fn any_within(&self, head: ObjectId) -> bool {
+        self.history.is_some_and(|history| self.commits.iter().any(|first| history.leads_to(*first, head)))
+    }
+
     /// Whether one of these is one of the other's too.
     pub fn any_with(&self, other: &Firsts) -> bool {
         self.commits.iter().any(|commit| other.commits.contains(commit))

@@ -57,6 +57,8 @@ pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Se
         seen.extend(past(workspace, name, citation));
     }
     seen.extend(chain.rules().flat_map(|(_, rule)| rule.seen.iter().cloned()));
+    let head = |name: &String| Some((name.clone(), workspace.current(name).ok()?.1));
+    sealed.heads = workspace.repos.0.keys().filter_map(head).collect();
     (sealed.seen, sealed.reason) = (seen, Some(reason.to_owned()));
     Ok(tidied(sealed))
 }
@@ -78,6 +80,7 @@ fn freeze(workspace: &Workspace, id: &str) -> Result<(PlanFile, Sealed), Refusal
     let Some(plan) = file.plan.clone() else { return Err(Refusal::Findings(file.findings)) };
     let mut findings: Vec<Finding> = file.findings.clone();
     findings.extend(plans::faults(workspace, &file, &plan));
+    findings.extend(cycle(workspace, id, &plan).map(|(index, fault)| fault.at(&file.span(&Field::After(index)))));
     findings.retain(Finding::is_error);
     let (mut documents, mut fixed) = (Vec::new(), BTreeMap::new());
     for (index, citation) in plan.documents.iter().enumerate() {
@@ -95,7 +98,27 @@ fn freeze(workspace: &Workspace, id: &str) -> Result<(PlanFile, Sealed), Refusal
     if !findings.is_empty() {
         return Err(Refusal::Findings(findings));
     }
-    Ok((file, Sealed { reason: None, plan, documents, fixed, seen: Vec::new() }))
+    Ok((file, Sealed { reason: None, plan, documents, fixed, seen: Vec::new(), heads: BTreeMap::new() }))
+}
+
+/// The item of `after` through which a study would wait for itself.
+fn cycle(workspace: &Workspace, id: &str, plan: &Plan) -> Option<(usize, Fault)> {
+    let (ledger, mut met) = (&workspace.ledger, BTreeSet::new());
+    let mut leads_back = |first: &String| {
+        let mut next = vec![first.clone()];
+        while let Some(name) = next.pop() {
+            let Some(stage) = ledger.named(&name).filter(|stage| met.insert(*stage)) else { continue };
+            if ledger.ids[stage] == id {
+                return true;
+            }
+            let file = read_plan(&*workspace.source.files, &ledger.ids[stage], &workspace.settings);
+            next.extend(file.and_then(|file| file.plan).into_iter().flat_map(|plan| plan.after));
+        }
+        false
+    };
+    let index = plan.after.iter().position(&mut leads_back)?;
+    let message = format!("`after` goes round in a cycle, from `{id}` through `{}`", plan.after[index]);
+    Some((index, Fault::new(Code::Config, message, "remove one of its steps")))
 }
 
 fn document(workspace: &Workspace, citation: &Citation) -> Result<Pin, Fault> {

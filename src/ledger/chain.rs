@@ -91,6 +91,11 @@ impl Chain {
         Self { findings: vec![finding], ..Self::parse(name, b"") }
     }
 
+    /// Whether some line has this hash, be it a row or not.
+    pub fn holds(&self, hash: Digest) -> bool {
+        self.known.contains_key(&hash)
+    }
+
     /// Why a row cannot follow those read so far.
     fn misfit(&self, row: &Row) -> Option<Fault> {
         let is = |hash: &Digest, wanted: fn(&Body) -> bool| {

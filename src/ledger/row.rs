@@ -67,6 +67,9 @@ pub struct Sealed {
     /// The inputs with `@REV`.
     pub fixed: BTreeMap<String, Pins>,
     pub seen: Vec<Seen>,
+    /// In an amendment, where each repository stood. Its writer had all that these commits reach.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub heads: BTreeMap<String, ObjectId>,
 }
 
 impl Sealed {

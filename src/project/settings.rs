@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::finding::{Span, Typed};
+use crate::finding::Typed;
 
 #[derive(Clone, Debug, Default)]
 pub struct SiteSpec {

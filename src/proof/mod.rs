@@ -18,7 +18,7 @@ use crate::site::{Sink, Site};
 const RELEASE: &str = env!("ENCYCLO_RELEASE");
 
 /// What a proof or a vendored folder makes public.
-pub const CARRIES: &str = "carries whole cited files, and the history's file names, authors and messages";
+pub const CARRIES: &str = "carries whole cited files, with the earlier versions that the audit compared, and the history's file names, authors and messages";
 
 /// Makes every file of a site, and then its proof.
 pub fn render(site: &Site, workspace: &Workspace, sink: Sink) -> io::Result<()> {

@@ -48,6 +48,11 @@ impl Ruling {
     }
 }
 
+/// Whether one of a rule's claims reads only inputs that are fixed.
+pub fn claims_the_known(rule: &Rule, sealed: &Sealed) -> bool {
+    rule.claim_inputs().iter().any(|read| read.iter().all(|name| sealed.fixed.contains_key(name)))
+}
+
 pub fn undecidable(why: &str) -> Judgement {
     Judgement { verdict: Verdict::Undecidable, subjects: Vec::new(), note: Some(why.to_owned()), limit: None }
 }
@@ -88,8 +93,8 @@ impl<'a> Case<'a> {
         fresh.filter_map(|(name, _)| inputs.get(name)).flat_map(OneOrList::as_slice).collect()
     }
 
-    /// Whether a rule's writer had this content: in a fresh input, or in a result recorded before.
-    fn saw(&self, rule: &SealedRule, file: &PinnedFile) -> bool {
+    /// Whether a rule's writer had this content: in a fresh input, in a result recorded before, or in a commit.
+    fn saw(&self, rule: &SealedRule, file: &PinnedFile, births: &Firsts) -> bool {
         let recorded = |link: &Link| match &link.row.body {
             Body::Result(result) => {
                 result.inputs.values().flat_map(OneOrList::as_slice).any(|pin| pin.blob == file.blob)
@@ -98,15 +103,18 @@ impl<'a> Case<'a> {
         };
         let seen = &rule.sealed.seen;
         let content = (!seen.is_empty()).then(|| file.content.sha256_line_ends_aside());
-        seen.iter().any(|seen| Some(seen.sha256) == content) || self.chain.lineage(rule.link).any(recorded)
+        seen.iter().any(|seen| Some(seen.sha256) == content)
+            || self.chain.lineage(rule.link).any(recorded)
+            || rule.sealed.heads.get(&file.repo).is_some_and(|head| births.any_within(*head))
     }
 
     fn file_timing(&self, rule: &SealedRule, file: &PinnedFile) -> (Timing, Basis) {
-        let by_ancestry = match rule.firsts.timing(&self.births(file)) {
+        let births = self.births(file);
+        let by_ancestry = match rule.firsts.timing(&births) {
             Timing::Retrospective if self.holdings.uncertain => Timing::Unknown,
             timing => timing,
         };
-        if by_ancestry == Timing::Retrospective || self.saw(rule, file) {
+        if by_ancestry == Timing::Retrospective || self.saw(rule, file, &births) {
             (Timing::Retrospective, Basis::Ancestry)
         } else if memchr::memmem::find(&file.content.bytes, rule.link.hash.to_string().as_bytes()).is_some() {
             (Timing::Prospective, Basis::Hash)
@@ -118,8 +126,7 @@ impl<'a> Case<'a> {
     /// Whether one of a rule's claims reads nothing that was still to come.
     pub fn has_stale_claim(&self, rule: usize) -> bool {
         let SealedRule { sealed, ready, .. } = &self.rules[rule];
-        let is_fixed = |name: &String| sealed.fixed.contains_key(name);
-        ready.as_ref().is_ok_and(|(rule, _)| rule.claim_inputs().iter().any(|read| read.iter().all(is_fixed)))
+        ready.as_ref().is_ok_and(|(rule, _)| claims_the_known(rule, sealed))
     }
 
     /// How a rule stands to evidence. The basis is `hash` only if every file has that basis.

@@ -112,8 +112,12 @@ pub fn of_rows(case: &Case, results: &[Scored]) -> Vec<Finding> {
     for (index, rule) in case.rules.iter().enumerate() {
         if let Some(result) = results.iter().find(|result| !result.shown.exploratory && result.governing < index) {
             let (line, row) = (rule.link.line, result.link.line);
-            let message =
-                format!("the amendment in row {line} of `{}` came too late to govern the result in row {row}", case.id);
+            let what = if case.has_stale_claim(index) {
+                "has a claim that reads only what was known beforehand, so it does not"
+            } else {
+                "came too late to"
+            };
+            let message = format!("the amendment in row {line} of `{}` {what} govern the result in row {row}", case.id);
             disclose(Code::AmendedAfterResult, line, message, "the verdict is shown under every rule");
         }
     }
@@ -154,8 +158,11 @@ fn lost_verdict(case: &Case, recorded: &Recorded, lost: &[String]) -> Verdict {
         .map_or(Verdict::Undecidable, |sealed| case.verdict_under(sealed, &inputs))
 }
 
-/// What each of a correction's lost rows was, and the verdict of each result among them.
-pub fn lost_rows(case: &Case, lost: &[String]) -> Vec<(String, Option<Verdict>)> {
+/// A result that the ledger lost: the study that it was written for, and its verdict.
+pub type LostResult = (String, Verdict);
+
+/// What each of a correction's lost rows was, and each result among them.
+pub fn lost_rows(case: &Case, lost: &[String]) -> Vec<(String, Option<LostResult>)> {
     let describe = |text: &String| {
         let Ok(row) = ledger::parse_row(text) else { return ("an unreadable row".to_owned(), None) };
         let verdict =
@@ -171,14 +178,14 @@ pub fn lost_rows(case: &Case, lost: &[String]) -> Vec<(String, Option<Verdict>)>
             row.at,
             back.as_deref().unwrap_or("")
         );
-        (words, verdict.filter(|_| back.is_none()))
+        (words, verdict.filter(|_| back.is_none()).map(|verdict| (row.study, verdict)))
     };
     lost.iter().map(describe).collect()
 }
 
 /// A result that did not pass and that a passing headline follows. The order of lines is not enough to go
 /// by: a merge may have put it later, or it may have been recorded after a run that came later.
-pub fn earlier_attempt(case: &Case, results: &[Scored], best: &Scored, lost: &[Verdict]) -> Option<Finding> {
+pub fn earlier_attempt(case: &Case, results: &[Scored], best: &Scored, lost: &[LostResult]) -> Option<Finding> {
     let births = |result: &Scored| {
         let files = result.inputs.values().flat_map(OneOrList::as_slice);
         files.map(|file| (file.blob, case.births(file))).collect::<Vec<_>>()
@@ -186,7 +193,8 @@ pub fn earlier_attempt(case: &Case, results: &[Scored], best: &Scored, lost: &[V
     let born_first = |other: &Scored| {
         let (theirs, ours) = (births(other), births(best));
         let mut only_ours = ours.iter().filter(|(blob, _)| theirs.iter().all(|(other, _)| other != blob));
-        only_ours.any(|(_, later)| theirs.iter().all(|(_, earlier)| !later.any_before(earlier)))
+        let only_theirs = || theirs.iter().filter(|(blob, _)| ours.iter().all(|(other, _)| other != blob));
+        only_ours.any(|(_, later)| only_theirs().any(|(_, earlier)| earlier.any_before(later)))
     };
     let follows = |other: &Scored| case.chain.lineage(other.link).any(|link| link.hash == best.link.hash);
     let earlier = results
@@ -199,7 +207,10 @@ pub fn earlier_attempt(case: &Case, results: &[Scored], best: &Scored, lost: &[V
             let roles: String = roles.iter().filter(|(has, _)| *has).map(|(_, role)| *role).collect();
             format!("row {} ({roles}{})", other.link.line, other.verdict())
         }
-        None => format!("a row that was lost ({})", lost.iter().find(|verdict| **verdict != Verdict::Pass)?),
+        None => {
+            let (study, verdict) = lost.iter().find(|(_, verdict)| *verdict != Verdict::Pass)?;
+            format!("a row of `{study}` that was lost ({verdict})")
+        }
     };
     let message = format!("the pass of `{}` follows an attempt that did not pass: {what}", case.id);
     Some(Finding::new(

@@ -8,7 +8,7 @@ pub mod plans;
 mod results;
 pub mod versions;
 
-pub use case::Case;
+pub use case::{Case, claims_the_known};
 pub use documents::holds;
 
 use super::Holdings;
@@ -19,6 +19,7 @@ use crate::gate::Verdict;
 use crate::git::Excerpt;
 use crate::ledger::{Body, Link, OneOrList};
 use crate::project::plan::{Field, Plan};
+use disclosures::LostResult;
 use documents::Frozen;
 use results::Scored;
 
@@ -126,8 +127,8 @@ fn publish(study: &mut Study, result: Scored) {
     study.results.push(result.shown);
 }
 
-/// A row of the timeline. The verdicts of the results that it owns up to losing go to `lost_verdicts`.
-fn row(case: &Case, link: &Link, text: &mut Resolver, lost_verdicts: &mut Vec<Verdict>) -> StudyRow {
+/// A row of the timeline. The results that it owns up to losing go to `lost_results`.
+fn row(case: &Case, link: &Link, text: &mut Resolver, lost_results: &mut Vec<LostResult>) -> StudyRow {
     let at = case.chain.span(link.line);
     let mut say = |words: &String| text.say(&Typed { value: words.clone(), at: at.clone() }, Voice::Row);
     let (reason, then, concerns, lost) = match &link.row.body {
@@ -140,7 +141,7 @@ fn row(case: &Case, link: &Link, text: &mut Resolver, lost_verdicts: &mut Vec<Ve
         Body::Withdrawal { reason } => (Some(reason), &[][..], &[][..], &[][..]),
     };
     let lost = if case.rules.is_empty() { Vec::new() } else { disclosures::lost_rows(case, lost) };
-    lost_verdicts.extend(lost.iter().filter_map(|(_, verdict)| *verdict));
+    lost_results.extend(lost.iter().filter_map(|(_, result)| result.clone()));
     StudyRow {
         line: link.line,
         hash: link.hash,

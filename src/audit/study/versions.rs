@@ -37,7 +37,7 @@ fn blobs<'a>(files: impl IntoIterator<Item = &'a Arc<PinnedFile>>) -> FxHashSet<
 pub fn prior_look(case: &Case, result: &Scored, documents: &[Frozen]) -> Option<Finding> {
     let (rule, files) = (&case.rules[result.governing], case.fresh(result.governing, &result.inputs));
     let disclose = |what: String| {
-        let message = format!("{what}, and differs from what row {} records", result.link.line);
+        let message = format!("{what}, and is not what row {} is judged on", result.link.line);
         let hint = "a rule written with another run in view can be fitted to it";
         Some(Finding::new(Code::PriorLook, &case.chain.span(result.link.line), message, hint))
     };

@@ -8,10 +8,12 @@ pub mod seal;
 pub mod withdraw;
 
 use super::{Context, Failure};
+use crate::audit::study::claims_the_known;
 use crate::audit::{Place, Workspace, rev};
 use crate::compose::{self, Refusal};
+use crate::gate::Rule;
 use crate::git::Digest;
-use crate::ledger::{self, Body, Chain, Writer};
+use crate::ledger::{self, Body, Chain, Sealed, Writer};
 
 /// A project that no one else can append to, read after the last writer has left.
 struct Desk<'a> {
@@ -93,4 +95,17 @@ fn named(ids: &[&String]) -> String {
         [id] => (*id).clone(),
         _ => format!("{} studies", ids.len()),
     }
+}
+
+/// What to tell the writer of a rule that can never be prospective.
+fn caution(id: &str, sealed: &Sealed) -> Option<String> {
+    let effect = match sealed.reason {
+        Some(_) => "this amendment cannot take over from the rule before it",
+        None => "its results will be retrospective",
+    };
+    Rule::compile(&sealed.plan).is_ok_and(|rule| claims_the_known(&rule, sealed)).then(|| {
+        format!(
+            "Note: a claim of {id} reads no fresh input, so {effect}. To check a known file, amend the criterion to `role = \"validity\"`."
+        )
+    })
 }

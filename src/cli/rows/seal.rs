@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Desk, all_or_none, named};
+use super::{Desk, all_or_none, caution, named};
 use crate::cli::{Context, Outcome, Status};
 use crate::compose;
 use crate::ledger::Body;
@@ -35,10 +35,12 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let seals = all_or_none(seals)?;
     let ids: Vec<&String> = studies.iter().map(|study| &ledger.ids[*study]).collect();
     let saw: Vec<bool> = seals.iter().map(|sealed| !sealed.seen.is_empty()).collect();
+    let cautions: Vec<String> = ids.iter().zip(&seals).filter_map(|(id, sealed)| caution(id, sealed)).collect();
     desk.append(studies.iter().copied().zip(seals.into_iter().map(|sealed| Body::Seal(Box::new(sealed)))).collect())?;
     for (id, saw) in ids.iter().zip(&saw) {
         context.note(format!("Sealed {id}{}.", if *saw { ", noting the evidence that exists already" } else { "" }));
     }
+    cautions.into_iter().for_each(|note| context.note(note));
     let record = if let [id] = ids[..] { id.as_str() } else { "--all" };
     let run = if saw.contains(&false) { "push, run the experiment, commit its results, and " } else { "" };
     desk.next(&format!("Seal {}", named(&ids)), &format!("\nThen {run}`encyclo record {record}`."));

@@ -290,3 +290,39 @@ fn holding_the_lock_back_hides_no_earlier_run() {
     dir.run(&["record", "s"]);
     dir.shows("s", "pass, unordered", &["not-prospective", "pin-behind", "unrecorded-result"]);
 }
+
+#[test]
+fn a_row_that_is_moved_to_another_file_or_left_behind_in_a_move_is_lost() {
+    let dir = failed();
+    dir.write("ledger/old.jsonl", dir.read(ROWS).lines().last().unwrap());
+    dir.edit_rows(|rows| rows.truncate(1)).commit();
+    dir.record("s", GOOD);
+    dir.ends(1, &["gate", "s"]).says("ledger-rewritten");
+
+    let old = failed();
+    old.write("new/entries.toml", old.read("entries.toml")).git(&["mv", "ledger", "new"]);
+    let new = old.inside("new");
+    new.commit();
+    new.shows("s", "fail, prospective", &[]);
+    old.git(&["reset", "-q", "--soft", "HEAD~"]);
+    new.edit_rows(|rows| rows.truncate(1)).commit();
+    new.ends(1, &["gate", "s"]).says("ledger-rewritten");
+}
+
+#[test]
+fn an_amendment_has_seen_what_was_committed_under_any_path() {
+    let own = sealed();
+    own.write("tmp.json", BAD).commit();
+    own.amend(&plan(EASY));
+    own.run(&["record", "s", "--input", "r=tmp.json"]);
+    own.shows("s", "fail, prospective", &["amended-after-result", "input-changed"]);
+
+    let (dir, lab) = with_lab("");
+    dir.seal("s", &plan_in_lab());
+    lab.write("tmp.json", BAD).commit();
+    dir.amend(&plan_with("", "lab/scores.json", EASY));
+    dir.commit();
+    lab.write("scores.json", BAD).commit();
+    dir.run(&["record", "s"]);
+    dir.shows("s", "fail, unordered", &["amended-after-result", "not-prospective"]);
+}

@@ -178,3 +178,26 @@ fn text_beside_frozen_lines_may_change() {
     dir.write("log.md", "# Our log\n\nGain 0.05.\nDone.\n").record("s", GOOD);
     dir.shows("s", "pass, prospective", &[]);
 }
+
+#[test]
+fn a_later_run_is_no_earlier_attempt_even_without_history() {
+    let dir = sealed();
+    dir.record("s", GOOD);
+    dir.write("later.json", BAD).commit();
+    dir.run(&["record", "s", "--exploratory", "--input", "r=later.json"]);
+    dir.commit();
+    for dir in [dir.clone_to("shallow", &["--depth", "1"]), dir] {
+        assert!(!codes(&dir.report()).contains(&"earlier-attempt"));
+    }
+}
+
+#[test]
+fn an_amendment_that_can_never_govern_says_why() {
+    let dir = sealed();
+    let known = dir.write("known.json", BAD).commit();
+    let plan = plan("k.model > 0.5").replace("[inputs]", &format!("[inputs]\nk = 'known.json@{known}'"));
+    dir.write(PLAN, plan).run(&["amend", "s", "--reason", "A baseline."]).says("reads no fresh input");
+    dir.commit();
+    dir.record("s", GOOD);
+    assert!(dir.report()["findings"][0]["message"].as_str().unwrap().contains("known beforehand"));
+}

@@ -88,3 +88,12 @@ fn wrong_usage_is_status_two() {
     }
     Dir::new().ends(2, &["build"]).says("entries.toml");
 }
+
+#[test]
+fn a_study_that_would_wait_for_itself_is_not_sealed() {
+    let dir = Dir::project("");
+    dir.write("ledger/t.toml", plan_with("after = ['s']", RESULT, GAIN));
+    for after in ["after = ['s']", "after = ['t']"] {
+        dir.write(PLAN, plan_with(after, RESULT, GAIN)).ends(1, &["seal", "s"]).says("cycle");
+    }
+}
