@@ -60,6 +60,11 @@ for (const path of kinds) {
   });
 }
 
+test("on a phone the registry shows every column without scrolling", () =>
+  visit(base, "registry.html", async (page) => {
+    assert.ok(await page.locator(".scroll").evaluate((box) => box.scrollWidth <= box.clientWidth));
+  }, { viewport: { width: 375, height: 700 } }));
+
 test("search results and previews are accessible", async () => {
   for (const colorScheme of /** @type {const} */ (["light", "dark"])) {
     await visit(base, "entry/sieve.html", async (page) => {

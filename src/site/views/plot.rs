@@ -10,7 +10,7 @@ use crate::site::page::{list, view};
 const MOST_ROWS: usize = 40;
 /// How many of one criterion's comparisons get a plot.
 const MOST_CLAUSES: usize = 3;
-const ROW_HEIGHT: usize = 34;
+const ROW_HEIGHT: usize = 38;
 const BAR_LABEL_HEIGHT: usize = 11;
 const AXIS_HEIGHT: usize = 24;
 
@@ -103,6 +103,8 @@ pub fn criterion(study: &Study, id: &str, place: usize) -> Value {
     let plot = |clause: usize| {
         let mut points = points(study, id, place, clause);
         let shown: Vec<Point> = points.by_ref().take(MOST_ROWS).collect();
+        // Equalities that all hold leave no distance to draw.
+        shown.iter().find(|point| point.comparison.operator != "==" || point.clause.truth != Some(true))?;
         let axis = Axis::holding(shown.iter().flat_map(|point| [point.value, point.bar]))?;
         let height = if shown.iter().all(|point| point.label.is_empty()) { 22 } else { ROW_HEIGHT };
         let rows =

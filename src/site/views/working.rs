@@ -5,10 +5,13 @@ use tera::Value;
 use super::status::Status;
 use super::{links, plot, rich};
 use crate::audit::model::{Study, StudyResult, StudyRule};
-use crate::gate::{Clause, Subject, Working};
+use crate::gate::{Clause, Subject, Verdict, Working};
 use crate::project::plan::{Criterion, Plan};
 use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
+
+/// A criterion that passed folds a longer list of deciding items away. One that did not pass always shows them.
+const UNFOLDED_ITEMS: usize = 3;
 
 /// A rule's criteria with no result: what was promised.
 pub fn promised(page: &Page, study: &Study) -> Value {
@@ -28,8 +31,8 @@ fn criteria(page: &Page, study: &Study, rule: Option<&StudyRule>, subjects: &[&S
             view! {
                 label: label(subject),
                 status: Status::of_verdict(outcome.verdict),
-                test: working(page, study, &outcome.test),
-                fails_if: outcome.fails_if.as_ref().map(|fails_if| working(page, study, fails_if)),
+                test: working(page, study, &outcome.test, outcome.verdict),
+                fails_if: outcome.fails_if.as_ref().map(|fails_if| working(page, study, fails_if, outcome.verdict)),
             }
         });
         let text = match rule.and_then(|rule| rule.texts.get(place)) {
@@ -72,10 +75,10 @@ fn terms(plan: &Plan) -> Value {
     }
 }
 
-fn working(page: &Page, study: &Study, working: &Working) -> Value {
+fn working(page: &Page, study: &Study, working: &Working, verdict: Verdict) -> Value {
     let explained = working.clauses.iter().any(|clause| clause.reason == working.reason);
     view! {
-        clauses: list(&working.clauses, |own| clause(page, study, own)),
+        clauses: list(&working.clauses, |own| clause(page, study, own, verdict)),
         several: working.clauses.len() > 1,
         truth: truth(working.truth),
         reason: working.reason.as_ref().filter(|_| !explained),
@@ -83,10 +86,11 @@ fn working(page: &Page, study: &Study, working: &Working) -> Value {
     }
 }
 
-fn clause(page: &Page, study: &Study, clause: &Clause) -> Value {
+fn clause(page: &Page, study: &Study, clause: &Clause, verdict: Verdict) -> Value {
     let tallies = list(&clause.tallies, |tally| {
         let items = list(&tally.items, |item| view! { label: item.label, truth: truth(item.truth), shown: item.shown });
-        view! { summary: tally.summary, items, more: tally.more }
+        let folded = verdict == Verdict::Pass && tally.items.len() > UNFOLDED_ITEMS;
+        view! { summary: tally.summary, items, folded, more: tally.more }
     });
     view! {
         tallies,
@@ -102,9 +106,28 @@ fn clause(page: &Page, study: &Study, clause: &Clause) -> Value {
 pub fn comparison(clause: &Clause) -> Option<Value> {
     let sides = clause.comparison.as_ref()?;
     Some(view! {
-        left: sides.left, operator: sides.operator, right: sides.right,
+        left: sides.left, relation: relation(sides.operator, clause.truth), right: sides.right,
         distance: sides.distance, bar_on_left: sides.bar_on_left,
     })
+}
+
+/// What stands between the two sides. One that does not hold is negated, so that a page never prints a falsehood.
+fn relation(operator: &str, truth: Option<bool>) -> &str {
+    match (operator, truth == Some(false)) {
+        (">=", false) => "≥",
+        ("<=", false) => "≤",
+        ("==", false) | ("!=", true) => "=",
+        ("!=", false) | ("==", true) => "≠",
+        (">=", true) => "not ≥",
+        ("<=", true) => "not ≤",
+        (">", true) => "not >",
+        ("<", true) => "not <",
+        ("in", true) => "not in",
+        ("not in", true) => "in",
+        ("is", true) => "is not",
+        ("is not", true) => "is",
+        _ => operator,
+    }
 }
 
 pub fn truth(truth: Option<bool>) -> &'static str {

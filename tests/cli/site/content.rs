@@ -26,10 +26,64 @@ fn a_study_sets_rule_value_distance_and_deciding_items_side_by_side() {
     project.record("s", r#"{"model": 0.62, "baseline": 0.6, "runs": [2, 0.25, 3]}"#);
     build(&project);
     let page = Page::of(&project, "study/s.html");
-    page.part("criteria").shows(GAIN).shows("0.02 >= 0.05").shows("short by 0.03").shows("runs[1]").shows("0.25");
+    page.part("criteria").shows(GAIN).shows("0.02 not ≥ 0.05").shows("short by 0.03").shows("runs[1]").shows("0.25");
     page.part("criteria").shows("0.02 against a bar of 0.05");
     page.part("verdict").shows("fail prospective").shows("not in what order they were done");
     Page::of(&project, "index.html").part("failed").shows("The model gains");
+}
+
+/// The working of one criterion for each test, on some evidence.
+fn workings<const N: usize>(tests: [&str; N], evidence: &str) -> [Page; N] {
+    let project = Dir::project("");
+    let criterion = |(n, test)| format!("[[criterion]]\nid = 'c{n}'\ntest = '{test}'\n");
+    project.seal("s", &(plan(tests[0]) + &tests.iter().enumerate().skip(1).map(criterion).collect::<String>()));
+    project.record("s", evidence);
+    build(&project);
+    let page = Page::of(&project, "study/s.html");
+    std::array::from_fn(|n| page.part(&format!("criterion-{}", n + 1)))
+}
+
+#[test]
+fn a_comparison_is_printed_as_a_true_statement() {
+    let cases = [
+        ("r.x >= 1", "2 ≥ 1"),
+        ("r.x <= 1", "2 not ≤ 1"),
+        ("r.x > 2", "2 not > 2"),
+        ("3 < r.x", "3 not < 2"),
+        ("r.x == 3", "2 ≠ 3"),
+        ("r.x != 2", "2 = 2"),
+        ("r.x in [1]", "2 not in [1]"),
+        ("r.x not in [2]", "2 in [2]"),
+    ];
+    for (working, (_, statement)) in workings(cases.map(|(test, _)| test), r#"{"x": 2}"#).iter().zip(cases) {
+        working.shows(statement);
+    }
+}
+
+#[test]
+fn only_a_pass_folds_its_deciding_items_away_or_goes_without_a_plot() {
+    let tests = ["all(x > 0 for x in r)", "all(x > 9 for x in r)", "r[0] == 1", "r[0] == 2"];
+    let [all_pass, all_fail, equal, unequal] = workings(tests, "[1, 2, 3, 4, 5]");
+    assert!(all_pass.html.contains("<summary>all:") && !all_fail.html.contains("<summary>all:"));
+    all_pass.shows("r[4]");
+    equal.lacks("against a bar");
+    unequal.shows("1 against a bar of 2");
+}
+
+#[test]
+fn a_verdict_that_is_neither_pass_nor_fail_is_explained_on_the_card() {
+    let cases = [
+        ("[[criterion]]\nid = 'sane'\nrole = 'validity'\ntest = 'r.model > 9'\n", BAD, "A validity criterion failed"),
+        ("", "{}", "could not be applied in full"),
+        ("fails_if = 'r.model < 0'\n", BAD, "between the bar for passing and the bar for failing"),
+    ];
+    for (more, evidence, meaning) in cases {
+        let project = Dir::project("");
+        project.seal("s", &(plan(GAIN) + more));
+        project.record("s", evidence);
+        build(&project);
+        Page::of(&project, "study/s.html").part("verdict").shows(meaning);
+    }
 }
 
 #[test]
