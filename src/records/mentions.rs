@@ -12,12 +12,10 @@ pub struct Names {
 }
 
 impl Names {
-    pub fn new<'a>(ids: impl IntoIterator<Item = Option<&'a str>>) -> Self {
+    pub fn new<'a>(ids: impl IntoIterator<Item = &'a str>) -> Self {
         let mut bearers: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-        for (index, id) in ids.into_iter().enumerate() {
-            id.filter(|id| !id.is_empty())
-                .into_iter()
-                .for_each(|id| bearers.entry(id.to_lowercase()).or_default().push(index));
+        for (index, id) in ids.into_iter().enumerate().filter(|(_, id)| !id.is_empty()) {
+            bearers.entry(id.to_lowercase()).or_default().push(index);
         }
         let searcher = AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(bearers.keys()).ok();
         Self { searcher, bearers: bearers.into_values().collect() }

@@ -5,7 +5,7 @@ use crate::records::source_cell::SourceCell;
 
 #[test]
 fn an_id_is_not_found_inside_another() {
-    let names = Names::new([Some("P-1"), None, Some("P-12"), Some("p-1B"), Some("Étude"), Some("P-1")]);
+    let names = Names::new(["P-1", "", "P-12", "p-1B", "Étude", "P-1"]);
     for (text, found) in [
         ("out/p-1_run.json", &[0, 5][..]),
         ("P-1v2", &[0, 5]),

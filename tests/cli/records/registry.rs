@@ -52,6 +52,7 @@ fn a_result_that_was_there_before_the_seal_stays_retrospective_when_it_is_touche
 #[test]
 fn edits_are_disclosed_even_when_sealed_again() {
     let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("out/other.json", "[]");
     for (id, topic) in [(1, "a"), (2, "b"), (3, "c")] {
         lab.write(&format!("prereg/P-{id}.md"), sealed(&text(topic)));
     }
@@ -158,7 +159,7 @@ fn a_new_file_at_a_path_that_was_left_is_another_document() {
     let (lab, project) = lab_and_project(REGISTRY);
     let first = lab.write("prereg/P-1.md", text("a")).commit();
     lab.remove("prereg/P-1.md").write("prereg/P-2.md", text("a")).commit();
-    let second = lab.write("prereg/P-1.md", text("b")).commit();
+    let second = lab.write("out/other.json", "[]").write("prereg/P-1.md", text("b")).commit();
     let report = project.report();
     assert_eq!((each(&report["documents"], "sealed_in"), codes(&report)), (json!([second, first]), vec![]));
 }
@@ -214,6 +215,29 @@ fn a_deleted_result_stays_listed_and_a_moved_one_is_listed_once() {
 }
 
 #[test]
+fn a_result_is_not_hidden_by_writing_over_it() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).write("out/pilot.json", "[\"P-2\"]").commit();
+    lab.write("prereg/P-2.md", text("b")).write("out/last.json", "[\"P-1\"]").commit();
+    lab.write("out/pilot.json", "[]").write("out/last.json", "[0]").commit();
+    assert_eq!(document(&project, "P-1")["results"], json!([{ "path": "out/last.json", "timing": "prospective" }]));
+    assert_eq!(document(&project, "P-2")["results"], json!([{ "path": "out/pilot.json", "timing": "retrospective" }]));
+    project.run(&["build", "--proof"]);
+    project.run(&["verify", "site"]);
+}
+
+#[test]
+fn a_renumbered_document_keeps_its_results_until_another_takes_its_id() {
+    let (lab, project) = lab_and_project(REGISTRY);
+    lab.write("prereg/P-1.md", text("a")).commit();
+    lab.write("out/P-1.json", "[1]").commit();
+    lab.remove("prereg/P-1.md").write("prereg/P-2.md", text("a")).commit();
+    assert_eq!(each(&document(&project, "P-2")["results"], "path"), json!(["out/P-1.json"]));
+    lab.write("prereg/P-1.md", text("b")).commit();
+    assert_eq!(document(&project, "P-2")["results"], json!([]));
+}
+
+#[test]
 fn results_in_another_repository_are_unordered() {
     let (lab, project) = lab_and_project(&REGISTRY.replace("lab/out", "out"));
     lab.write("prereg/P-1.md", text("a")).commit();
@@ -240,7 +264,7 @@ fn every_document_has_a_page_of_its_own_whatever_its_name_and_bytes() {
 fn a_pattern_that_selects_no_document_warns() {
     let (lab, project) = lab_and_project(&format!("{REGISTRY}sealed_when = 'FROZEN'\n[[registry]]\nfiles = 'lab/x/*'"));
     lab.write("prereg/Q-1.md", text("a")).commit();
-    assert_eq!(messages(&project.report(), "match-none").lines().count(), 3);
+    assert_eq!(messages(&project.report(), "match-none").lines().count(), 4);
 }
 
 #[test]
