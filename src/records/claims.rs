@@ -2,7 +2,7 @@
 
 use super::Standing;
 use super::lines::{lines, plain};
-use super::standing::{Vocabulary, classes, standing};
+use super::standing::{Vocabulary, classes, standing, together};
 use super::table::{Row, Table, tables};
 use crate::project::settings::ClaimColumns;
 
@@ -75,7 +75,10 @@ impl Layout {
 
     fn claim(&self, table: &Table, row: &Row, vocabulary: Vocabulary) -> ClaimRow {
         let key = plain(row.cell(self.id));
-        let class = self.class.map_or("", |column| row.cell(column));
+        // Each pipe too many may have pushed the class one cell to the right.
+        let surplus = row.cells.len().saturating_sub(self.headers.len());
+        let class: Vec<&str> =
+            self.class.iter().flat_map(|first| *first..=first + surplus).map(|at| row.cell(at)).collect();
         let is_target = self.class.is_some_and(|column| self.headers[column].to_lowercase().contains("target"));
         let others = row.cells.iter().enumerate().filter(|(column, _)| ![self.id, self.claim].contains(column));
         let header = |column: usize| self.headers.get(column).map_or("(no header)", String::as_str).to_owned();
@@ -87,8 +90,8 @@ impl Layout {
             name: row.cell(self.id).to_owned(),
             text: row.cell(self.claim).to_owned(),
             cells: others.map(|(column, cell)| (header(column), cell.clone())).collect(),
-            classes: classes(class),
-            standing: standing(class, is_target, vocabulary),
+            classes: classes(&class.join(" ")),
+            standing: together(&class.iter().map(|cell| standing(cell, is_target, vocabulary)).collect::<Vec<_>>()),
             section: table.section.clone(),
             ragged: Some((row.cells.len(), self.headers.len())).filter(|(has, needs)| has != needs),
         }

@@ -65,8 +65,10 @@ impl<'a> Iterator for Words<'a> {
     fn next(&mut self) -> Option<Self::Item> {
         loop {
             let first = self.rest.chars().next()?;
-            let is_word = first.is_alphabetic() || matches!(first, '_' | '«');
-            let length = if is_word { word_length(self.rest) } else { skipped_length(self.rest, first) };
+            let raw = raw_string_length(self.rest);
+            let is_word = raw.is_none() && (first.is_alphabetic() || matches!(first, '_' | '«'));
+            let length =
+                if is_word { word_length(self.rest) } else { raw.unwrap_or_else(|| skipped_length(self.rest, first)) };
             let ((token, rest), line) = (self.rest.split_at(length), self.line);
             self.rest = rest;
             self.line += token.matches('\n').count() as u32;
@@ -75,6 +77,14 @@ impl<'a> Iterator for Words<'a> {
             }
         }
     }
+}
+
+/// The length of the `r"…"` or `r#"…"#` that `text` starts with. A backslash in it escapes nothing.
+fn raw_string_length(text: &str) -> Option<usize> {
+    let inside = text.strip_prefix('r')?.trim_start_matches('#').strip_prefix('"')?;
+    let opening = text.len() - inside.len();
+    let closing = format!("\"{}", "#".repeat(opening - 2));
+    Some(inside.find(&closing).map_or(text.len(), |at| opening + at + closing.len()))
 }
 
 fn word_length(text: &str) -> usize {

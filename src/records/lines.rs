@@ -40,18 +40,29 @@ pub fn lines(text: &str) -> Vec<Line<'_>> {
     let mut lines: Vec<Line> = text.lines().zip(1..).map(line).collect();
     let mut at = front_matter(&lines);
     lines[..at].iter_mut().for_each(|line| line.kind = Kind::Hidden);
-    let mut comments_close = true;
+    // A fence or a comment that is never closed hides nothing.
+    let (mut unclosed, mut comments_close) = (Vec::new(), true);
     while at < lines.len() {
         let (text, rest) = (lines[at].text.trim(), &lines[at..]);
-        let (kind, length) = if let Some(fence) = fence(text) {
+        let fence = fence(text).filter(|fence| !unclosed.iter().any(|shorter| fence.starts_with(shorter)));
+        let (kind, length) = if let Some(fence) = fence {
             let closes = |line: &Line| {
                 line.text.trim().starts_with(fence) && line.text.trim().trim_matches(['`', '~']).is_empty()
             };
-            (Kind::Code, rest[1..].iter().position(closes).map_or(rest.len(), |before| before + 2))
+            let end = rest[1..].iter().position(closes);
+            unclosed.extend(end.is_none().then_some(fence));
+            end.map_or((Kind::Text, 1), |before| (Kind::Code, before + 2))
         } else if text.starts_with("<!--") && comments_close {
-            let end = rest.iter().position(|line| line.text.contains("-->"));
+            let end = rest.iter().enumerate().find_map(|(end, line)| Some((end, line.text.split_once("-->")?.1)));
             comments_close = end.is_some();
-            end.map_or((Kind::Text, 1), |end| (Kind::Hidden, end + 1))
+            match end {
+                None => (Kind::Text, 1),
+                Some((end, after)) if after.trim().is_empty() => (Kind::Hidden, end + 1),
+                Some((end, after)) => {
+                    lines[at + end].text = after.trim_start();
+                    (Kind::Hidden, end)
+                }
+            }
         } else if text.is_empty() {
             (Kind::Blank, 1)
         } else if let Some(level) = underlined(&lines, at) {

@@ -187,7 +187,7 @@ fn read(text: &str, start: usize, grouped: bool) -> (Printed<'_>, usize) {
         unit: power.map_or(0, |(power, _)| power) - fraction.len() as i64,
         decimal: !fraction.is_empty() || power.is_some(),
         percent: after_percent.is_some() || starts_percent_range(rest),
-        label: is_label(&text[..start], &text[end..], power.is_some() && fraction.is_empty()),
+        label: is_label(&text[..start], &text[start..end], &text[end..], power.is_some() && fraction.is_empty()),
     };
     (number, end)
 }
@@ -294,13 +294,19 @@ const NUMBERED: &[&str] = &[
     "arxiv",
 ];
 
-fn is_label(before: &str, after: &str, bare_exponent: bool) -> bool {
+fn is_label(before: &str, number: &str, after: &str, bare_exponent: bool) -> bool {
     let mut back = before.chars().rev();
     let (last, earlier) = (back.next(), back.next());
     let word_before = |text: &str| text.len() - text.trim_end_matches(char::is_alphabetic).len();
     let tex_command = before[..before.len() - word_before(before)].ends_with('\\');
-    let in_name = last.is_some_and(|c| (c.is_ascii_alphabetic() && !tex_command) || c == '_')
-        || (matches!(last, Some('-' | '.')) && earlier.is_some_and(char::is_alphabetic));
+    // There is an equation 0.12 and a version 0.9, but nothing is numbered 0.991.
+    let is_score = number.strip_prefix("0.").is_some_and(|rest| leading_digits(rest).len() >= 3);
+    let in_name = last.is_some_and(|c| c.is_ascii_alphabetic() && !tex_command)
+        || (last == Some('_') && before.trim_end_matches('_').ends_with(|c: char| c.is_alphanumeric() || c == '}'))
+        || (matches!(last, Some('-' | '.'))
+            && earlier.is_some_and(char::is_alphabetic)
+            && !is_score
+            && !before.ends_with("vs."));
     let dotted = (last == Some('.') && earlier.is_some_and(|c| c.is_ascii_digit()))
         || (after.starts_with('.') && after[1..].starts_with(|c: char| c.is_ascii_digit()));
     let hash_or_doi = (bare_exponent && after.starts_with(char::is_alphanumeric))
@@ -309,5 +315,5 @@ fn is_label(before: &str, after: &str, bare_exponent: bool) -> bool {
     let word = spaced.strip_suffix(['.', ':']).unwrap_or(spaced);
     let numbered = word.ends_with('§')
         || NUMBERED.iter().any(|known| word[word.len() - word_before(word)..].eq_ignore_ascii_case(known));
-    in_name || dotted || hash_or_doi || numbered
+    in_name || dotted || hash_or_doi || (numbered && !is_score && !number.ends_with('%'))
 }

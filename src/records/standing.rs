@@ -7,8 +7,14 @@ const SUPPORTING: &[&str] = &["proved", "demonstrated", "replicated", "predicted
 const ADVERSE: &[&str] = &["refuted", "missed", "void", "witness", "revised"];
 const ADVERSE_WORDS: &[&str] = &["miss", "missed", "misses", "fail", "failed", "fails", "partial", "negative"];
 /// These give no standing by themselves, but a row that has one is never plain support.
-const DOUBTING_WORDS: &[&str] = &["refuted", "falsified", "retracted", "withdrawn", "partially"];
+const DOUBTING_WORDS: &[&str] =
+    &["refuted", "falsified", "retracted", "withdrawn", "partially", "failure", "failures", "failing"];
 const MET_WORDS: &[&str] = &["hit", "pass", "passed", "confirmed"];
+const NEGATIONS: &[&str] = &["not", "no", "never", "cannot", "nor", "neither", "without"];
+/// These may stand between a negation and its word.
+const FILLERS: &[&str] = &["a", "an", "the", "yet", "be", "been", "longer", "quite", "fully"];
+/// What follows one of these has not happened yet.
+const HOPES: &[&str] = &["be", "will", "would", "should", "must", "might", "if", "until", "awaiting"];
 
 /// A ledger's own words for and against a claim. A list that is absent keeps its defaults.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,17 +43,32 @@ pub fn classes(cell: &str) -> Vec<String> {
 
 /// `is_target` says that the column holds hopes, which count only beside a word that says they were met.
 pub fn standing(cell: &str, is_target: bool, vocabulary: Vocabulary) -> Standing {
-    let text = plain(cell).to_lowercase();
+    let marked = ["<del>", "</del>", "<s>", "</s>"].iter().fold(cell.to_owned(), |cell, tag| cell.replace(tag, "~~"));
+    let text = plain(&marked).to_lowercase();
+    // What is struck out gives no support. Spaces stand for it, so that places in the two texts agree.
+    let blank = |(n, part): (usize, &str)| if n % 2 == 0 { part.to_owned() } else { " ".repeat(part.len()) };
+    let unstruck = text.split("~~").enumerate().map(blank).collect::<Vec<_>>().join("  ");
     if vocabulary.supports.is_some() || vocabulary.against.is_some() {
-        return first_match(&text, vocabulary);
+        return first_match(&text, &unstruck, vocabulary);
     }
     let classes = classes(cell);
     let affirmed = |word: &&str| occurrences(&text, word).any(|at| !is_negated(&text[..at]));
-    let supports = classes.iter().any(|class| SUPPORTING.contains(&class.as_str()))
-        && (!is_target || MET_WORDS.iter().any(affirmed));
+    let is_met = |word: &&str| achieved(&unstruck, word).any(|at| words_back(&unstruck[..at]).next() != Some("to"));
+    let holds = |class: &String| SUPPORTING.contains(&class.as_str()) && achieved(&unstruck, class).next().is_some();
+    let supports = classes.iter().any(holds) && (!is_target || MET_WORDS.iter().any(is_met));
     let says = |word: &&str| occurrences(&text, word).any(|at| !text[..at].ends_with("non-"));
     let against = classes.iter().any(|class| is_adverse(class)) || ADVERSE_WORDS.iter().any(says);
     let against = against || (supports && DOUBTING_WORDS.iter().any(affirmed));
+    of_sides(supports, against)
+}
+
+/// The standing of several cells, any of which may be the class cell.
+pub fn together(standings: &[Standing]) -> Standing {
+    let has = |side| standings.contains(&side) || standings.contains(&Standing::Mixed);
+    of_sides(has(Standing::Supports), has(Standing::Against))
+}
+
+fn of_sides(supports: bool, against: bool) -> Standing {
     match (supports, against) {
         (true, true) => Standing::Mixed,
         (true, false) => Standing::Supports,
@@ -56,7 +77,7 @@ pub fn standing(cell: &str, is_target: bool, vocabulary: Vocabulary) -> Standing
     }
 }
 
-fn first_match(text: &str, vocabulary: Vocabulary) -> Standing {
+fn first_match(text: &str, unstruck: &str, vocabulary: Vocabulary) -> Standing {
     let words = |own: Option<&[String]>, defaults: &[&str]| -> Vec<String> {
         let typed = |own: &[String]| own.iter().map(|word| plain(word).to_lowercase()).collect();
         own.map_or_else(|| defaults.iter().map(|word| (*word).to_owned()).collect(), typed)
@@ -66,18 +87,34 @@ fn first_match(text: &str, vocabulary: Vocabulary) -> Standing {
         (Standing::Supports, words(vocabulary.supports, SUPPORTING)),
     ];
     let matches = lists.iter().flat_map(|(standing, words)| {
-        let counts = move |at: &usize| *standing == Standing::Against || !is_negated(&text[..*at]);
-        words.iter().filter_map(move |word| Some((occurrences(text, word).find(counts)?, word.len(), *standing)))
+        let place = move |word| match standing {
+            Standing::Against => occurrences(text, word).next(),
+            _ => achieved(unstruck, word).next(),
+        };
+        words.iter().filter_map(move |word| Some((place(word.as_str())?, word.len(), *standing)))
     });
     let first = matches.min_by_key(|(at, length, _)| (*at, std::cmp::Reverse(*length)));
     first.map_or(Standing::None, |(.., standing)| standing)
 }
 
+/// The last few words of a text, the nearest first. One that punctuation follows is empty.
+fn words_back(before: &str) -> impl Iterator<Item = &str> {
+    let before = before.strip_suffix(['[', '-']).unwrap_or(before);
+    before.split_whitespace().rev().take(4).map(|word| {
+        let start = word.trim_end_matches(|c: char| c.is_alphanumeric() || matches!(c, '\'' | '’')).len();
+        &word[start..]
+    })
+}
+
 fn is_negated(before: &str) -> bool {
-    let before = before.strip_suffix("yet ").unwrap_or(before);
-    ["not ", "not-", "no ", "never "]
-        .iter()
-        .any(|word| before.strip_suffix(word).is_some_and(|rest| !rest.ends_with(char::is_alphanumeric)))
+    let word = words_back(before).find(|word| !FILLERS.contains(word));
+    word.is_some_and(|word| NEGATIONS.contains(&word) || word.ends_with("n't") || word.ends_with("n’t"))
+}
+
+/// Where a word of support is neither denied nor only hoped for.
+fn achieved<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_hoped = |before| words_back(before).next().is_some_and(|word| HOPES.contains(&word));
+    occurrences(text, word).filter(move |at| !is_negated(&text[..*at]) && !is_hoped(&text[..*at]))
 }
 
 /// Where `word` stands in `text` without being part of a longer word.

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::lines::{Kind, Line, plain};
+use super::standing::classes;
 use crate::prose::maths_ranges;
 
 #[derive(Clone, Debug)]
@@ -73,6 +74,22 @@ fn is_header(lines: &[Line], at: usize, after_row: bool) -> bool {
     lines[at].kind == Kind::Text && lines[at].text.contains('|') && lines.get(at + 1).is_some_and(delimits)
 }
 
+/// Whether a cell opens with a class, as no header's does and no sentence's.
+fn has_class(cells: &[String]) -> bool {
+    cells.iter().any(|cell| plain(cell).starts_with('[') && !classes(cell).is_empty())
+}
+
+/// Whether a line above a delimiter is one more row of this table, and the delimiter only a rule between rows.
+fn is_above_rule(line: &Line, table: &Table, after_row: bool) -> bool {
+    let headers = &table.header.cells;
+    let own = cells(bare(line), Some(headers.len()));
+    let words = |cells: &[String]| -> FxHashSet<String> {
+        cells.iter().filter(|cell| !cell.is_empty()).map(|cell| plain(cell).to_lowercase()).collect()
+    };
+    (has_class(&own) && !has_class(headers) && (after_row || own.len() == headers.len()))
+        || (after_row && own.len() == headers.len() && words(&own).is_disjoint(&words(headers)))
+}
+
 /// A table goes on across blank lines, until other text or a new header.
 pub fn tables(lines: &[Line]) -> Tables {
     let mut found = Tables::default();
@@ -82,7 +99,9 @@ pub fn tables(lines: &[Line]) -> Tables {
         let mut length = 1;
         if line.kind == Kind::Hidden || (line.kind != Kind::Code && bare(line).is_empty()) {
             // Neither a row nor other text.
-        } else if is_header(lines, at, after_row) {
+        } else if is_header(lines, at, after_row)
+            && !found.tables.last().is_some_and(|table| open && is_above_rule(line, table, after_row))
+        {
             found.tables.push(Table {
                 header: Row::of(&lines[at..=at], None),
                 section: section.clone(),
@@ -114,11 +133,14 @@ pub fn tables(lines: &[Line]) -> Tables {
 
 fn is_row(line: &Line, table: &Table, after_row: bool) -> bool {
     let (text, width) = (bare(line), table.header.cells.len());
-    let full = || cells(text, Some(width)).len() == width;
-    line.kind == Kind::Text
-        && (text.starts_with('|')
-            || text.contains('|')
-                && if table.header.text.starts_with('|') { after_row && full() } else { after_row || full() })
+    let fits = || {
+        let own = cells(text, Some(width));
+        match table.header.text.starts_with('|') {
+            true => own.len() >= width && (after_row || has_class(&own)),
+            false => after_row || own.len() == width || has_class(&own),
+        }
+    };
+    line.kind == Kind::Text && (text.starts_with('|') || text.contains('|') && fits())
 }
 
 /// A row that lacks cells and its closing pipe goes on to the next line that has one, unless another row comes first.

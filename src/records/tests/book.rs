@@ -91,6 +91,8 @@ fn theorems_are_listed_outside_comments_and_strings() {
     let listed: Vec<_> =
         found.theorems.iter().map(|theorem| (theorem.name.as_str(), theorem.line, theorem.sorry)).collect();
     assert_eq!((listed, found.stray_sorry), (vec![("A.b₁'", 2, false), ("«c d»", 3, true)], true));
+    let raw = lean::read(r##"theorem a : r"\" = r#"" sorry"# := rfl theorem b := sorry"##);
+    assert_eq!(raw.theorems.iter().map(|theorem| theorem.sorry).collect::<Vec<_>>(), [false, true]);
 }
 
 #[test]

@@ -30,6 +30,22 @@ fn a_table_runs_until_other_text_or_a_header() {
 }
 
 #[test]
+fn neither_a_rule_nor_a_comment_nor_an_open_fence_hides_a_row() {
+    let found = ledger(&format!(
+        "| A | a | void |\n|---|---|---|\n\n| B | b | [refuted] |\n| -- | -- | -- |\n<!-- note --> | C | c | [void] |\n\
+         D | d | [void] | more\n\nE | e | [void]\n| No. | Class | Claim |\n|--|--|--|\n| F | [void] | f |\n\n```\n\n{HEAD}| G | g | [void] |"
+    ));
+    assert_eq!(ids(&found), ["A", "B", "C", "D", "E", "F", "G"]);
+    assert!(found.rows[1..].iter().all(|row| row.standing == Against));
+}
+
+#[test]
+fn a_stray_pipe_does_not_push_a_refutation_out_of_sight() {
+    let found = ledger("| A | P(a|b) was [proved] | [refuted] |\n| B | a|b | [refuted] |\n| C | a|b | [proved] |\n");
+    assert_eq!(found.rows.iter().map(|row| row.standing).collect::<Vec<_>>(), [Mixed, Against, Supports]);
+}
+
+#[test]
 fn a_wrapped_row_is_one_row() {
     let found = ledger("| A-1 | a long\nclaim | [refuted] |\n| A-2 | b | [proved]\nA-3 | c | [void] |\n");
     assert_eq!(ids(&found), ["A-1", "A-2", "A-3"]);
@@ -68,6 +84,16 @@ fn no_refutation_is_support() {
         ("[predicted] MISS → HIT", true, Mixed),
         ("[predicted] **Confirmed**", true, Supports),
         ("[predicted] not yet confirmed", true, Standing::None),
+        ("[demonstrated] → FAILURE", false, Mixed),
+        ("[demonstrated] without a failure", false, Supports),
+        ("not [proved]", false, Standing::None),
+        ("~~[proved]~~ <del>[predicted]</del>", false, Standing::None),
+        ("~~[proved]~~ [refuted]", false, Against),
+        ("~~[predicted]~~ raised to [proved]", false, Supports),
+        ("[predicted] to be confirmed", true, Standing::None),
+        ("[predicted] didn't pass, cannot pass, not a hit", true, Standing::None),
+        ("[predicted] expected to pass", true, Standing::None),
+        ("[predicted] likely or not, a hit", true, Supports),
         ("[predicted]", true, Standing::None),
     ] {
         assert_eq!(standing(cell, is_target, Vocabulary::default()), expected, "{cell}");
@@ -80,6 +106,7 @@ fn a_ledger_may_have_its_own_words_and_columns() {
     let own = Vocabulary { supports: Some(&supports), against: Some(&against) };
     for (cell, expected) in [
         ("**CONFIRMED**, once confirmed in part", Supports),
+        ("~~confirmed~~, to be confirmed", Standing::None),
         ("ok✅", Supports),
         ("Confirmed in part", Against),
         ("unconfirmed, not confirmed, [refuted]", Standing::None),
