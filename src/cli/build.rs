@@ -1,5 +1,6 @@
 //! `encyclo build`.
 
+use std::io::ErrorKind;
 use std::path::PathBuf;
 
 use super::checks::Checks;
@@ -40,7 +41,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         context.note("Nothing was written.");
         return Ok(Status::Faulty);
     };
-    let out = args.out.as_ref().map_or_else(|| place.dir.join("site"), |out| context.path(out));
+    let out = args.out.as_ref().map_or_else(|| Ok(place.dir.join("site")), |out| context.destination(out))?;
     let is_linked_away = || out.canonicalize().is_ok_and(|real| !real.starts_with(&place.dir));
     if args.out.is_none() && is_linked_away() {
         return Err(Failure::refused("`site` is a link that leads out of the project", "name the folder with `--out`"));
@@ -55,7 +56,12 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let progress = terminal::progress("Writing the site");
     let sink = |path: &str, bytes: &[u8]| output.write(path, bytes);
     let rendered = if args.proof { proof::render(&site, workspace, &sink) } else { site.render(&sink) };
-    let written = rendered.and_then(|()| output.finish()).map_err(Failure::io("write the site in", &out))?;
+    let written = rendered.and_then(|()| output.finish()).map_err(|error| match error.kind() {
+        ErrorKind::AlreadyExists => {
+            Failure::refused(error.to_string(), "move it away, and build again to finish the site")
+        }
+        _ => Failure::io("write the site in", &out)(error),
+    })?;
     drop(progress);
     context.note(format!(
         "Built {} and {}: {}, {} changed, {} removed. Open {}",

@@ -1,7 +1,7 @@
 //! Where a command was started, and how it speaks.
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use super::{Failure, terminal};
 use crate::audit::{Options, Place, Source};
@@ -29,6 +29,31 @@ impl Context {
     /// A path from the command line.
     pub fn path(&self, typed: &Path) -> PathBuf {
         self.dir.join(typed)
+    }
+
+    /// A path from the command line to write at. It may not lie in git's folder, or in one that the project is read from.
+    pub fn destination(&self, typed: &Path) -> Result<PathBuf, Failure> {
+        let (path, project) = (self.path(typed), self.project()?.dir);
+        let mut real = PathBuf::new();
+        for part in path.components() {
+            if part == Component::ParentDir {
+                real.pop();
+            } else {
+                real.push(part);
+                real = real.canonicalize().unwrap_or(real);
+            }
+        }
+        let inside = real.strip_prefix(&project);
+        let top = inside.as_ref().ok().and_then(|inside| inside.iter().next());
+        let is_read = |name: &&str| top.is_some_and(|top| top.eq_ignore_ascii_case(name));
+        let in_git = inside.unwrap_or(&real).iter().any(|part| part.eq_ignore_ascii_case(".git"));
+        match ["ledger", "templates", "figures"].into_iter().find(is_read).or(in_git.then_some(".git")) {
+            Some(folder) => Err(Failure::refused(
+                format!("`{}` would write into `{folder}/`, which is not for output", typed.display()),
+                "name another place with `--out`",
+            )),
+            None => Ok(path),
+        }
     }
 
     /// The nearest project at or above the current folder.

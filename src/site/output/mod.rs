@@ -95,7 +95,8 @@ impl Output {
         })
     }
 
-    /// Makes `path`, with `/` between its segments, hold `bytes`. An error names the file.
+    /// Makes `path`, with `/` between its segments, hold `bytes`. An error names the file, and is
+    /// `AlreadyExists` if somebody else's file is in the way.
     pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         let named =
             |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", self.dir.join(path).display()));
@@ -108,11 +109,15 @@ impl Output {
         if !is_inside(path) {
             return Err(io::Error::new(ErrorKind::InvalidInput, "this is not a path inside the site"));
         }
+        let file = self.dir.join(path);
+        let foreign = || io::Error::new(ErrorKind::AlreadyExists, "encyclo did not write this file");
         if !self.listed.contains(path) {
+            if self.found.get(path).is_some_and(|is_file| !(*is_file && holds(&file, bytes))) {
+                return Err(foreign());
+            }
             let _turn = held(&self.written);
             (&self.manifest).write_all(format!("\t{path}\n").as_bytes())?;
         }
-        let file = self.dir.join(path);
         match self.found.get(path) {
             Some(true) if holds(&file, bytes) => return Ok(()),
             // Writing into it would also change whatever it is linked to.
@@ -124,7 +129,11 @@ impl Output {
             if error.kind() != ErrorKind::AlreadyExists {
                 return Err(error);
             }
-            held(&self.respelled).insert(path.to_lowercase());
+            let lower = path.to_lowercase();
+            if self.found.keys().any(|other| !self.listed.contains(other) && other.to_lowercase() == lower) {
+                return Err(foreign());
+            }
+            held(&self.respelled).insert(lower);
             fs::remove_file(&file).and_then(|()| File::create_new(&file))
         });
         created?.write_all(bytes)

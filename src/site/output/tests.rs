@@ -41,6 +41,19 @@ fn a_folder_of_other_files_is_left_as_it_is() {
 }
 
 #[test]
+fn a_file_that_no_build_wrote_is_never_replaced() {
+    let site = tempfile::tempdir().unwrap();
+    build(site.path(), &["index"]);
+    fs::write(site.path().join("sitemap"), "mine").unwrap();
+    for _ in 0..2 {
+        let refusal = Output::open(site.path()).unwrap().write("sitemap", b"ours").unwrap_err();
+        assert_eq!(refusal.kind(), ErrorKind::AlreadyExists);
+    }
+    build(site.path(), &["index"]);
+    assert_eq!(fs::read(site.path().join("sitemap")).unwrap(), b"mine");
+}
+
+#[test]
 fn the_next_build_heals_a_killed_one() {
     let (killed, clean) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
     Output::open(killed.path()).unwrap().write("stale/page", b"").unwrap();
@@ -79,7 +92,7 @@ fn links_and_manifests_do_not_lead_outside() {
     symlink(&outside, site.join("entry")).unwrap();
     symlink(&kept, site.join("soft")).unwrap();
     fs::hard_link(&kept, site.join("hard")).unwrap();
-    let lines = format!("{HEADER}\t../outside/kept\n\tentry/kept\n\t{}\n\t.nojekyll\n", kept.display());
+    let lines = format!("{HEADER}\t../outside/kept\n\tentry/kept\n\t{}\n\t.nojekyll\n\tsoft\n\thard\n", kept.display());
     fs::write(site.join(MANIFEST), lines).unwrap();
 
     let output = Output::open(&site).unwrap();

@@ -65,3 +65,20 @@ fn the_site_is_the_same_on_any_number_of_threads() {
     });
     assert!(built[0] == built[1]);
 }
+
+#[test]
+fn output_never_lands_on_the_project_or_its_repository() {
+    let project = Dir::project("");
+    project.write("ledger/s.toml", plan(GAIN)).run(&["seal", "s"]);
+    let before = project.files("");
+    for out in ["ledger/s.jsonl", "entries.toml", "templates/export.html", ".git/x.html"] {
+        project.ends(1, &["export", "html", "--out", out]);
+    }
+    for out in ["templates", "new/../ledger/site", ".git/x"] {
+        project.ends(1, &["build", "--out", out]).says("not for output");
+    }
+    assert!(project.files("") == before);
+    for _ in 0..2 {
+        project.run(&["export", "html", "--out", "edition"]);
+    }
+}
