@@ -98,45 +98,16 @@ fn pack_fault(workspace: &Workspace, name: &str, notes: &Notes) -> Option<String
 fn report_difference(audited: &Audited, site: &Folder) -> Option<String> {
     let published = site.read(REPORT).ok().flatten().and_then(|bytes| serde_json::from_slice::<Value>(&bytes).ok());
     let recomputed: Value = serde_json::from_str(&audited.audit.report(Reader::Site)).ok()?;
-    let parts = ["repos", "entries", "studies", "findings"];
+    let parts = ["repos", "entries", "studies", "claims", "documents", "findings"];
     let differs = |part: &&str| !published.as_ref().is_some_and(|report| agrees(&report[part], &recomputed[part]));
     parts.into_iter().find(differs).map(|part| format!("{REPORT}: its `{part}` differ from those that the proof gives"))
 }
 
-/// The keys of format 1, which every release reports. Wording, and keys that were added since, may differ.
-const FACTS: [&str; 31] = [
-    "commit",
-    "id",
-    "title",
-    "kind",
-    "page",
-    "links",
-    "backlinks",
-    "state",
-    "verdict",
-    "timing",
-    "decision",
-    "results",
-    "row",
-    "exploratory",
-    "retracted",
-    "rule",
-    "basis",
-    "document_timing",
-    "under",
-    "inputs",
-    "repo",
-    "path",
-    "sha256",
-    "subjects",
-    "label",
-    "criteria",
-    "left",
-    "right",
-    "unrecorded",
-    "code",
-    "severity",
-];
+/// The keys that every release reports. Any other counts only if both reports have it.
+const FACTS: &str = "commit id title kind page links backlinks state verdict timing decision results row exploratory \
+    retracted rule basis document_timing under inputs repo path sha256 subjects label criteria left right unrecorded \
+    code severity claims classes standing file line sealed_in hash_at_seal hash_now edits deleted";
+const WORDING: [&str; 2] = ["message", "hint"];
 
 fn agrees(published: &Value, recomputed: &Value) -> bool {
     match (published, recomputed) {
@@ -144,8 +115,12 @@ fn agrees(published: &Value, recomputed: &Value) -> bool {
         (Value::Object(a), Value::Object(b)) => {
             // The keys of `repos` and `inputs` are the user's names, and all of them count.
             let has_names = b.values().all(|value| value.is_object() || value.is_array());
-            let mut keys = a.keys().chain(b.keys()).filter(|key| has_names || FACTS.contains(&key.as_str()));
-            keys.all(|key| agrees(&published[key], &recomputed[key]))
+            let counts = |key: &&String| match a.contains_key(*key) && b.contains_key(*key) {
+                true => !WORDING.contains(&key.as_str()),
+                false => FACTS.split(' ').any(|fact| fact == *key),
+            };
+            let keys = a.keys().chain(b.keys().filter(|key| !a.contains_key(*key)));
+            keys.filter(|key| has_names || counts(key)).all(|key| agrees(&published[key], &recomputed[key]))
         }
         _ => published == recomputed,
     }

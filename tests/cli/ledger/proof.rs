@@ -108,6 +108,20 @@ fn another_releases_site_is_checked_by_its_report() {
 }
 
 #[test]
+fn another_releases_report_is_checked_for_imported_records_too() {
+    let dir = Dir::project("[[claims]]\nfile = 'claims.md'\n[[registry]]\nfiles = 'prereg/*'");
+    dir.write("claims.md", "| id | claim | class |\n|--|--|--|\n| A | a | [refuted] |\n");
+    dir.write("prereg/a.md", "A plan.").commit();
+    dir.run(&["build", "--proof"]);
+    edit_manifest(&dir, |manifest| manifest["release"] = "9.0.0".into());
+    let report = dir.read("site/report.json");
+    for (truth, lie, part) in [("\"against\"", "\"supports\"", "`claims`"), ("\"none\"", "\"ok\"", "`documents`")] {
+        forge(&dir, "report.json", report.replace(truth, lie));
+        dir.ends(1, &["verify", "site"]).says(part);
+    }
+}
+
+#[test]
 fn a_crafted_proof_reaches_no_repository_of_this_machine() {
     let (dir, lab) = researched();
     dir.run(&["build", "--proof"]);
