@@ -19,18 +19,44 @@ pub struct AtCommit {
     pub prefix: String,
 }
 
+impl AtCommit {
+    /// Where a path of the project is in the repository, once symbolic links are followed as they are on disk.
+    fn locate(&self, path: &str) -> Result<String, String> {
+        const MOST_LINKS: usize = 40;
+        let outside = || format!("`{path}` leads outside the project's files");
+        let backwards = |path: &str| path.rsplit('/').map(str::to_owned).collect::<Vec<_>>();
+        let (mut ahead, mut real, mut links) = (backwards(&format!("{}{path}", self.prefix)), Vec::new(), 0);
+        while let Some(segment) = ahead.pop() {
+            match segment.as_str() {
+                "" | "." => continue,
+                ".." => _ = real.pop().ok_or_else(outside)?,
+                _ => real.push(segment),
+            }
+            if let Some(target) = self.repo.link(self.commit, &real.join("/")) {
+                links += 1;
+                if links > MOST_LINKS || target.starts_with('/') {
+                    return Err(outside());
+                }
+                real.pop();
+                ahead.extend(backwards(&target));
+            }
+        }
+        Some(real.join("/")).filter(|real| slashed(real).starts_with(&self.prefix)).ok_or_else(outside)
+    }
+}
+
 impl Files for AtCommit {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        let path = format!("{}{}", self.prefix, path.trim_start_matches("./"));
+        let path = self.locate(path)?;
         let Some(blob) = self.repo.find(self.commit, &path) else { return Ok(None) };
         let file = self.repo.version(self.commit, &path, blob).map_err(|fault| fault.message)?;
         Ok(Some(file.content.bytes.clone()))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let below = Pattern::below(&format!("{}{}", self.prefix, slashed(folder)));
-        let paths = self.repo.matches(self.commit, &below).unwrap_or_default();
-        let mut paths: Vec<String> = paths.iter().map(|path| path[self.prefix.len()..].to_owned()).collect();
+        let Ok(real) = self.locate(folder).map(|real| slashed(&real)) else { return Vec::new() };
+        let paths = self.repo.matches(self.commit, &Pattern::below(&real)).unwrap_or_default();
+        let mut paths: Vec<String> = paths.iter().map(|path| slashed(folder) + &path[real.len()..]).collect();
         paths.sort_unstable();
         paths
     }

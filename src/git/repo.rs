@@ -163,6 +163,12 @@ impl Repo {
         self.look_up(commit, path, Kind::File)
     }
 
+    /// What the symbolic link at a path points to, if a commit has one there.
+    pub fn link(&self, commit: ObjectId, path: &str) -> Option<String> {
+        let target = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        self.store.read(self.look_up(commit, path, Kind::Link)?, ObjectType::Blob, target).ok()
+    }
+
     pub fn has_folder(&self, commit: ObjectId, path: &str) -> bool {
         self.look_up(commit, path, Kind::Folder).is_some()
     }

@@ -2,5 +2,7 @@
 
 mod fetch;
 mod init;
+#[cfg(unix)]
+mod links;
 mod serve;
 mod tutorial;
