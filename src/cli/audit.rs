@@ -6,8 +6,9 @@ use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status, gate};
 use crate::audit::model::{Audit, Study};
 use crate::audit::{Audited, Reader, Resting};
-use crate::finding::Severity;
+use crate::finding::{self, Severity};
 use crate::git::Repo;
+use crate::site::Site;
 
 /// Recompute every verdict and check the history, writing nothing
 #[derive(clap::Args)]
@@ -25,7 +26,12 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
-    let audited = args.checks.audit(context, false)?;
+    let mut audited = args.checks.audit(context, false)?;
+    if !audited.audit.settings.templates.is_empty() {
+        let faults = Site::new(&audited.audit).err().unwrap_or_default();
+        audited.audit.findings.extend(faults);
+        finding::sort(&mut audited.audit.findings);
+    }
     let audit = &audited.audit;
     match &args.commit {
         Some(rev) => context.print(resting(&audited, rev, args.json)?)?,

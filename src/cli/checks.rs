@@ -4,6 +4,7 @@ use super::{Context, Failure, one_of, terminal};
 use crate::audit::model::Audit;
 use crate::audit::{self, Audited, Options};
 use crate::finding::{Code, Finding, Severity};
+use crate::site::unused_templates;
 use crate::text::counted;
 
 #[derive(clap::Args, Default)]
@@ -47,6 +48,7 @@ impl Checks {
         if !context.quiet {
             terminal::findings(findings);
         }
+        unused_templates(&audit.settings.templates).for_each(|remark| context.note(remark));
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
         let disclosures = counted(count(Severity::Disclosure), "disclosure", "disclosures");

@@ -173,6 +173,18 @@ impl<'a> Templates<'a> {
     }
 }
 
+/// A sentence on each of a project's templates that replaces none, defines no component and is named by no other.
+pub fn unused_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item = String> {
+    let is_named = |name: &str| files.values().any(|text| text.contains(name));
+    let unused = files
+        .iter()
+        .filter(move |(name, text)| built_in(name).is_none() && !text.contains("endcomponent") && !is_named(name));
+    unused.map(|(name, _)| {
+        let near = crate::text::did_you_mean(name, BUILT_IN.iter().map(|(own, _)| *own));
+        format!("`templates/{name}` is not used: {}", near.as_deref().unwrap_or("no built-in template has that name"))
+    })
+}
+
 fn built_in(name: &str) -> Option<&'static str> {
     BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| *text)
 }

@@ -1,7 +1,7 @@
 //! A project's own templates.
 
 use super::page::{Page, build};
-use crate::harness::{BAD, Dir, GAIN, entry, plan};
+use crate::harness::{BAD, Dir, GAIN, codes, entry, plan};
 
 fn project_with(name: &str, template: &str) -> Dir {
     let project = Dir::project(&entry("a", "definition = 'One *two* <three>.'\naliases = ['<x>', 'y']"));
@@ -71,7 +71,15 @@ fn a_fault_is_reported_with_its_line_before_anything_is_written() {
         let project = project_with("entry.html", template);
         project.ends(1, &["build"]).says("config").says("templates/entry.html:2").says(words);
         assert!(!project.has("site"), "{template}");
+        assert_eq!(codes(&project.ends(1, &["audit", "--json"]).json()), ["config"], "{template}");
     }
+}
+
+#[test]
+fn a_misnamed_override_is_pointed_out() {
+    let project = project_with("entyr.html", "{% include 'own.html' %}");
+    let run = project.write("templates/own.html", "Ours").run(&["build"]);
+    assert!(!run.says("`templates/entyr.html` is not used: did you mean `entry.html`").stderr.contains("own.html"));
 }
 
 #[test]
