@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::audit::{Options, Source, rev};
-use crate::compare::citations::{self, Move};
-use crate::finding::{Finding, Severity};
+use crate::compare::citations::{self, Edit, Move};
+use crate::finding::{Finding, Severity, Span};
 use crate::git::OWN;
 use crate::ledger::{Writer, replace_files};
+use crate::project::entry::EntrySpec;
 use crate::project::settings::RepoSpec;
 use crate::project::{self, Lock, Locked};
 use crate::text;
@@ -42,7 +43,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let before = Lock::read(&*source.files)?;
     let mut lock = before.clone();
     lock.repos.retain(|name, _| names().any(|known| known == name));
-    let (mut findings, mut lines, mut edited) = (Vec::new(), Vec::new(), BTreeMap::new());
+    let (mut findings, mut lines, mut edits) = (Vec::new(), Vec::new(), BTreeMap::<&String, Vec<Edit>>::new());
     for spec in specs.iter().filter(|spec| args.repos.is_empty() || args.repos.contains(&spec.name.value)) {
         let name = &spec.name.value;
         let (repo, to) = match source.other_repo(spec).and_then(|repo| repo.current(rev(spec)).map(|to| (repo, to))) {
@@ -63,17 +64,19 @@ pub fn run(context: &Context, args: Args) -> Outcome {
             lines.push("  the old commit is gone, so cited lines cannot be followed: check them".into());
         }
         let moved = Move::new(&repo, from, to);
-        for (path, text) in &mut texts {
-            let (new, notes) = citations::follow(text, &moved);
+        let bare = bare_files(&project.entries, name);
+        for (path, text) in &texts {
+            let (new, notes) = citations::follow(text, bare.get(path.as_str()).map_or(&[], Vec::as_slice), &moved);
             lines.extend(notes.iter().map(|(line, note)| format!("  {path}:{line}: {note}")));
-            if new != *text {
-                *text = edited.entry(path.clone()).insert_entry(new).get().clone();
-            }
+            edits.entry(path).or_default().extend(new);
         }
     }
     if findings.iter().any(|finding| finding.severity == Severity::Error) {
         return Err(findings.into());
     }
+    edits.retain(|_, edits| !edits.is_empty());
+    let mut edited: BTreeMap<String, String> =
+        edits.into_iter().map(|(path, edits)| (path.clone(), citations::edited(&texts[path], edits))).collect();
     edited.extend((lock != before).then(|| (Lock::FILE.to_owned(), lock.to_toml())));
     let saved = |(path, new): (&String, &String)| {
         let old = source.files.read(path).ok().flatten().unwrap_or_default();
@@ -88,4 +91,18 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         "Next: `encyclo build`, and commit the changes."
     });
     Ok(Status::Done)
+}
+
+/// By project file, where the text of each `file` starts that stands beside this `repo`.
+fn bare_files<'a>(entries: &'a [EntrySpec], repo: &str) -> BTreeMap<&'a str, Vec<usize>> {
+    let (mut starts, prefix) = (BTreeMap::<&str, Vec<usize>>::new(), format!("{repo}/"));
+    for imports in entries.iter().map(|entry| &entry.imports) {
+        let selected = imports.cells.iter().chain(&imports.errata).map(|selection| &selection.file);
+        let files = selected.chain(imports.results.iter().map(|result| &result.file));
+        for Span { file, range } in files.filter(|file| file.starts_with(&prefix)).map(|file| &file.at) {
+            let start = range.end - file.text[range.clone()].trim_start_matches(['"', '\'']).len();
+            starts.entry(&file.name).or_default().push(start);
+        }
+    }
+    starts
 }

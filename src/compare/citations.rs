@@ -52,12 +52,16 @@ impl<'a> Move<'a> {
     }
 }
 
-/// The text with its citations following the move; and, by line, what became of each that moved or changed.
-pub fn follow(text: &str, moved: &Move) -> (String, Vec<(usize, String)>) {
-    let (mut new_text, mut notes) = (String::new(), Vec::new());
+/// Bytes of a text, and the line numbers to put in their place.
+pub type Edit = (Range<usize>, String);
+
+/// The edits that make a text's citations follow the move; and, by line, what became of each that moved or changed.
+/// `bare` says where a `file` starts whose repository is named apart from it.
+pub fn follow(text: &str, bare: &[usize], moved: &Move) -> (Vec<Edit>, Vec<(usize, String)>) {
+    let (mut edits, mut notes, mut offset) = (Vec::new(), Vec::new(), 0);
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        let mut done = 0;
-        for (citation, place) in citations(line, moved) {
+        let here = bare.iter().filter_map(|at| at.checked_sub(offset)).filter(|at| *at < line.len());
+        for (citation, place) in citations(line, here, moved) {
             let Ok(old) = moved.repo.file(moved.from, &citation.path) else { continue };
             let Ok(new) = moved.repo.file(moved.to, &citation.path) else {
                 notes.push((number, format!("{citation} is gone")));
@@ -67,9 +71,8 @@ pub fn follow(text: &str, moved: &Move) -> (String, Vec<(usize, String)>) {
                 continue;
             }
             let (lines, changed) = moved.lines(&old, &new, &citation.lines);
-            if lines != citation.lines && place.start >= done {
-                new_text.extend([&line[done..place.start], &lines.to_string()]);
-                done = place.end;
+            if lines != citation.lines {
+                edits.push((offset + place.start..offset + place.end, lines.to_string()));
                 notes.push((number, format!("{citation} moved to {lines}")));
             }
             if changed || lines.is_whole() {
@@ -77,24 +80,46 @@ pub fn follow(text: &str, moved: &Move) -> (String, Vec<(usize, String)>) {
                 notes.push((number, format!("{citation} changed: read it again (`git diff {from} {to}`)")));
             }
         }
-        new_text.push_str(&line[done..]);
+        offset += line.len();
     }
-    (new_text, notes)
+    notes.dedup();
+    (edits, notes)
+}
+
+/// The text with these edits. Of two that overlap, the first is made.
+pub fn edited(text: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|(place, _)| place.start);
+    let (mut new_text, mut done) = (String::new(), 0);
+    for (place, lines) in edits {
+        if place.start >= done {
+            new_text.extend([&text[done..place.start], &lines]);
+            done = place.end;
+        }
+    }
+    new_text + &text[done..]
+}
+
+/// What a text with escapes such as `\u00e9` stands for. TOML has them from JSON.
+fn unescaped(text: &str) -> Option<String> {
+    serde_json::from_str(&format!("\"{text}\"")).ok()
 }
 
 /// Each citation without `@REV` of a file that the old commit has, and where its line numbers are spelled.
-fn citations(line: &str, moved: &Move) -> Vec<(Citation, Range<usize>)> {
+fn citations(line: &str, bare: impl Iterator<Item = usize>, moved: &Move) -> Vec<(Citation, Range<usize>)> {
     const LONGEST: usize = 1024;
     let name = moved.repo.name.as_str();
     let is_inside_a_word = |at: usize| line[..at].ends_with(|c: char| c.is_alphanumeric() || "/\\._-".contains(c));
     let starts = line.match_indices(name).map(|(at, _)| at).filter(|at| !is_inside_a_word(*at));
-    let read = |start: usize| {
+    let read = |(start, prefix): (usize, &str)| {
         let rest = &line[start..line.floor_char_boundary(start + LONGEST)];
         let rest = &rest[..rest.find(['"', '`', '\n']).unwrap_or(rest.len())];
         let parse = |text: &str| {
-            let citation = Citation::parse(text, |first| first == name).ok().filter(|cited| cited.repo == name)?;
+            let citation = Citation::parse(&format!("{prefix}{text}"), |first| first == name)
+                .ok()
+                .filter(|cited| cited.repo == name)?;
             (citation.rev.is_some() || moved.repo.find(moved.from, &citation.path).is_some()).then_some(citation)
         };
+        let parse = |text: &str| parse(text).or_else(|| parse(&unescaped(text)?));
         // It fills its string or code span, or else it ends where a word does.
         let ends = rest.match_indices([' ', '\'', ';', ')']).map(|(at, _)| at);
         let mut texts =
@@ -105,5 +130,6 @@ fn citations(line: &str, moved: &Move) -> Vec<(Citation, Range<usize>)> {
         let numbers = text.rfind(':').filter(|_| !citation.lines.is_whole()).map_or(text.len(), |colon| colon + 1);
         citation.rev.is_none().then(|| (citation, start + numbers..start + text.len()))
     };
-    starts.filter_map(read).collect()
+    let prefix = format!("{name}/");
+    bare.map(|at| (at, prefix.as_str())).chain(starts.map(|at| (at, ""))).filter_map(read).collect()
 }

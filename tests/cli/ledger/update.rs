@@ -36,6 +36,17 @@ fn a_block_that_jumped_is_followed_in_an_included_file_and_a_plan_is_left_alone(
 }
 
 #[test]
+fn a_file_beside_its_repo_and_a_name_with_an_escape_are_followed() {
+    let keys = "evidence = [\"lab/n\\u006ftes.md:2\"]\nerrata = [{ repo = 'lab', file = 'notes.md:2-3', match = 't' }]";
+    let (dir, lab) = with_lab(&entry("a", keys));
+    dir.run(&["build"]);
+    let typed = dir.read("entries.toml");
+    lab.write("notes.md", format!("new\n{}", lab.read("notes.md"))).commit();
+    dir.run(&["update"]);
+    assert_eq!(dir.read("entries.toml"), typed.replace("md:2-3", "md:3-4").replace("md:2", "md:3"));
+}
+
+#[test]
 fn update_is_the_way_out_when_the_locked_commit_is_gone() {
     let (dir, lab) = with_lab("");
     dir.run(&["build"]);
