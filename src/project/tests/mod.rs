@@ -34,6 +34,6 @@ fn places(findings: &[Finding]) -> Vec<String> {
         .collect()
 }
 
-fn hint_at<'a>(findings: &'a [Finding], line: usize) -> &'a str {
+fn hint_at(findings: &[Finding], line: usize) -> &str {
     &findings.iter().find(|finding| finding.at.line() == line).expect("a finding on that line").hint
 }
