@@ -10,6 +10,7 @@ use crate::finding::Finding;
 use crate::git::Repos;
 use crate::ledger;
 use crate::project::entry::EntrySpec;
+use crate::prose::Typeset;
 
 /// The studies, and the findings about those that are gone.
 pub type Studies = (Vec<Arc<Study>>, Vec<Finding>);
@@ -19,6 +20,7 @@ pub type Studies = (Vec<Arc<Study>>, Vec<Finding>);
 pub struct Memory {
     repos: Option<(u64, Arc<Repos>, Arc<Datasets>)>,
     studies: Option<(u64, Studies)>,
+    typeset: (Vec<(String, String)>, Arc<Typeset>),
 }
 
 impl Memory {
@@ -38,9 +40,20 @@ impl Memory {
                 (workspace.repos, workspace.datasets) = (repos.clone(), datasets.clone());
             }
             _ => {
-                *self = Self { repos: Some((key, workspace.repos.clone(), workspace.datasets.clone())), studies: None }
+                let repos = Some((key, workspace.repos.clone(), workspace.datasets.clone()));
+                *self = Self { repos, ..Self::default() }
             }
         }
+    }
+
+    /// The texts that have been typeset since a repository last moved or a macro changed.
+    pub(super) fn typeset(&mut self, workspace: &Workspace) -> Arc<Typeset> {
+        let macros = workspace.settings.site.macros.iter().map(|(name, tex)| (name.clone(), tex.value.clone()));
+        let macros: Vec<_> = macros.collect();
+        if self.typeset.0 != macros {
+            self.typeset = (macros, Arc::default());
+        }
+        self.typeset.1.clone()
     }
 
     /// The studies of the last audit, unless a plan, a row, a macro or the list of entries has changed.

@@ -69,7 +69,8 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
     let mut audit = Audit { settings: workspace.settings.clone(), repos: repo_states(&workspace), ..Audit::default() };
     // Without the settings, every plan and pin would seem to name the wrong repository.
     if readable {
-        let (shared, macro_findings) = Shared::new(&workspace, &specs);
+        let (mut shared, macro_findings) = Shared::new(&workspace, &specs);
+        shared.typesetter.remembered = memory.as_mut().map(|memory| memory.typeset(&workspace));
         let (studies, gone) = match memory {
             Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared)),
             None => audit_studies(&shared),

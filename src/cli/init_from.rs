@@ -139,7 +139,7 @@ impl Draft<'_> {
 
     fn site(&mut self, path: &str) {
         self.line("# Written by `encyclo init --from`, from the names and headers that it found. Check each guess.");
-        self.line(format!("\n[site]\ntitle = {}", quoted(&format!("The records of {}", self.repo))));
+        self.line(format!("\n[site]\ntitle = {}", quoted(&format!("An audit of {}", self.repo))));
         self.line("\n# Read at the commit in encyclo.lock; `encyclo update` moves it.");
         self.line(format!("[repos]\n{} = {}", self.repo, quoted(path)));
     }

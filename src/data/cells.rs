@@ -63,8 +63,8 @@ impl<'a> Rows<'a> {
     fn cell(&mut self) -> Result<Cell<'a>, Refusal> {
         let rest = self.text[self.at..].trim_start_matches(PADDING);
         let at = self.text.len() - rest.len();
-        if rest.starts_with('"') {
-            match self.quoted(&rest[1..]) {
+        if let Some(inside) = rest.strip_prefix('"') {
+            match self.quoted(inside) {
                 Some((text, after)) => {
                     self.at = self.text.len() - after.len();
                     return Ok(Cell { at, text, quoted: true });

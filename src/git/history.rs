@@ -17,13 +17,16 @@ pub struct Change<'a> {
     pub blob: Option<ObjectId>,
 }
 
+/// A change as it is stored: its commit's position, and the blob.
+type Step = (u32, Option<ObjectId>);
+
 #[derive(Default)]
 pub struct History {
     graph: Graph,
     /// The pinned commit reaches the commits before this position. Later ones are known from rows' pins.
     reached: u32,
     /// Sorted by path; each path's changes are by position.
-    paths: Vec<(String, Vec<(u32, Option<ObjectId>)>)>,
+    paths: Vec<(String, Vec<Step>)>,
     /// Each blob, with the position and the path of every change that gives it. Sorted.
     holders: Vec<(ObjectId, u32, u32)>,
     /// Some trees are missing, so a change may be dated too late.

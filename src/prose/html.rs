@@ -3,8 +3,13 @@
 use std::borrow::Cow;
 use std::fmt::Write;
 
-/// Text for an element or a quoted attribute. Characters that HTML forbids become U+FFFD.
+/// Text for an element or a quoted attribute. Characters that HTML or XML forbids become U+FFFD.
 pub fn escape(text: &str) -> Cow<'_, str> {
+    // Nearly all text is plain, and a pass that never stops early takes many bytes at a time.
+    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & !matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'');
+    if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
+        return Cow::Borrowed(text);
+    }
     let Some(first) = text.find(|c| replacement(c).is_some()) else { return Cow::Borrowed(text) };
     let mut safe = String::with_capacity(text.len() + 16);
     safe.push_str(&text[..first]);

@@ -13,7 +13,10 @@ pub use html::{escape, tex_as_code};
 pub use macros::{argument, next_command};
 pub use scan::maths_ranges;
 
+use std::sync::Arc;
+
 use crate::finding::{Finding, Typed};
+use crate::memo::Memo;
 
 /// Parsed text. It depends only on the text and the site's macros.
 #[derive(Clone, Debug, Default)]
@@ -38,21 +41,31 @@ pub enum Piece {
 }
 
 /// Turns text into [`Prose`] and TeX into MathML, with the site's macros.
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Typesetter {
     tex: tex::Tex,
+    /// Set by a process that will meet the same texts again.
+    pub remembered: Option<Arc<Typeset>>,
+}
+
+/// What has been typeset with one set of macros.
+#[derive(Default)]
+pub struct Typeset {
+    prose: Memo<String, Prose>,
+    displays: Memo<String, Result<String, String>>,
 }
 
 impl Typesetter {
     /// The findings are about macros that cannot be used.
     pub fn new(macros: &[(String, Typed)]) -> (Self, Vec<Finding>) {
         let (tex, findings) = tex::Tex::new(macros);
-        (Self { tex }, findings)
+        (Self { tex, remembered: None }, findings)
     }
 
     /// Text as blocks.
     pub fn prose(&self, text: &str) -> Prose {
-        markdown::render(&self.tex, text)
+        let make = || markdown::render(&self.tex, text);
+        self.remembered.as_ref().map_or_else(make, |known| known.prose.get(text, make))
     }
 
     /// As [`Self::prose`], but a single paragraph is not wrapped in `<p>`.
@@ -98,7 +111,8 @@ impl Typesetter {
         let tex = tex.trim();
         let inside = |(open, close)| tex.strip_prefix(open)?.strip_suffix(close);
         let bare = [("$$", "$$"), ("\\[", "\\]"), ("\\(", "\\)"), ("$", "$")].into_iter().find_map(inside);
-        self.tex.typeset(bare.unwrap_or(tex), true)
+        let make = || self.tex.typeset(bare.unwrap_or(tex), true);
+        self.remembered.as_ref().map_or_else(make, |known| known.displays.get(tex, make))
     }
 }
 

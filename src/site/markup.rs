@@ -2,32 +2,16 @@
 
 use std::io::{self, Write};
 
-/// Escapes for HTML, XML and quoted attributes. Characters that XML forbids become U+FFFD.
+/// Escapes for HTML, XML and quoted attributes, as Tera calls it.
 pub fn escape(text: &str, out: &mut dyn Write) -> io::Result<()> {
-    let (bytes, mut start) = (text.as_bytes(), 0);
-    for (at, byte) in bytes.iter().enumerate() {
-        let (written, length) = match byte {
-            b'&' => ("&amp;", 1),
-            b'<' => ("&lt;", 1),
-            b'>' => ("&gt;", 1),
-            b'"' => ("&quot;", 1),
-            b'\'' => ("&#39;", 1),
-            0..=8 | 11 | 12 | 14..=31 | 127 => ("\u{fffd}", 1),
-            0xef if matches!(bytes[at + 1..], [0xbf, 0xbe | 0xbf, ..]) => ("\u{fffd}", 3),
-            _ => continue,
-        };
-        out.write_all(&bytes[start..at])?;
-        out.write_all(written.as_bytes())?;
-        start = at + length;
-    }
-    out.write_all(&bytes[start..])
+    out.write_all(crate::prose::escape(text).as_bytes())
 }
 
 /// Each stretch of text with the tag that follows it; the last may have no tag.
 fn pieces(mut html: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
-        let open = html.find('<').unwrap_or(html.len());
-        let close = html[open..].find('>').map_or(html.len(), |at| open + at + 1);
+        let open = memchr::memchr(b'<', html.as_bytes()).unwrap_or(html.len());
+        let close = html[open..].bytes().position(|byte| byte == b'>').map_or(html.len(), |at| open + at + 1);
         let piece = (&html[..open], &html[open..close]);
         html = &html[close..];
         (close > 0).then_some(piece)
@@ -39,9 +23,9 @@ pub fn push_text(html: &str, out: &mut String) {
     const ENTITIES: [(&str, char); 6] =
         [("amp;", '&'), ("lt;", '<'), ("gt;", '>'), ("quot;", '"'), ("#39;", '\''), ("nbsp;", ' ')];
     const BREAKS: [&str; 8] = ["</p>", "</li>", "</td>", "</th>", "</mtd>", "<br", "</h", "</div>"];
-    let mut hidden = false;
+    let (mut hidden, mut layout) = (false, Layout::default());
     for (text, tag) in pieces(html) {
-        let mut runs = text.split('&').filter(|_| !hidden);
+        let mut runs = text.split('&').take(if hidden || text.is_empty() { 0 } else { usize::MAX });
         out.push_str(runs.next().unwrap_or_default());
         for run in runs {
             let known = ENTITIES.iter().find_map(|(name, c)| Some((*c, run.strip_prefix(name)?)));
@@ -50,8 +34,42 @@ pub fn push_text(html: &str, out: &mut String) {
             out.push_str(rest);
         }
         hidden = tag.starts_with("<annotation");
+        layout.follow(tag, out);
         if BREAKS.iter().any(|name| tag.starts_with(name)) && !out.ends_with([' ', '\n']) {
             out.push(' ');
+        }
+    }
+}
+
+/// The open elements of a formula, so that plain text can keep what its layout says: `10^(−3)`, not `10−3`.
+#[derive(Default)]
+struct Layout {
+    /// For each, the signs that go before its children still to come, and what goes after it.
+    open: Vec<(&'static [&'static str], &'static str)>,
+}
+
+impl Layout {
+    fn follow(&mut self, tag: &str, out: &mut String) {
+        if tag.starts_with("</m") {
+            return out.push_str(self.open.pop().map_or("", |(_, end)| end));
+        }
+        let Some(name) = tag.strip_prefix("<m").and_then(|rest| rest.split([' ', '>', '/']).next()) else { return };
+        let sign = self.open.last_mut().and_then(|(signs, _)| signs.split_off_first());
+        out.push_str(sign.unwrap_or(&""));
+        let (start, signs, end): (_, &[&str], _) = match name {
+            "sub" => ("", &["", "_"], ""),
+            "sup" => ("", &["", "^"], ""),
+            "subsup" | "underover" => ("", &["", "_", "^"], ""),
+            "frac" if tag.contains("linethickness") => ("", &["", " "], ""),
+            "frac" if sign.is_some() => ("(", &["", "/"], ")"),
+            "frac" => ("", &["", "/"], ""),
+            "sqrt" => ("√(", &[], ")"),
+            "row" if sign.is_some() => ("(", &[], ")"),
+            _ => ("", &[], ""),
+        };
+        if !tag.ends_with("/>") {
+            out.push_str(start);
+            self.open.push((signs, end));
         }
     }
 }
@@ -111,6 +129,14 @@ mod tests {
             let html = format!("<b title=\"{0}\">{0}</b>", escaped(&text));
             prop_assert_eq!(retag(&html, |_, _| None), html);
         }
+    }
+
+    #[test]
+    fn a_formula_keeps_its_meaning_as_text() {
+        let mut text = String::new();
+        let tex = r"10^{-3} < \frac{a_i+1}{2} < \sqrt{x}";
+        push_text(&crate::prose::Typesetter::default().display(tex).unwrap(), &mut text);
+        assert_eq!(text.trim(), "10^(−3)<(a_i+1)/2<√(x)");
     }
 
     #[test]

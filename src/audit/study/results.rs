@@ -1,5 +1,7 @@
 //! Each recorded result, judged; and which of them is the headline.
 
+use std::collections::BTreeMap;
+
 use super::case::{Case, undecidable};
 use super::pins;
 use crate::audit::datasets::{Bound, Inputs};
@@ -7,7 +9,7 @@ use crate::audit::model::{Evidence, StudyResult};
 use crate::finding::{Code, Fault, Finding, Severity};
 use crate::gate::Verdict;
 use crate::git::cited_path;
-use crate::ledger::{Link, Pin, Recorded};
+use crate::ledger::{Link, OneOrList, Pin, Recorded};
 
 /// A result, with what the rest of the study's audit needs to know about it.
 pub struct Scored<'a> {
@@ -34,11 +36,8 @@ impl Scored<'_> {
 }
 
 /// Reads a result's pins: as they are shown, the inputs that could be read, and what there is to say about them.
-pub fn open(
-    case: &Case,
-    recorded: &Recorded,
-) -> (Vec<(String, crate::ledger::OneOrList<Evidence>)>, Inputs, Vec<Fault>) {
-    let (mut shown, mut inputs, mut faults) = (Vec::new(), Inputs::new(), Vec::new());
+pub fn open(case: &Case, recorded: &Recorded) -> (BTreeMap<String, OneOrList<Evidence>>, Inputs, Vec<Fault>) {
+    let (mut shown, mut inputs, mut faults) = (BTreeMap::new(), Inputs::new(), Vec::new());
     for (name, pinned) in &recorded.inputs {
         let mut moved = None;
         let evidence = pinned.map(|pin| {
@@ -50,7 +49,7 @@ pub fn open(
         });
         faults.extend(moved);
         inputs.extend(evidence.try_map(|evidence| evidence.file.clone().ok_or(())).map(|files| (name.clone(), files)));
-        shown.push((name.clone(), evidence));
+        shown.insert(name.clone(), evidence);
     }
     (shown, inputs, faults)
 }
@@ -98,7 +97,7 @@ pub fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Sco
         timing: timing.map(|(timing, _)| timing),
         basis: timing.and_then(|(_, basis)| basis),
         document_timing: None,
-        inputs: evidence.into_iter().collect(),
+        inputs: evidence,
     };
     // Retracting is the way out for evidence that is gone for good. It is none for a row that lies.
     let excuse = |fault: Fault| match fault.code {

@@ -31,7 +31,7 @@ struct Test {
 
 pub fn binom_test(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (k, n, p) = (whole(given.value(0))?, whole(given.value(1))?, probability(meter, given.value(2))?);
-    if n < 1 || n > 1 << 53 || !(0..=n).contains(&k) {
+    if !(1..=1 << 53).contains(&n) || !(0..=n).contains(&k) {
         return unknown(format!("needs n from 1 to 2⁵³ and k from 0 to n, but gets k = {k} and n = {n}"));
     }
     let alternative = match given.optional(3).map_or(Some("two-sided"), Value::as_str) {

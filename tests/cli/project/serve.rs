@@ -78,6 +78,16 @@ fn edits_and_commits_reach_the_page() {
 }
 
 #[test]
+fn a_changed_macro_reaches_text_that_has_not_changed() {
+    let project = |letter| format!("[site]\nmacros = {{ v = '{letter}' }}\n{}", entry("a", r"definition = '$\v$'"));
+    let dir = Dir::project("");
+    let server = Server::start(dir.write("entries.toml", project('x')));
+    server.comes_to_show("/entry/a.html", "<mi>x</mi>");
+    dir.write("entries.toml", project('y'));
+    server.comes_to_show("/entry/a.html", "<mi>y</mi>");
+}
+
+#[test]
 fn folders_that_come_and_go_are_noticed() {
     let dir = Dir::project("");
     dir.write("entries.toml", "include = ['topics/**/*.toml']");

@@ -63,12 +63,12 @@ impl<'a> Past<'a> {
         Ok((past, paths))
     }
 
-    /// As [`Self::matching`] for several globs, gathered by repository.
-    fn all(globs: &[Typed], repos: &'a Repos, text: &mut Resolver) -> Vec<(Self, BTreeSet<&'a str>)> {
+    /// As [`Self::matching`] for several globs, gathered by repository. `must` says that each should match.
+    fn all(globs: &[Typed], must: bool, repos: &'a Repos, text: &mut Resolver) -> Vec<(Self, BTreeSet<&'a str>)> {
         let mut found = BTreeMap::new();
         for glob in globs {
             let Some((past, paths)) = text.check(Self::matching(repos, glob), &glob.at) else { continue };
-            text.findings.extend(paths.is_empty().then(|| no_file(glob)));
+            text.findings.extend((must && paths.is_empty()).then(|| no_file(glob)));
             found.entry((&past.repo.name, past.tip)).or_insert((past, BTreeSet::new())).1.extend(paths);
         }
         found.into_values().collect()
@@ -102,7 +102,7 @@ impl Registries {
         let (id, sealed_when) = (pattern(&spec.id, Case::Any), pattern(&spec.sealed_when, Case::Exact));
         let reader = document::Reader { spec, typesetter: &text.shared.typesetter, id: id?, sealed_when: sealed_when? };
         let mut filed = Vec::new();
-        for (past, paths) in Past::all(&spec.files, repos, text) {
+        for (past, paths) in Past::all(&spec.files, true, repos, text) {
             let lineages = lineage::trace(past, &paths);
             let read: Result<Vec<Filed>, Finding> = lineages.par_iter().map(|own| reader.read(past, own)).collect();
             filed.extend(read.map_err(|finding| text.findings.push(finding)).ok()?);
@@ -123,7 +123,8 @@ impl Registries {
         text.findings
             .extend(unmatched(&spec.sealed_when, "version of a document matches", |own| own.sealed_in.is_some()));
         mark_superseded(&mut filed);
-        results::attach(&Past::all(&spec.results, repos, text), &mut filed);
+        // A registry may honestly have no result yet.
+        results::attach(&Past::all(&spec.results, false, repos, text), &mut filed);
         let skipped = gaps(filed.iter().flat_map(|own| &own.ids).map(String::as_str));
         // A history that is cut short may have lost the documents that filled a gap.
         let is_whole = filed.iter().all(|own| own.seal.history.is_some_and(|history| history.is_complete()));
