@@ -40,11 +40,13 @@ pub struct PinnedFile {
     pub blob: ObjectId,
     pub content: Arc<Content>,
     source: OnceLock<Option<Arc<SourceFile>>>,
+    identity: OnceLock<Digest>,
 }
 
 impl PinnedFile {
     pub(super) fn new(repo: &str, commit: ObjectId, path: &str, blob: ObjectId, content: Arc<Content>) -> Arc<Self> {
-        Arc::new(Self { repo: repo.into(), commit, path: path.into(), blob, content, source: OnceLock::new() })
+        let (source, identity) = Default::default();
+        Arc::new(Self { repo: repo.into(), commit, path: path.into(), blob, content, source, identity })
     }
 
     /// Every blob that would hold this content: with either kind of line end, and in or out of Git LFS.
@@ -82,6 +84,11 @@ impl PinnedFile {
     /// The path as it is cited.
     pub fn name(&self) -> String {
         cited_path(&self.repo, &self.path)
+    }
+
+    /// Stands for this content under this path, at whatever commit.
+    pub fn identity(&self) -> Digest {
+        *self.identity.get_or_init(|| Digest::of(format!("{}\0{}\0{}", self.repo, self.path, self.blob).as_bytes()))
     }
 
     /// What tells one pinned file from another.

@@ -29,20 +29,20 @@ pub fn commit_stem(id: ObjectId) -> String {
 
 /// A source page stands for one content under one path, so its address outlives commits that leave the file alone.
 pub fn source_stem(file: &PinnedFile) -> String {
-    stem_for("source", &file.path, &format!("{}\0{}\0{}", file.repo, file.path, file.blob))
+    stem_for("source", &file.path, file.identity())
 }
 
 /// The list of the studies that use one input or document.
 pub fn shared_stem(name: &str) -> String {
-    stem_for("shared", name, name)
+    stem_for("shared", name, Digest::of(name.as_bytes()))
 }
 
 /// A file name that is safe on every system, whatever `path` holds. `identity` tells like names apart.
-fn stem_for(folder: &str, path: &str, identity: &str) -> String {
+fn stem_for(folder: &str, path: &str, identity: Digest) -> String {
     let name = path.rsplit('/').next().unwrap_or_default();
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
     let name: String = name.chars().take(48).map(safe).collect();
-    format!("{folder}/{}-{}", &Digest::of(identity.as_bytes()).to_string()[..16], name.trim_matches('-'))
+    format!("{folder}/{}-{}", &identity.to_string()[..16], name.trim_matches('-'))
 }
 
 /// Which of a file's source pages holds a line. It depends on the file alone, so a link needs no index.
@@ -147,7 +147,7 @@ mod tests {
 
     #[test]
     fn any_path_gives_a_plain_file_name() {
-        let stem = stem_for("source", "a/../<Ünï> \"x\".MD", "identity");
+        let stem = stem_for("source", "a/../<Ünï> \"x\".MD", Digest::of(b"identity"));
         assert!(stem.strip_prefix("source/").unwrap().bytes().all(|b| b.is_ascii_alphanumeric() || b == b'-'));
     }
 }

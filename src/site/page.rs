@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::io;
 
 use rayon::prelude::*;
+use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tera::{Context, Value};
 
 use super::templates::Fault;
@@ -15,13 +16,24 @@ macro_rules! view {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
     ($($name:ident $(: $value:expr)?),* $(,)?) => {
-        tera::Value::from(tera::Map::from_iter([$((
-            tera::value::Key::Str(stringify!($name)),
+        tera::Value::from_serializable(&$crate::site::page::Fields(&[$((
+            stringify!($name),
             tera::Value::from_serializable(&$crate::site::page::view!(@value $name $($value)?)),
         )),*]))
     };
 }
 pub(super) use view;
+
+/// Tera copies a map that it is handed, but builds a struct's in place.
+pub struct Fields<'a>(pub &'a [(&'static str, Value)]);
+
+impl Serialize for Fields<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut fields = serializer.serialize_struct("view", self.0.len())?;
+        self.0.iter().try_for_each(|(name, value)| fields.serialize_field(name, value))?;
+        fields.end()
+    }
+}
 
 /// One view for each item.
 pub fn list<T>(items: impl IntoIterator<Item = T>, view: impl FnMut(T) -> Value) -> Value {
