@@ -59,10 +59,12 @@ impl PinnedFile {
             let mut blobs = vec![self.blob];
             for end in ["\n", "\r\n"] {
                 let spelled = lines.join(end.as_bytes());
-                if spelled != *bytes || self.content.in_lfs {
+                let is_as_read = spelled == *bytes;
+                if !is_as_read || self.content.in_lfs {
                     blobs.extend(self.blob.for_content(&spelled));
                 }
-                blobs.extend(self.blob.for_content(Pointer::spell(&spelled).as_bytes()));
+                let sha256 = if is_as_read { self.content.sha256() } else { Digest::of(&spelled) };
+                blobs.extend(self.blob.for_content(Pointer { sha256, size: spelled.len() as u64 }.text().as_bytes()));
             }
             blobs
         })

@@ -19,9 +19,9 @@ impl Pointer {
         Some(Self { sha256: Digest::parse(field("oid sha256:")?)?, size: field("size ")?.parse().ok()? })
     }
 
-    /// The pointer that Git LFS commits for this content.
-    pub fn spell(content: &[u8]) -> String {
-        format!("{VERSION}\noid sha256:{}\nsize {}\n", Digest::of(content), content.len())
+    /// As Git LFS commits it.
+    pub fn text(&self) -> String {
+        format!("{VERSION}\noid sha256:{}\nsize {}\n", self.sha256, self.size)
     }
 
     /// Its content's place in an LFS store.

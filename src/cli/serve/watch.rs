@@ -6,7 +6,8 @@ use std::sync::mpsc::{Receiver, channel};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
+use notify::event::{AccessKind, AccessMode, ModifyKind};
+use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
 use crate::audit::Place;
 use crate::git::{Checkout, ObjectId};
@@ -15,6 +16,7 @@ use crate::project::{Files, Folder};
 
 /// An editor saves in several steps. This much quiet means that it has finished.
 const QUIET: Duration = Duration::from_millis(15);
+const LONGEST_SAVE: Duration = Duration::from_secs(1);
 /// How often each repository is asked for its commits.
 const POLL: Duration = Duration::from_millis(300);
 
@@ -57,23 +59,30 @@ impl Watched {
 
     /// Returns once a file has been saved, or `moved` says that a repository has.
     pub fn wait(&self, events: &Events, moved: impl Fn() -> bool) {
-        let saved_within = |span: Duration| {
+        let next_within = |span: Duration| {
             let end = Instant::now() + span;
             let next = || events.recv_timeout(end.checked_duration_since(Instant::now())?).ok();
-            std::iter::from_fn(next).any(|event| self.matters(&event))
+            std::iter::from_fn(next).flatten().find(|event| self.matters(event))
         };
-        while !saved_within(POLL) && !moved() {}
+        let mut last = next_within(POLL);
+        while last.is_none() && !moved() {
+            last = next_within(POLL);
+        }
         let started = Instant::now();
-        while saved_within(QUIET) && started.elapsed() < POLL {}
+        while let Some(event) = last.filter(|_| started.elapsed() < LONGEST_SAVE) {
+            // Linux says when a file that is being written is closed. Until then it would be read in part.
+            let is_open = cfg!(target_os = "linux") && matches!(event.kind, EventKind::Modify(ModifyKind::Data(_)));
+            last = next_within(if is_open { LONGEST_SAVE } else { QUIET });
+        }
         // A folder that was deleted and made again needs a new watch.
         self.interests().watched.clear();
     }
 
-    fn matters(&self, event: &notify::Result<Event>) -> bool {
-        let Ok(event) = event else { return false };
+    fn matters(&self, event: &Event) -> bool {
+        let is_change =
+            !event.kind.is_access() || event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write));
         let interests = self.interests();
-        event.need_rescan()
-            || (!event.kind.is_access() && event.paths.iter().any(|path| interests.cover(path, &self.dir)))
+        event.need_rescan() || (is_change && event.paths.iter().any(|path| interests.cover(path, &self.dir)))
     }
 }
 

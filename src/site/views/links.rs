@@ -12,11 +12,17 @@ use crate::site::page::{Page, list, view};
 /// The bytes of a citation that its preview shows.
 const PREVIEW: usize = 280;
 
+/// Its status comes with its markup, which is then made once for all the pages that show the link.
+fn link(page: &Page, title: &str, path: &str, status: Option<Status>) -> Value {
+    let status = status.map(|status| Value::from_serializable(&status));
+    let mark = status.clone().map(|status| Value::safe_string(&page.component("status", status)));
+    view! { title, href: page.href(path), status, mark }
+}
+
 pub fn entry(page: &Page, ix: EntryIx) -> Value {
     page.writer.site.shared.entry_links.get(page, ix, || {
         let entry = &page.audit.entries[ix];
-        let status = Status::of_entry(page.audit, entry);
-        view! { title: entry.title, href: page.href(&address::entry(&entry.id)), status }
+        link(page, &entry.title, &address::entry(&entry.id), Status::of_entry(page.audit, entry))
     })
 }
 
@@ -27,7 +33,7 @@ pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIx>) 
 pub fn study(page: &Page, ix: StudyIx) -> Value {
     page.writer.site.shared.study_links.get(page, ix, || {
         let study = &page.audit.studies[ix];
-        view! { title: study.plan.title, href: page.href(&address::study(&study.id)), status: Status::of_study(study) }
+        link(page, &study.plan.title, &address::study(&study.id), Some(Status::of_study(study)))
     })
 }
 
@@ -37,7 +43,7 @@ pub fn studies<'a>(page: &Page, studies: impl IntoIterator<Item = &'a StudyIx>) 
 
 pub fn document(page: &Page, document: usize) -> Value {
     let document = &page.audit.records.documents[document];
-    view! { title: document.title, href: page.href(&address::document(&document.slug)), status: () }
+    link(page, &document.title, &address::document(&document.slug), None)
 }
 
 /// It has an address only if something is pinned to it.

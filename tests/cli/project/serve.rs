@@ -87,6 +87,20 @@ fn a_changed_macro_reaches_text_that_has_not_changed() {
     server.comes_to_show("/entry/a.html", "<mi>y</mi>");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_file_that_is_still_being_written_is_not_read() {
+    let dir = Dir::project(&entry("a", ""));
+    let server = Server::start(&dir);
+    server.comes_to_show("/", "About a");
+    let mut file = std::fs::File::create(dir.path.join("entries.toml")).unwrap();
+    std::thread::sleep(Duration::from_millis(200));
+    file.write_all((entry("a", "") + &entry("b", "")).as_bytes()).unwrap();
+    assert_eq!(server.get("/entry/a.html").0, 200);
+    drop(file);
+    server.comes_to_show("/", "About b");
+}
+
 #[test]
 fn folders_that_come_and_go_are_noticed() {
     let dir = Dir::project("");
