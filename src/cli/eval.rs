@@ -105,9 +105,12 @@ fn load(context: &Context, typed: &str) -> Result<Value, Failure> {
 }
 
 fn read(context: &Context, path: &str) -> Result<Value, Failure> {
-    let mut bytes = Vec::new();
-    File::open(context.path(Path::new(path)))
-        .and_then(|file| file.take(Dataset::MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::refused(format!("cannot read `{path}`: {error}"), ""))?;
+    let unreadable = |error| Failure::refused(format!("cannot read `{path}`: {error}"), "");
+    let file = File::open(context.path(Path::new(path))).map_err(unreadable)?;
+    let size = file.metadata().map_err(unreadable)?.len();
+    Dataset::check_size(path, size)?;
+    // A pipe has no size, and may have no end.
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(Dataset::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
     Ok(Dataset::parse(path, &bytes, 0)?.value())
 }

@@ -33,13 +33,22 @@ impl Dataset {
     /// The limit on the size of a file.
     pub const MAX_BYTES: usize = 256 << 20;
 
+    pub fn check_size(path: &str, bytes: u64) -> Result<(), Fault> {
+        if bytes <= Self::MAX_BYTES as u64 {
+            return Ok(());
+        }
+        let hint = "split it into several files and name them with a glob, or leave out what no rule reads";
+        Err(Fault::new(
+            Code::EvidenceInvalid,
+            format!("`{path}` is past the limit of 256 MiB for an evidence file"),
+            hint,
+        ))
+    }
+
     /// Reads CSV, TSV or JSON Lines if `path` ends so, and JSON otherwise. `file` goes into every [`Origin`].
     pub fn parse(path: &str, bytes: &[u8], file: u32) -> Result<Self, Fault> {
         let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);
-        if bytes.len() > Self::MAX_BYTES {
-            let hint = "split it into several files and name them with a glob, or leave out what no rule reads";
-            return Err(fault("is past the limit of 256 MiB for an evidence file", hint));
-        }
+        Self::check_size(path, bytes.len() as u64)?;
         let mut text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
         if !text.contains('\n') && text.contains('\r') {
             text = text.replace('\r', "\n");

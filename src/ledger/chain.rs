@@ -12,6 +12,9 @@ use crate::text;
 
 const RESTORE: &str = "rows are never edited: restore the file from git (`git log -p` on it shows what changed)";
 
+/// A file with more faults than this is no ledger at all, and listing them helps nobody.
+const MOST_FAULTS: usize = 20;
+
 /// A row in its place.
 #[derive(Clone, Debug)]
 pub struct Link {
@@ -79,6 +82,7 @@ impl Chain {
             }
             let row = parse_row(text);
             let fault = row.as_ref().map_or_else(|fault| Some(fault.clone()), |row| chain.misfit(row));
+            let fault = fault.filter(|_| chain.findings.len() < MOST_FAULTS);
             chain.findings.extend(fault.map(|fault| fault.at(&Span::of_line(&source, line))));
             chain.known.insert(hash, row.is_ok().then_some(chain.links.len()));
             chain.links.extend(row.map(|row| Link { line, hash, row }));

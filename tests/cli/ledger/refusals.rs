@@ -97,3 +97,10 @@ fn a_study_that_would_wait_for_itself_is_not_sealed() {
         dir.write(PLAN, plan_with(after, RESULT, GAIN)).ends(1, &["seal", "s"]).says("cycle");
     }
 }
+
+#[test]
+fn a_data_file_among_the_rows_is_reported_briefly() {
+    let dir = Dir::project("");
+    dir.write("ledger/data.jsonl", (0..500).map(|n| format!("{{\"n\": {n}}}\n")).collect::<String>());
+    assert_eq!(dir.report()["findings"].as_array().unwrap().len(), 20);
+}
