@@ -14,10 +14,18 @@
     text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[ßæœøłđıς]/g, (letter) => LETTERS[letter]);
 
   /** The index keeps a term's first 64 bytes. @param {string} term */
-  const clip = (term) => new TextDecoder().decode(new TextEncoder().encode(term).slice(0, 64), { stream: true });
+  const clip = (term) =>
+    term.length * 3 <= 64 ? term : new TextDecoder().decode(new TextEncoder().encode(term).slice(0, 64), { stream: true });
 
-  /** @param {string} text */
-  const termsOf = (text) => (fold(text).match(TERM) ?? []).filter((term) => /[\p{Alphabetic}\p{N}]/u.test(term)).map(clip);
+  /**
+   * Plain text needs none of the Unicode classes, which a browser is slow to compile.
+   * @param {string} text
+   * @returns {string[]}
+   */
+  const termsOf = (text) => {
+    if (/^[ -~]*$/.test(text)) return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).map(clip);
+    return (fold(text).match(TERM) ?? []).filter((term) => /[\p{Alphabetic}\p{N}]/u.test(term)).map(clip);
+  };
 
   /**
    * Raises each posted record's score to what this term gives it.
@@ -55,23 +63,43 @@
     for (const [term, postings] of terms) {
       if (term.startsWith(word)) post(postings, term === word ? 1 : 0.3 + (0.4 * word.length) / term.length, scores);
     }
-    const rarity = Math.log(2 + index.count / (1 + scores.filter(Boolean).length));
-    return scores.map((score) => score * rarity);
+    let holders = 0;
+    for (let n = 0; n < scores.length; n++) if (scores[n]) holders++;
+    return { scores, rarity: Math.log(2 + index.count / (1 + holders)) };
+  };
+
+  /**
+   * How many records have every word, and the best of them in order.
+   * @param {{scores: Float32Array, rarity: number}[]} words
+   */
+  const rank = (words) => {
+    /** @type {{n: number, total: number}[]} */
+    const best = [];
+    let count = 0;
+    for (let n = 0; n < words[0].scores.length; n++) {
+      let total = 0;
+      for (let word = 0; word < words.length; word++) total += words[word].scores[n] * words[word].rarity || NaN;
+      if (!total) continue;
+      count++;
+      let place = best.length;
+      while (place && best[place - 1].total < total) place--;
+      if (place < SHOWN) best.splice(place, 0, { n, total });
+      if (best.length > SHOWN) best.pop();
+    }
+    return { count, best: best.map(({ n }) => n) };
   };
 
   /** @param {string[]} words */
   const find = async (words) => {
     const index = await searchIndex();
-    const scores = await Promise.all([...new Set(words)].map((word) => scoresFor(index, word)));
-    const total = scores.reduce((sum, own) => sum.map((score, n) => (score && own[n] ? score + own[n] : 0)));
-    const ranked = [...total.keys()].filter((n) => total[n]).sort((a, b) => total[b] - total[a]);
+    const { count, best } = rank(await Promise.all([...new Set(words)].map((word) => scoresFor(index, word))));
     const load = async (/** @type {number} */ n) => {
       const { name, first } = index.records[shardOf(index.records, (start) => start.first <= n)];
       return /** @type {Found} */ ((await shard(name))[n - first]);
     };
-    const records = await Promise.all(ranked.slice(0, SHOWN).map(load));
+    const records = await Promise.all(best.map(load));
     const isExact = (/** @type {Found} */ record) => Number(termsOf(record.title).join() === words.join());
-    return { count: ranked.length, records: records.sort((a, b) => isExact(b) - isExact(a)) };
+    return { count, records: records.sort((a, b) => isExact(b) - isExact(a)) };
   };
 
   /**
