@@ -34,15 +34,7 @@ impl Context {
     /// A path from the command line to write at. It may not lie in git's folder, or in one that the project is read from.
     pub fn destination(&self, typed: &Path) -> Result<PathBuf, Failure> {
         let (path, project) = (self.path(typed), self.project()?.dir);
-        let mut real = PathBuf::new();
-        for part in path.components() {
-            if part == Component::ParentDir {
-                real.pop();
-            } else {
-                real.push(part);
-                real = real.canonicalize().unwrap_or(real);
-            }
-        }
+        let real = real_path(&path);
         let inside = real.strip_prefix(&project);
         let top = inside.as_ref().ok().and_then(|inside| inside.iter().next());
         let is_read = |name: &&str| top.is_some_and(|top| top.eq_ignore_ascii_case(name));
@@ -95,4 +87,18 @@ impl Context {
             terminal::note(message.as_ref());
         }
     }
+}
+
+/// A path that need not exist, with its links and `..` resolved as far as it does.
+pub fn real_path(path: &Path) -> PathBuf {
+    let mut real = PathBuf::new();
+    for part in path.components() {
+        if part == Component::ParentDir {
+            real.pop();
+        } else {
+            real.push(part);
+            real = real.canonicalize().unwrap_or(real);
+        }
+    }
+    real
 }

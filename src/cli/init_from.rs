@@ -1,7 +1,7 @@
 //! `encyclo init --from`: settings for the records that a repository holds already.
 
 use std::collections::BTreeSet;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Context, Failure};
@@ -93,15 +93,7 @@ fn result_globs(paths: &[String]) -> BTreeSet<String> {
 
 /// The way from a folder, which need not exist, to one that does.
 fn relative(from: &Path, to: &Path) -> String {
-    let mut real = PathBuf::new();
-    for part in from.components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
+    let real = super::context::real_path(from);
     let shared = real.components().zip(to.components()).take_while(|(a, b)| a == b).count();
     let up = real.components().skip(shared).map(|_| "..".into());
     let steps: Vec<_> = up.chain(to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy())).collect();
