@@ -7,13 +7,16 @@ mod audit;
 mod cli;
 mod compare;
 mod compose;
+mod content;
 mod data;
+mod diff;
 mod expr;
 mod finding;
 #[cfg(test)]
 mod fuzz;
 mod gate;
 mod git;
+mod judge;
 mod ledger;
 mod memo;
 mod project;
@@ -22,5 +25,6 @@ mod prose;
 mod records;
 mod site;
 mod text;
+mod workspace;
 
 pub use cli::run;

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::Workspace;
 use super::model::{Entry, Study, StudyIx, StudyLinks};
 use crate::finding::{Code, Finding, Span};
 use crate::git::cited_path;
 use crate::ledger::{self, OneOrList};
 use crate::project::entry::EntrySpec;
+use crate::workspace::Workspace;
 
 /// The most failures that an entry is said to rest on.
 const FAILURE_LIMIT: usize = 50;

@@ -3,14 +3,14 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use super::Workspace;
-use super::datasets::Datasets;
 use super::model::Study;
 use crate::finding::Finding;
 use crate::git::Repos;
 use crate::ledger;
 use crate::project::entry::EntrySpec;
 use crate::prose::Typeset;
+use crate::workspace::Workspace;
+use crate::workspace::datasets::Datasets;
 
 /// The studies, and the findings about those that are gone.
 pub type Studies = (Vec<Arc<Study>>, Vec<Finding>);

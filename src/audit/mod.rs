@@ -1,26 +1,11 @@
-//! From a project and its histories to the audit: verdicts, timing and findings.
+//! The whole audit: judged studies and resolved entries, put together with what links them.
 
 mod commits;
-pub mod datasets;
-pub mod diff;
-mod entry;
-mod files;
-mod holdings;
-pub mod kept;
 mod links;
-mod live;
 mod memory;
 pub mod model;
-mod order;
-mod place;
-mod quoting;
-mod records;
 mod report;
 mod resting;
-mod source;
-pub mod study;
-mod text;
-mod workspace;
 
 use std::sync::Arc;
 
@@ -29,18 +14,17 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
-pub use holdings::{Holdings, Lost};
 pub use memory::Memory;
-pub use place::Place;
 pub use report::Reader;
 pub use resting::Resting;
-pub use source::{Options, Source};
-pub use workspace::{Workspace, rev};
 
+use crate::content::text::{self, Resolver, Shared};
+use crate::content::{entry, records};
 use crate::finding::{self, Code, Fault, Finding};
+use crate::judge::Judge;
 use crate::project::{self, Project};
+use crate::workspace::{Options, Place, Source, Workspace};
 use model::{Audit, Entry, RepoState, Study};
-use text::{Resolver, Shared};
 
 /// An audit, and what it was made from.
 pub struct Audited {
@@ -95,17 +79,15 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
 
 /// One study, audited without the entries: links in its text are not checked.
 pub fn one_study(workspace: &Workspace, index: usize) -> Study {
-    let mut study = study::audit(&Shared::new(workspace, &[]).0, &Holdings::read(workspace), index);
-    study.findings.retain(|finding| finding.code != Code::LinkUnknown || !finding.message.starts_with(text::NO_ENTRY));
+    let mut study = Study::resolve(&Shared::new(workspace, &[]).0, index, Judge::new(workspace).study(index));
+    study.drop_findings(|finding| finding.code == Code::LinkUnknown && finding.message.starts_with(text::NO_ENTRY));
     study
 }
 
 fn audit_studies(shared: &Shared) -> memory::Studies {
-    let ledger = &shared.workspace.ledger;
-    let holdings = Holdings::read(shared.workspace);
-    let studies = (0..ledger.ids.len()).into_par_iter().map(|index| Arc::new(study::audit(shared, &holdings, index)));
-    let gone = holdings.lost.keys().filter(|id| ledger.index(id).is_none());
-    (studies.collect(), gone.filter_map(|id| holdings.finding(id)).collect())
+    let (studies, findings) = Judge::new(shared.workspace).all_studies();
+    let resolve = |(index, study)| Arc::new(Study::resolve(shared, index, study));
+    (studies.into_par_iter().enumerate().map(resolve).collect(), findings)
 }
 
 /// Text as it sorts from A to Z.

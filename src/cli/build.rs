@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status, terminal};
-use crate::audit::{Place, Workspace};
 use crate::ledger::{Writer, replace_file};
 use crate::project::Lock;
 use crate::proof;
 use crate::site::{Output, OutputError, Site};
 use crate::text::counted;
+use crate::workspace::{Place, Workspace};
 
 /// Audit the project, then write its site
 #[derive(clap::Args)]

@@ -2,10 +2,11 @@
 
 use super::{Context, Failure, one_of, terminal};
 use crate::audit::model::Audit;
-use crate::audit::{self, Audited, Options};
+use crate::audit::{self, Audited};
 use crate::finding::{Code, Finding, Severity};
 use crate::site::unused_templates;
 use crate::text::counted;
+use crate::workspace::Options;
 
 #[derive(clap::Args, Default)]
 pub struct Checks {

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
 use super::{Failure, terminal};
-use crate::audit::{Options, Place, Source};
 use crate::finding::Finding;
 use crate::project::read_settings;
 use crate::project::settings::Settings;
+use crate::workspace::{Options, Place, Source};
 
 #[derive(Clone)]
 pub struct Context {

@@ -6,10 +6,10 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use super::{Context, Failure, Outcome, Status, terminal};
-use crate::audit::Place;
 use crate::finding::{Code, Finding, Severity, Typed};
 use crate::project::settings::RepoSpec;
 use crate::project::{self, Folder};
+use crate::workspace::Place;
 
 /// The transports that only move data. Any other is the name of a program.
 const TRANSPORTS: &str = "file:git:http:https:ssh";

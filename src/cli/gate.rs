@@ -1,12 +1,13 @@
 //! `encyclo gate`.
 
 use super::{Context, Outcome, Status, terminal};
+use crate::audit;
 use crate::audit::model::{State, Study, StudyResult};
-use crate::audit::{self, Workspace};
 use crate::finding::{self, Finding};
 use crate::gate::{Clause, Subject, Verdict, Working};
 use crate::git::cited_path;
 use crate::project::plan::Role;
+use crate::workspace::Workspace;
 
 /// Show one study's verdict with its working. The status is 0 only for a pass
 #[derive(clap::Args)]

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use super::{Context, Failure, Outcome, Status, terminal};
-use crate::audit::{Options, Source, rev};
 use crate::compare::citations::{self, Edit, Move};
 use crate::finding::{Finding, Severity, Span};
 use crate::git::OWN;
@@ -12,6 +11,7 @@ use crate::project::entry::EntrySpec;
 use crate::project::settings::RepoSpec;
 use crate::project::{self, Lock, Locked};
 use crate::text;
+use crate::workspace::{Options, Source, rev};
 
 /// Move the lock to each repository's rev or HEAD, and follow cited lines that moved
 #[derive(clap::Args)]

@@ -4,9 +4,9 @@ use std::fs;
 
 use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status, build};
-use crate::audit::kept::{Manifest, VENDOR};
 use crate::ledger::{FOLDER, Writer, replace_files};
 use crate::proof;
+use crate::workspace::manifest::{Manifest, VENDOR};
 
 /// Keep the git objects that a build reads under ledger/, to serve where a repository is missing
 #[derive(clap::Args)]
@@ -49,6 +49,6 @@ pub fn run(context: &Context, _: Args) -> Outcome {
     };
     write().map_err(Failure::io("write in", &folder))?;
     let size = files.values().map(Vec::len).sum::<usize>().div_ceil(1024);
-    context.note(format!("Kept {size} KiB in {VENDOR}. It {}.\nNext: commit it.", proof::CARRIES));
+    context.note(format!("PackedObjects {size} KiB in {VENDOR}. It {}.\nNext: commit it.", proof::CARRIES));
     Ok(Status::Done)
 }

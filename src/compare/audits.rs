@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 
 use crate::audit::model::{Audit, Change, Entry, Part, Rich, Study, Use};
-use crate::audit::study::plans;
 use crate::gate::Verdict;
 use crate::git::{Digest, ObjectId, cited_path};
+use crate::judge::plans;
 use crate::ledger::{Body, OneOrList};
 
 #[derive(Default, Serialize)]

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use similar::DiffOp;
 
-use crate::audit::diff;
+use crate::diff;
 use crate::git::{Citation, Lines, ObjectId, PinnedFile, Repo};
 use crate::memo::Memo;
 

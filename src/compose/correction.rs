@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::Refusal;
-use crate::audit::{Holdings, Lost, Workspace};
 use crate::git::Digest;
+use crate::judge::{LostRow, RowHistory};
+use crate::workspace::Workspace;
 
 /// What a study that was deleted needs before a correction can follow.
 #[derive(Default)]
@@ -16,11 +17,12 @@ pub struct Restored {
 
 /// The text of the rows that a correction to `id` owns up to: its own, or else those of studies that are gone.
 pub fn lost_rows(workspace: &Workspace, id: &str) -> Result<(Vec<String>, Restored), Refusal> {
-    let (holdings, ledger) = (Holdings::read(workspace), &workspace.ledger);
+    let (row_history, ledger) = (RowHistory::read(workspace), &workspace.ledger);
     let is_gone = |id: &str| ledger.index(id).is_none_or(|study| ledger.chains[study].is_draft());
     let orphans =
-        || holdings.lost.iter().filter(|(other, _)| is_gone(other) && !is_gone(id)).flat_map(|(_, lost)| lost);
-    let lost: Vec<&Lost> = holdings.lost.get(id).map_or_else(|| orphans().collect(), |lost| lost.iter().collect());
+        || row_history.lost.iter().filter(|(other, _)| is_gone(other) && !is_gone(id)).flat_map(|(_, lost)| lost);
+    let lost: Vec<&LostRow> =
+        row_history.lost.get(id).map_or_else(|| orphans().collect(), |lost| lost.iter().collect());
     if lost.is_empty() {
         let hint = "`--lost-rows` is for a study that `encyclo audit` reports as `ledger-rewritten`";
         return Err(Refusal::unfit(format!("the history holds no row that `{id}` has lost"), hint));
@@ -30,13 +32,13 @@ pub fn lost_rows(workspace: &Workspace, id: &str) -> Result<(Vec<String>, Restor
 }
 
 /// The first seal among the lost rows, and all that follows from it.
-fn restore(workspace: &Workspace, id: &str, lost: &[&Lost]) -> Restored {
+fn restore(workspace: &Workspace, id: &str, lost: &[&LostRow]) -> Restored {
     let mut chained = BTreeSet::new();
-    let mut follows = |lost: &Lost| {
+    let mut follows = |lost: &LostRow| {
         lost.row.prev.map_or(chained.is_empty(), |prev| chained.contains(&prev))
             && chained.insert(Digest::of(lost.text.as_bytes()))
     };
-    let kept: Vec<&Lost> = lost.iter().copied().filter(|lost| follows(lost)).collect();
+    let kept: Vec<&LostRow> = lost.iter().copied().filter(|lost| follows(lost)).collect();
     let plan = || {
         let (repo, rule) = (workspace.repos.own().ok()?, kept.iter().rfind(|lost| lost.row.body.rule().is_some())?);
         let path = format!("{}toml", rule.path.strip_suffix("jsonl")?);

@@ -10,10 +10,10 @@ pub use rule::{amendment, seal};
 
 use chrono::{SecondsFormat, Utc};
 
-use crate::audit::Workspace;
 use crate::finding::{Code, Finding, Span};
 use crate::git::Digest;
 use crate::ledger::{self, Body, Chain, FORMAT, Row};
+use crate::workspace::Workspace;
 
 /// Why a row cannot be written.
 #[derive(Debug)]

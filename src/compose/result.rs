@@ -3,16 +3,17 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Refusal, sealed_chain};
-use crate::audit::datasets::{Bound, Input, Inputs};
 use crate::audit::model::Timing;
-use crate::audit::study::{Case, plans};
-use crate::audit::{Holdings, Workspace};
 use crate::finding::{Code, Fault, Finding};
 use crate::gate::Verdict;
 use crate::git::{Citation, Lines, Pattern, cited_path};
+use crate::judge::RowHistory;
+use crate::judge::{Case, plans};
 use crate::ledger::{Decision, Link, OneOrList, Pin, Recorded, Sealed};
 use crate::project::plan::Field;
 use crate::text::did_you_mean;
+use crate::workspace::Workspace;
+use crate::workspace::datasets::{Bound, Input, Inputs};
 
 pub struct Request {
     pub exploratory: bool,
@@ -92,8 +93,8 @@ impl<'a> Evidence<'a> {
     }
 
     /// The row, with the verdict and timing that an audit will give it.
-    pub fn record(&self, holdings: &Holdings) -> Result<(Recorded, Verdict, Timing), Refusal> {
-        let case = Case::new(self.workspace, holdings, self.study);
+    pub fn record(&self, row_history: &RowHistory) -> Result<(Recorded, Verdict, Timing), Refusal> {
+        let case = Case::new(self.workspace, row_history, self.study);
         self.check(&case)?;
         let governing = case.governing(&self.inputs);
         let rule = &case.rules[governing];

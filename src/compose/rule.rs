@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Refusal, no_plan, sealed_chain};
-use crate::audit::Workspace;
-use crate::audit::datasets::Bound;
-use crate::audit::study::{holds, plans, versions};
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Citation, Digest, Excerpt, Lines, OWN, Pattern, PinnedFile};
+use crate::judge::{holds, plans, versions};
 use crate::ledger::{OneOrList, Pin, Pins, Sealed, Seen};
 use crate::project::plan::{Field, Plan};
 use crate::project::{PlanFile, read_plan};
+use crate::workspace::Workspace;
+use crate::workspace::datasets::Bound;
 
 /// A draft's seal. Unless `admit_seen`, none of its fresh inputs may exist yet.
 pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool) -> Result<Sealed, Refusal> {

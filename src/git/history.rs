@@ -158,7 +158,7 @@ impl History {
     }
 
     /// The first commits that hold any of these blobs, under any path, among the commits that count.
-    pub fn births(&self, blobs: &[ObjectId], counts: impl Fn(ObjectId) -> bool) -> Vec<ObjectId> {
+    pub fn first_commits(&self, blobs: &[ObjectId], counts: impl Fn(ObjectId) -> bool) -> Vec<ObjectId> {
         let holders = blobs.iter().flat_map(|blob| self.holders(*blob));
         self.first_of(holders.map(|change| change.commit).filter(|commit| counts(*commit)))
     }

@@ -11,8 +11,8 @@ use super::lfs::Pointer;
 use super::object::{self, Commit, Item, Items, Kind};
 use super::store::{Store, Unread};
 use super::walk::{CHANGE_LIMIT, COMMIT_LIMIT, DEPTH_LIMIT};
-use super::{Checkout, CommitInfo, Content, Digest, FILE_LIMIT, History, Kept, Notes, OWN, ObjectId, Pattern};
-use super::{PinnedFile, cited_path, kept};
+use super::{Checkout, CommitInfo, Content, Digest, FILE_LIMIT, History, Notes, OWN, ObjectId, PackedObjects, Pattern};
+use super::{PinnedFile, cited_path, packed};
 use crate::finding::{Code, Fault};
 use crate::memo::Memo;
 use crate::text::{closest, natural_order};
@@ -40,7 +40,7 @@ pub struct Repo {
 
 impl Repo {
     /// With `logged`, it notes what is read, for [`Self::pack`].
-    pub fn new(name: &str, checkout: Option<Checkout>, kept: Option<Kept>, logged: bool) -> Self {
+    pub fn new(name: &str, checkout: Option<Checkout>, kept: Option<PackedObjects>, logged: bool) -> Self {
         Self {
             name: name.to_owned(),
             store: Store { own: checkout.as_ref().map(Checkout::objects), kept, log: logged.then(Mutex::default) },
@@ -66,7 +66,7 @@ impl Repo {
         Self::title_of(&self.name)
     }
 
-    pub fn kept(&self) -> Option<&Kept> {
+    pub fn kept(&self) -> Option<&PackedObjects> {
         self.store.kept.as_ref()
     }
 
@@ -325,7 +325,7 @@ impl Repo {
     pub fn pack(&self) -> Option<Result<(Notes, Vec<u8>), String>> {
         let pinned = self.pinned.filter(|pinned| self.has_commit(*pinned))?;
         Some(
-            kept::pack(&self.store, pinned)
+            packed::pack(&self.store, pinned)
                 .map_err(|error| format!("cannot pack {}: {}", self.title(), error.message())),
         )
     }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, OnceLock};
 
 use git2::{ObjectFormat, ObjectType, Odb, OdbLookupFlags, Oid};
 
-use super::{FILE_LIMIT, Kept, Notes, ObjectId};
+use super::{FILE_LIMIT, Notes, ObjectId, PackedObjects};
 
 /// libgit2 locks a database while it reads, so threads are spread over several handles.
 const HANDLES: usize = 8;
@@ -87,7 +87,7 @@ pub struct Log {
 
 pub struct Store {
     pub own: Option<Objects>,
-    pub kept: Option<Kept>,
+    pub kept: Option<PackedObjects>,
     pub log: Option<Mutex<Log>>,
 }
 

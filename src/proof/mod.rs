@@ -8,11 +8,11 @@ use std::sync::Mutex;
 
 pub use verify::verify;
 
-use crate::audit::Workspace;
-use crate::audit::kept::{Manifest, PROOF};
 use crate::git::Digest;
 use crate::project::Lock;
 use crate::site::{Sink, Site};
+use crate::workspace::Workspace;
+use crate::workspace::manifest::{Manifest, PROOF};
 
 /// The version, and a digest of the sources that it was compiled from.
 const RELEASE: &str = env!("ENCYCLO_RELEASE");

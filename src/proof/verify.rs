@@ -8,13 +8,14 @@ use rayon::prelude::*;
 use serde_json::Value;
 
 use super::{RELEASE, pages};
-use crate::audit::kept::{Manifest, PROOF};
-use crate::audit::{self, Audited, Reader, Source, Workspace};
+use crate::audit::{self, Audited, Reader};
 use crate::finding::{Code, Fault};
 use crate::git::{Digest, Notes, ObjectId, Repo};
 use crate::project::{Files, Folder, Lock, files_under};
 use crate::site::{MANIFEST, REPORT, Site};
 use crate::text::counted;
+use crate::workspace::manifest::{Manifest, PROOF};
+use crate::workspace::{Source, Workspace};
 
 #[derive(Default)]
 pub struct Verified {

@@ -1,9 +1,9 @@
 //! `encyclo amend`.
 
-use super::{Desk, caution, words};
-use crate::audit::study::plans;
+use super::{LockedProject, caution, words};
 use crate::cli::{Context, Outcome, Status};
 use crate::compose;
+use crate::judge::plans;
 use crate::ledger::Body;
 
 /// Put an edit to a sealed plan on record, and print the row's hash
@@ -18,18 +18,18 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
-    let desk = Desk::open(context)?;
-    let (study, chain) = desk.sealed(&args.id)?;
-    let sealed = compose::amendment(&desk.workspace, study, &args.reason)?;
+    let project = LockedProject::open(context)?;
+    let (study, chain) = project.sealed(&args.id)?;
+    let sealed = compose::amendment(&project.workspace, study, &args.reason)?;
     let changes = chain.rules().next_back().map(|(_, last)| plans::changes(last, &sealed)).unwrap_or_default();
     let caution = caution(&args.id, &sealed);
-    desk.append(vec![(study, Body::Amend(Box::new(sealed)))])?;
+    project.append(vec![(study, Body::Amend(Box::new(sealed)))])?;
     context.note(format!("Amended {}.", args.id));
     changes.iter().for_each(|change| context.note(format!("  {change}")));
     caution.into_iter().for_each(|note| context.note(note));
     if chain.results().next().is_some() {
         context.note("Results already recorded keep their rule, unless it leaves them undecidable.");
     }
-    desk.next(&format!("Amend {}", args.id), "");
+    project.next(&format!("Amend {}", args.id), "");
     Ok(Status::Done)
 }

@@ -1,6 +1,6 @@
 //! `encyclo correct`.
 
-use super::{Desk, words};
+use super::{LockedProject, words};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::compose::{self, Restored};
 use crate::git::Digest;
@@ -27,17 +27,17 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
-    let (desk, id) = (Desk::open(context)?, &args.id);
+    let (project, id) = (LockedProject::open(context)?, &args.id);
     let (lost_rows, restored) =
-        if args.lost_rows { compose::lost_rows(&desk.workspace, id)? } else { Default::default() };
+        if args.lost_rows { compose::lost_rows(&project.workspace, id)? } else { Default::default() };
     let lost = lost_rows.len();
     let mut corrected = Corrected { reason: args.reason, retract: None, lost_rows };
     if restored.rows.is_empty() || args.retract.is_some() {
-        let (study, chain) = desk.sealed(id)?;
+        let (study, chain) = project.sealed(id)?;
         corrected.retract = args.retract.map(|line| result_on(chain, line, id)).transpose()?;
-        desk.append(vec![(study, Body::Correction(corrected))])?;
+        project.append(vec![(study, Body::Correction(corrected))])?;
     } else {
-        bring_back(&desk, id, restored, corrected)?;
+        bring_back(&project, id, restored, corrected)?;
     }
     context.note(format!("Corrected {id}."));
     if let Some(line) = args.retract {
@@ -46,7 +46,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if lost > 0 {
         context.note(format!("The correction holds {}.", counted(lost, "lost row", "lost rows")));
     }
-    desk.next(&format!("Correct {id}"), "");
+    project.next(&format!("Correct {id}"), "");
     Ok(Status::Done)
 }
 
@@ -64,19 +64,19 @@ fn result_on(chain: &Chain, line: usize, id: &str) -> Result<Digest, Failure> {
 
 /// A study that was deleted has no row for a correction to follow, so it gets its rows back.
 fn bring_back(
-    desk: &Desk,
+    project: &LockedProject,
     id: &str,
     Restored { mut rows, plan }: Restored,
     corrected: Corrected,
 ) -> Result<(), Failure> {
     crate::project::check_id(id)?;
     let prev = rows.last().map(|line| Digest::of(line.as_bytes()));
-    rows.push(compose::line(&desk.workspace, id, prev, Body::Correction(corrected)));
-    desk.write(&[(id.to_owned(), rows.join("\n"))])?;
+    rows.push(compose::line(&project.workspace, id, prev, Body::Correction(corrected)));
+    project.write(&[(id.to_owned(), rows.join("\n"))])?;
     if let Some(plan) = plan {
-        let path = desk.place.dir.join(ledger::plan_path(id));
+        let path = project.place.dir.join(ledger::plan_path(id));
         ledger::replace_file(&path, &plan).map_err(Failure::io("write", &path))?;
     }
-    desk.context.note(format!("Brought {id} back from the history; `encyclo withdraw` ends it in the open."));
+    project.context.note(format!("Brought {id} back from the history; `encyclo withdraw` ends it in the open."));
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! `encyclo decide`.
 
-use super::{Desk, words};
+use super::{LockedProject, words};
 use crate::cli::{Context, Outcome, Status, one_of};
 use crate::ledger::{Body, Decided, Decision};
 
@@ -22,11 +22,11 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { id, decision, reason, then }: Args) -> Outcome {
-    let desk = Desk::open(context)?;
-    let (study, chain) = desk.sealed(&id)?;
+    let project = LockedProject::open(context)?;
+    let (study, chain) = project.sealed(&id)?;
     let results = chain.results().map(|(link, _)| link.hash).filter(|hash| !chain.is_retracted(*hash)).collect();
-    desk.append(vec![(study, Body::Decision(Decided { decision, reason, then, results }))])?;
+    project.append(vec![(study, Body::Decision(Decided { decision, reason, then, results }))])?;
     context.note(format!("Decided {id}: {decision}."));
-    desk.next(&format!("Decide {id}"), "");
+    project.next(&format!("Decide {id}"), "");
     Ok(Status::Done)
 }

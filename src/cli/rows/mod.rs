@@ -1,4 +1,4 @@
-//! The commands that append rows, and the desk at which they do it.
+//! The commands that append rows, and the locked project that they append to.
 
 pub mod amend;
 pub mod correct;
@@ -8,22 +8,22 @@ pub mod seal;
 pub mod withdraw;
 
 use super::{Context, Failure};
-use crate::audit::study::claims_the_known;
-use crate::audit::{Place, Workspace, rev};
 use crate::compose::{self, Refusal};
 use crate::gate::Rule;
 use crate::git::Digest;
+use crate::judge::claims_the_known;
 use crate::ledger::{self, Body, Chain, Sealed, Writer};
+use crate::workspace::{Place, Workspace, rev};
 
 /// A project that no one else can append to, read after the last writer has left.
-struct Desk<'a> {
+struct LockedProject<'a> {
     context: &'a Context,
     place: Place,
     writer: Writer,
     workspace: Workspace,
 }
 
-impl<'a> Desk<'a> {
+impl<'a> LockedProject<'a> {
     fn open(context: &'a Context) -> Result<Self, Failure> {
         let place = context.project()?;
         let writer = Writer::lock(&place.dir).map_err(Failure::io("lock", &place.dir))?;

@@ -2,10 +2,10 @@
 
 use rayon::prelude::*;
 
-use super::{Desk, all_or_none, named};
-use crate::audit::Holdings;
+use super::{LockedProject, all_or_none, named};
 use crate::cli::{Context, Failure, Outcome, Status, terminal};
 use crate::compose::{Evidence, Request};
+use crate::judge::RowHistory;
 use crate::ledger::Body;
 
 /// Pin the committed results of a sealed study
@@ -33,18 +33,19 @@ fn assignment(text: &str) -> Result<(String, String), &'static str> {
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
-    let desk = Desk::open(context)?;
-    let (workspace, ledger) = (&desk.workspace, &desk.workspace.ledger);
-    let request = request(&desk, &args)?;
+    let project = LockedProject::open(context)?;
+    let (workspace, ledger) = (&project.workspace, &project.workspace.ledger);
+    let request = request(&project, &args)?;
     let is_open = |study: &usize| !ledger.chains[*study].is_draft() && !ledger.chains[*study].is_withdrawn();
-    let studies = if args.all { (0..ledger.ids.len()).filter(is_open).collect() } else { desk.studies(&args.ids)? };
+    let studies =
+        if args.all { (0..ledger.ids.len()).filter(is_open).collect() } else { project.studies(&args.ids)? };
     let progress = terminal::progress("Reading the evidence");
-    let holdings = Holdings::read(workspace);
+    let row_history = RowHistory::read(workspace);
     let record = |study: &usize| {
         let evidence = Evidence::gather(workspace, *study, &request)?;
         // `--all` never turns a pilot that is on record as exploratory into the study's verdict.
         let is_idle = args.all && (evidence.is_awaited || evidence.earlier().next().is_some());
-        (!is_idle).then(|| evidence.record(&holdings).map(|result| (*study, result))).transpose()
+        (!is_idle).then(|| evidence.record(&row_history).map(|result| (*study, result))).transpose()
     };
     let results: Vec<_> = studies.par_iter().map(record).collect();
     drop(progress);
@@ -63,16 +64,16 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         context.note("No sealed study has new evidence in a commit.");
         return Ok(Status::Done);
     }
-    desk.append(rows)?;
+    project.append(rows)?;
     context.note(notes.join("\n"));
-    desk.next(&format!("Record {}", named(&ids)), "\nThen `encyclo build`.");
+    project.next(&format!("Record {}", named(&ids)), "\nThen `encyclo build`.");
     Ok(Status::Done)
 }
 
-fn request(desk: &Desk, args: &Args) -> Result<Request, Failure> {
+fn request(project: &LockedProject, args: &Args) -> Result<Request, Failure> {
     let mut request = Request { exploratory: args.exploratory, elsewhere: Default::default() };
     for (name, typed) in &args.input {
-        let citation = desk.workspace.repos.parse(typed)?;
+        let citation = project.workspace.repos.parse(typed)?;
         if !citation.lines.is_whole() {
             return Err(Failure::refused(format!("`{typed}` names lines"), "an input is a whole file"));
         }

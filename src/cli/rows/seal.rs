@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{Desk, all_or_none, caution, named};
+use super::{LockedProject, all_or_none, caution, named};
 use crate::cli::{Context, Outcome, Status};
 use crate::compose;
 use crate::ledger::Body;
@@ -23,10 +23,10 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
-    let desk = Desk::open(context)?;
-    let (workspace, ledger) = (&desk.workspace, &desk.workspace.ledger);
+    let project = LockedProject::open(context)?;
+    let (workspace, ledger) = (&project.workspace, &project.workspace.ledger);
     let drafts = || (0..ledger.ids.len()).filter(|study| ledger.chains[*study].is_draft()).collect();
-    let studies: Vec<usize> = if args.all { drafts() } else { desk.studies(&args.ids)? };
+    let studies: Vec<usize> = if args.all { drafts() } else { project.studies(&args.ids)? };
     if studies.is_empty() {
         context.note("There is no draft to seal.");
         return Ok(Status::Done);
@@ -36,13 +36,14 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let ids: Vec<&String> = studies.iter().map(|study| &ledger.ids[*study]).collect();
     let saw: Vec<bool> = seals.iter().map(|sealed| !sealed.seen.is_empty()).collect();
     let cautions: Vec<String> = ids.iter().zip(&seals).filter_map(|(id, sealed)| caution(id, sealed)).collect();
-    desk.append(studies.iter().copied().zip(seals.into_iter().map(|sealed| Body::Seal(Box::new(sealed)))).collect())?;
+    project
+        .append(studies.iter().copied().zip(seals.into_iter().map(|sealed| Body::Seal(Box::new(sealed)))).collect())?;
     for (id, saw) in ids.iter().zip(&saw) {
         context.note(format!("Sealed {id}{}.", if *saw { ", noting the evidence that exists already" } else { "" }));
     }
     cautions.into_iter().for_each(|note| context.note(note));
     let record = if let [id] = ids[..] { id.as_str() } else { "--all" };
     let run = if saw.contains(&false) { "push, run the experiment, commit its results, and " } else { "" };
-    desk.next(&format!("Seal {}", named(&ids)), &format!("\nThen {run}`encyclo record {record}`."));
+    project.next(&format!("Seal {}", named(&ids)), &format!("\nThen {run}`encyclo record {record}`."));
     Ok(Status::Done)
 }

@@ -1,6 +1,6 @@
 //! `encyclo withdraw`.
 
-use super::{Desk, words};
+use super::{LockedProject, words};
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::ledger::Body;
 
@@ -16,14 +16,14 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, Args { id, reason }: Args) -> Outcome {
-    let desk = Desk::open(context)?;
-    let (study, chain) = desk.sealed(&id)?;
+    let project = LockedProject::open(context)?;
+    let (study, chain) = project.sealed(&id)?;
     if chain.is_withdrawn() {
         let hint = format!("to add to the reason, run `encyclo correct {id} --reason ...`");
         return Err(Failure::refused(format!("`{id}` is withdrawn already"), hint));
     }
-    desk.append(vec![(study, Body::Withdrawal { reason })])?;
+    project.append(vec![(study, Body::Withdrawal { reason })])?;
     context.note(format!("Withdrew {id}."));
-    desk.next(&format!("Withdraw {id}"), "");
+    project.next(&format!("Withdraw {id}"), "");
     Ok(Status::Done)
 }

@@ -22,7 +22,7 @@ use crate::site::{Output, OutputError, Sink, Site};
 use crate::text::counted;
 
 /// Passes each request to the newest edition.
-pub struct Desk {
+pub struct Publisher {
     context: Context,
     out: PathBuf,
     newest: Mutex<Option<(Arc<Edition>, Sender<Visit>)>>,
@@ -35,7 +35,7 @@ struct Edition {
     outdated: AtomicBool,
 }
 
-impl Desk {
+impl Publisher {
     pub fn new(context: Context, out: PathBuf) -> Self {
         Self { context, out, newest: Mutex::default() }
     }
@@ -50,8 +50,8 @@ impl Desk {
         let edition = Arc::new(Edition { name, outdated: AtomicBool::new(false) });
         let (sender, visits) = channel();
         *self.newest() = Some((edition.clone(), sender));
-        let desk = self.clone();
-        thread::spawn(move || desk.serve(&audit, &edition, visits));
+        let publisher = self.clone();
+        thread::spawn(move || publisher.serve(&audit, &edition, visits));
     }
 
     pub fn stop_writing(&self) {

@@ -11,9 +11,10 @@ use std::thread;
 use tiny_http::Server;
 
 use super::{Context, Failure, Outcome};
-use crate::audit::{self, Audited, Memory, Options, Source};
+use crate::audit::{self, Audited, Memory};
 use crate::project;
-use edition::Desk;
+use crate::workspace::{Options, Source};
+use edition::Publisher;
 use watch::{Watched, tips};
 
 /// Serve the site, and rebuild it on every change
@@ -38,7 +39,7 @@ pub fn run(context: &Context, Args { port }: Args) -> Outcome {
     context.print(format!("http://{}/", server.server_addr()))?;
     context.note("Serving until you press Ctrl-C.");
 
-    let desk = Arc::new(Desk::new(context.clone(), place.dir.join("site")));
+    let publisher = Arc::new(Publisher::new(context.clone(), place.dir.join("site")));
     let (mut server, mut memory) = (Some(server), Memory::default());
     loop {
         let mut source = Source::open(&place, &Options::default())?;
@@ -47,17 +48,17 @@ pub fn run(context: &Context, Args { port }: Args) -> Outcome {
         let repos = project.settings.repos.clone();
         let seen = tips(&place, &repos);
         let Audited { audit, workspace } = audit::examine(source, project, Some(&mut memory));
-        desk.publish(audit);
+        publisher.publish(audit);
         // Until now there was nothing to answer with, so requests have queued.
         if let Some(server) = server.take() {
-            let desk = desk.clone();
-            thread::spawn(move || server.incoming_requests().for_each(|request| desk.receive(request)));
+            let publisher = publisher.clone();
+            thread::spawn(move || server.incoming_requests().for_each(|request| publisher.receive(request)));
         }
         drop(workspace);
         if let Some(trouble) = watched.take_trouble() {
             context.note(format!("Some edits may go unnoticed: {trouble}"));
         }
         watched.wait(&events, || tips(&place, &repos) != seen);
-        desk.stop_writing();
+        publisher.stop_writing();
     }
 }

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 use notify::event::{AccessKind, AccessMode, ModifyKind};
 use notify::{Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher};
 
-use crate::audit::Place;
 use crate::git::{Checkout, ObjectId};
 use crate::project::settings::RepoSpec;
 use crate::project::{Files, Folder};
+use crate::workspace::Place;
 
 /// An editor saves in several steps. This much quiet means that it has finished.
 const QUIET: Duration = Duration::from_millis(15);

@@ -58,7 +58,7 @@ fn item(audit: &Audit, study: &Study, row: &StudyRow) -> Value {
         Body::Decision(decided) => Some(decided.decision.to_string()),
         _ => result.map(|result| Status::of_result(study, result).text()),
     };
-    let said = row.reason.as_ref().or(study.claim.as_ref());
+    let said = study.texts(row.line).reason.as_ref().or(study.claim.as_ref());
     view! {
         outcome,
         title: study.plan.title,
@@ -69,6 +69,6 @@ fn item(audit: &Audit, study: &Study, row: &StudyRow) -> Value {
         hash: row.hash,
         by: row.row.by,
         updated: timeline::time(row).unwrap_or_default().to_rfc3339(),
-        summary: said.into_iter().chain(&row.then).map(|text| rich::text(audit, Some(text))).collect::<String>().trim(),
+        summary: said.into_iter().chain(&study.texts(row.line).then).map(|text| rich::text(audit, Some(text))).collect::<String>().trim(),
     }
 }

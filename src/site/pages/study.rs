@@ -109,7 +109,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         score: score::in_full(study),
         timing: views::study::timing(page, study.headline()),
         decision: views::study::decision(page, study),
-        withdrawal: withdrawal.map(|row| view! { date: timeline::date(row), reason: rich::optional(page, &row.reason) }),
+        withdrawal: withdrawal.map(|row| view! { date: timeline::date(row), reason: rich::optional(page, &study.texts(row.line).reason) }),
         rule: rule.and_then(|rule| timeline::row_at(study, rule.line)).map(|row| timeline::stamp(page, row)),
         documents: list(rule.iter().flat_map(|rule| &rule.documents), |excerpt| {
             view! { source: links::cited(page, excerpt), commit: links::commit(page, excerpt.file.commit) }

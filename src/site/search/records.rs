@@ -121,8 +121,9 @@ fn entry<'a>(audit: &Audit, entry: &'a Entry) -> (Record<'a>, String) {
 }
 
 fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
-    let criteria = study.rules.last().into_iter().flat_map(|rule| rule.texts.iter().flatten());
-    let mut body = words(audit, criteria.chain(study.rows.iter().flat_map(|row| row.reason.iter().chain(&row.then))));
+    let criteria = study.rules.last().into_iter().flat_map(|rule| study.texts(rule.line).criteria.iter().flatten());
+    let texts = study.rows.iter().map(|row| study.texts(row.line));
+    let mut body = words(audit, criteria.chain(texts.flat_map(|row| row.reason.iter().chain(&row.then))));
     body.extend(study.plan.criteria.iter().flat_map(|criterion| [&criterion.id, ": ", &criterion.test, " "]));
     let status = Status::of_study(study);
     let record = plain(&study.plan.title, "study", rich::text(audit, study.claim.as_ref()));

@@ -48,8 +48,8 @@ pub fn decision(page: &Page, study: &Study) -> Option<Value> {
     Some(view! {
         word: study.decision,
         date: timeline::date(row),
-        reason: rich::optional(page, &row.reason),
-        then: list(&row.then, |text| rich::html(page, text)),
+        reason: rich::optional(page, &study.texts(row.line).reason),
+        then: list(&study.texts(row.line).then, |text| rich::html(page, text)),
     })
 }
 

@@ -35,7 +35,7 @@ fn criteria(page: &Page, study: &Study, rule: Option<&StudyRule>, subjects: &[&S
                 fails_if: outcome.fails_if.as_ref().map(|fails_if| working(page, study, fails_if, outcome.verdict)),
             }
         });
-        let text = match rule.and_then(|rule| rule.texts.get(place)) {
+        let text = match rule.and_then(|rule| study.texts(rule.line).criteria.get(place)) {
             Some(text) => rich::optional(page, text),
             None => Value::from_serializable(&criterion.text),
         };

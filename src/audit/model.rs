@@ -1,0 +1,89 @@
+//! What an audit finds out. The report, the terminal and the site are all views of this.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+pub use crate::content::model::*;
+pub use crate::judge::model::{Basis, Change, DocumentEdit, Evidence, State, StudyRow, StudyRule, Unrecorded};
+pub use crate::workspace::datasets::Read;
+
+use crate::finding::Finding;
+use crate::git::{CommitInfo, ObjectId};
+use crate::project::settings::Settings;
+
+#[derive(Debug, Default)]
+pub struct Audit {
+    pub settings: Arc<Settings>,
+    pub description: Option<Rich>,
+    /// Whether the site carries its project files and git objects, for `encyclo verify`.
+    pub proof: bool,
+    /// The project's own first.
+    pub repos: Vec<RepoState>,
+    /// In order of title, A to Z.
+    pub entries: Vec<Entry>,
+    /// In natural order of id.
+    pub studies: Vec<Arc<Study>>,
+    /// How each study stands to the others and to the entries; in step with `studies`.
+    pub study_links: Vec<StudyLinks>,
+    /// The studies that have or are named in an `after`, each later than those that it follows.
+    pub stages: Vec<StudyIx>,
+    pub records: Records,
+    /// Every commit that anything is pinned to.
+    pub commits: BTreeMap<ObjectId, PinnedCommit>,
+    /// What the site's description and the imported records publish.
+    pub uses: Vec<Use>,
+    /// All of them, in the order reported; entries, studies and documents repeat their own.
+    /// `pin-behind` is among them and must not enter the site.
+    pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct RepoState {
+    pub name: String,
+    /// `None` if the repository is absent or has no commit.
+    pub commit: Option<ObjectId>,
+    pub url: Option<String>,
+    pub publish_files: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PinnedCommit {
+    pub repo: String,
+    pub info: CommitInfo,
+    /// Each with what it has there: "seal", "amendment", "document" or "evidence".
+    pub studies: Vec<(StudyIx, Vec<&'static str>)>,
+    /// Those that cite it or show one of those studies. See also [`Audit::resting_on`].
+    pub entries: Vec<EntryIx>,
+    /// Indexes into [`Records::documents`], for those sealed or edited here.
+    pub documents: Vec<usize>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct StudyLinks {
+    pub entries: Vec<EntryIx>,
+    pub after: Vec<StudyIx>,
+    pub before: Vec<StudyIx>,
+    /// Each input or document that other studies use too: its name, and every study that uses it, this one included.
+    pub shared: Vec<(String, Arc<[StudyIx]>)>,
+}
+
+impl Audit {
+    pub fn has_errors(&self) -> bool {
+        self.findings.iter().any(Finding::is_error)
+    }
+
+    /// The entries that rest on a commit, directly or through `depends_on`, A to Z.
+    pub fn resting_on(&self, commit: &PinnedCommit) -> Vec<EntryIx> {
+        self.with_dependents(commit.entries.iter().copied())
+    }
+
+    /// These entries and all that depend on them, however indirectly, A to Z.
+    pub fn with_dependents(&self, entries: impl Iterator<Item = EntryIx>) -> Vec<EntryIx> {
+        let mut found: std::collections::BTreeSet<EntryIx> = entries.collect();
+        let mut queue: Vec<EntryIx> = found.iter().copied().collect();
+        while let Some(entry) = queue.pop() {
+            queue.extend(self.entries[entry].dependents.iter().filter(|next| found.insert(**next)));
+        }
+        found.into_iter().collect()
+    }
+}

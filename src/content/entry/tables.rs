@@ -1,0 +1,150 @@
+//! `[[entry.table]]`: a table computed from an entry's data.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::content::live::placed;
+use crate::content::model::{Cell, ComputedRow, ComputedTable, Live, Use};
+use crate::content::text::Resolver;
+use crate::data::{Origin, Value};
+use crate::expr::{Expression, Format};
+use crate::finding::{Code, Finding, Typed};
+use crate::git::PinnedFile;
+use crate::project::entry::TableSpec;
+
+/// The most cells that one table has.
+const CELL_LIMIT: usize = 100_000;
+
+struct Column<'a> {
+    value: Formula<'a>,
+    interval: Option<(Formula<'a>, Formula<'a>)>,
+    format: Format,
+}
+
+struct Formula<'a> {
+    typed: &'a Typed,
+    expression: Expression,
+}
+
+/// `None` if the table has errors, or reads data that has.
+pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
+    let (mut names, faults) = (BTreeSet::new(), text.findings.len());
+    let mut parse =
+        |typed, also: &[&str]| formula(typed, also, text).inspect(|formula| names.extend(formula.expression.names()));
+    let rows = parse(&spec.rows, &[]);
+    let label = spec.label.as_ref().and_then(|label| parse(label, &["it"]));
+    let mut columns = Vec::new();
+    for column in &spec.columns {
+        let [value, low, high] =
+            [Some(&column.value), column.low.as_ref(), column.high.as_ref()].map(|typed| parse(typed?, &["it"]));
+        let format = column.digits.map_or_else(Format::default, Format::digits);
+        columns.extend(value.map(|value| Column { value, interval: low.zip(high), format }));
+    }
+    let data = &text.data;
+    let rows = rows.filter(|_| text.findings.len() == faults && names.is_disjoint(&data.broken))?;
+    let waits_for = names
+        .iter()
+        .filter(|name| !data.bound.values.contains_key(*name))
+        .find_map(|name| data.waiting.get(name).copied());
+    let exploratory = spec.exploratory || !names.is_disjoint(&data.exploratory);
+    let file = names.iter().find_map(|name| data.bound.first_files.get(name).cloned());
+    let mut sheet = Sheet { values: data.bound.values.clone(), file, origins: Vec::new(), findings: Vec::new() };
+    let mut rows = if waits_for.is_some() { Some(Vec::new()) } else { sheet.rows(&rows, label.as_ref(), &columns) };
+    text.findings.append(&mut sheet.findings);
+    trace(rows.as_mut()?, &sheet.origins, text);
+    Some(ComputedTable {
+        title: spec.title.clone(),
+        note: spec.note.as_ref().map(|note| text.inline(note)),
+        exploratory,
+        waits_for,
+        pending: spec.pending.clone().unwrap_or_else(|| "still running".into()),
+        columns: spec.columns.iter().map(|column| column.title.clone()).collect(),
+        rows: rows?,
+    })
+}
+
+fn formula<'a>(typed: &'a Typed, also: &[&str], text: &mut Resolver) -> Option<Formula<'a>> {
+    let parsed = Expression::parse(typed).map_err(|fault| text.findings.extend(placed([fault], typed, &typed.at)));
+    let expression = parsed.ok()?;
+    text.findings.extend(placed(text.data.check(&expression, also), typed, &typed.at));
+    Some(Formula { typed, expression })
+}
+
+/// Gives each value the scalars that it read, which are looked up together. `origins` is in the order of evaluation.
+fn trace(rows: &mut [ComputedRow], origins: &[Vec<Origin>], text: &mut Resolver) {
+    let reads = text.data.bound.reads(origins.iter().flatten().copied());
+    let mut origins = origins.iter();
+    for Cell { value, interval } in rows.iter_mut().flat_map(|row| &mut row.cells) {
+        let ends = interval.iter_mut().flat_map(|(low, high)| [low, high]);
+        for (live, origins) in std::iter::once(value).chain(ends).zip(&mut origins) {
+            live.reads = origins.iter().filter_map(|origin| reads.get(origin).cloned()).collect();
+            text.uses.extend(live.reads.iter().cloned().map(Use::Value));
+        }
+    }
+}
+
+struct Sheet {
+    values: BTreeMap<String, Value>,
+    file: Option<Arc<PinnedFile>>,
+    origins: Vec<Vec<Origin>>,
+    findings: Vec<Finding>,
+}
+
+impl Sheet {
+    fn refuse<T>(&mut self, formula: &Formula, message: String) -> Option<T> {
+        self.findings.push(Finding::new(
+            Code::Expression,
+            &formula.typed.at,
+            message,
+            "`encyclo eval` tries an expression on a file",
+        ));
+        None
+    }
+
+    fn evaluate(&mut self, formula: &Formula) -> Option<(Value, Vec<Origin>)> {
+        let evaluated = formula.expression.evaluate(&self.values);
+        match evaluated.limit {
+            Some(limit) => self.refuse(formula, limit),
+            None => Some((evaluated.value, evaluated.reads)),
+        }
+    }
+
+    fn rows(&mut self, rows: &Formula, label: Option<&Formula>, columns: &[Column]) -> Option<Vec<ComputedRow>> {
+        let (value, _) = self.evaluate(rows)?;
+        let Some(items) = value.items() else {
+            let why = value.unknown_reason().unwrap_or("it is not a list");
+            return self.refuse(rows, format!("`{}` gives no rows: {why}", rows.typed.value));
+        };
+        if items.len() * columns.len() > CELL_LIMIT {
+            return self.refuse(rows, format!("the table is past the limit of {CELL_LIMIT} cells"));
+        }
+        let row = |(item, number): (Value, usize)| {
+            self.values.insert("it".into(), item);
+            let label =
+                label.map_or(Some(None), |label| Some(Format::default().show(&self.evaluate(label)?.0).ok()))?;
+            let cells = columns.iter().map(|column| self.cell(column)).collect::<Option<_>>()?;
+            Some(ComputedRow { label: label.unwrap_or_else(|| number.to_string()), cells })
+        };
+        items.into_iter().zip(1..).map(row).collect()
+    }
+
+    fn cell(&mut self, column: &Column) -> Option<Cell> {
+        let value = self.live(&column.value, &column.format)?;
+        let Some((low, high)) = &column.interval else { return Some(Cell { value, interval: None }) };
+        let (low, high) = (self.live(low, &column.format)?, self.live(high, &column.format)?);
+        if low.text.is_some() && high.text.is_some() {
+            return Some(Cell { value, interval: Some((low, high)) });
+        }
+        self.origins.truncate(self.origins.len() - 2);
+        Some(Cell { value, interval: None })
+    }
+
+    fn live(&mut self, formula: &Formula, format: &Format) -> Option<Live> {
+        let (value, origins) = self.evaluate(formula)?;
+        self.origins.push(origins);
+        // A column's `digits` do not apply to text in it.
+        let text = format.show(&value).or_else(|_| Format::default().show(&value)).ok().filter(|_| !value.is_null());
+        let (expression, file) = (formula.typed.value.clone(), self.file.clone());
+        Some(Live { expression, text, number: value.as_f64(), waits_for: None, reads: Vec::new(), file })
+    }
+}

@@ -1,0 +1,74 @@
+//! Live values: expressions in text, evaluated on pinned data and traced to it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::model::{Live, StudyIx, Use};
+use super::text::Resolver;
+use crate::expr::{self, ExprFault, Expression};
+use crate::finding::{Code, Finding, Span};
+use crate::workspace::datasets::Bound;
+
+/// The names that an entry's expressions can use.
+#[derive(Clone, Default)]
+pub struct Data {
+    pub bound: Bound,
+    /// Those that wait for a study's first confirmatory result. One with an exploratory result is bound too.
+    pub waiting: BTreeMap<String, StudyIx>,
+    /// Those whose value is that of an exploratory result.
+    pub exploratory: BTreeSet<String>,
+    /// Those that could not be read, which has been reported already.
+    pub broken: BTreeSet<String>,
+}
+
+impl Data {
+    /// The faults of an expression that names something which is neither data nor in `also`.
+    pub fn check(&self, expression: &Expression, also: &[&str]) -> Vec<ExprFault> {
+        let names = self.bound.values.keys().chain(self.waiting.keys()).chain(&self.broken).map(String::as_str);
+        expression.check_names(&names.chain(also.iter().copied()).collect::<Vec<_>>())
+    }
+}
+
+/// Places faults in an expression that was typed somewhere in `at`.
+pub fn placed(faults: impl IntoIterator<Item = ExprFault>, text: &str, at: &Span) -> Vec<Finding> {
+    faults.into_iter().map(|ExprFault { range, fault }| fault.at(&at.part(text, range))).collect()
+}
+
+impl Resolver<'_> {
+    /// The value of `EXPRESSION :FORMAT`. An error with no finding has been reported elsewhere.
+    pub fn live(&mut self, text: &str, at: &Span) -> Result<Live, Vec<Finding>> {
+        let (expression, format) = expr::parse_live(text).map_err(|fault| placed([fault], text, at))?;
+        let faults = self.data.check(&expression, &[]);
+        let names = expression.names();
+        if !faults.is_empty() || names.iter().any(|name| self.data.broken.contains(name)) {
+            return Err(placed(faults, text, at));
+        }
+        let waits_for = names.iter().find_map(|name| self.data.waiting.get(name).copied());
+        let mut live = Live {
+            expression: text.trim().to_owned(),
+            text: None,
+            number: None,
+            waits_for,
+            reads: Vec::new(),
+            file: None,
+        };
+        if waits_for.is_some() {
+            return Ok(live);
+        }
+        let evaluated = expression.evaluate(&self.data.bound.values);
+        live.text = Some(format.show(&evaluated.value).map_err(|why| {
+            let message = format!("the live value `{}` cannot be shown: {why}", live.expression);
+            vec![Finding::new(
+                Code::Expression,
+                &at.narrow(text),
+                message,
+                "`encyclo eval` tries an expression on a file",
+            )]
+        })?);
+        live.number = evaluated.value.as_f64();
+        let reads = self.data.bound.reads(evaluated.reads.iter().copied());
+        live.reads = evaluated.reads.iter().filter_map(|origin| reads.get(origin).cloned()).collect();
+        live.file = names.iter().find_map(|name| self.data.bound.first_files.get(name).cloned());
+        self.uses.extend(live.reads.iter().cloned().map(Use::Value));
+        Ok(live)
+    }
+}

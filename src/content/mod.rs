@@ -1,0 +1,9 @@
+//! What people wrote: entries, imported records and the texts of studies, typeset and with their links resolved.
+
+pub mod entry;
+mod live;
+pub mod model;
+mod quoting;
+pub mod records;
+mod study;
+pub mod text;

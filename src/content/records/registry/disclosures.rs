@@ -1,0 +1,86 @@
+//! What a reviewer should know about one preregistration.
+
+use super::document::Filed;
+use crate::content::model::{Document, Timing};
+use crate::finding::{Code, Fault, Span};
+use crate::git::cited_path;
+use crate::records::SealCheck;
+use crate::records::registry::hash_line;
+use crate::text::{counted, listed};
+
+/// The most results that a message names.
+const NAMED: usize = 5;
+
+/// The document with its findings.
+pub fn disclose(filed: Filed) -> Document {
+    let Filed { mut document, latest, is_as_sealed, is_superseded, seen_before, .. } = filed;
+    let file = cited_path(&document.repo, &document.path);
+    let name = format!("`{}`", document.path.rsplit('/').next().unwrap_or_default());
+    let source = latest.as_ref().and_then(|latest| latest.source());
+    let at = |line: usize| source.map_or_else(|| Span::of_name(&file), |source| Span::of_line(source, line));
+    let hash_at = at(source.and_then(|source| hash_line(&source.text)).unwrap_or(1));
+    let faults = [
+        edited(&document, &name, is_as_sealed),
+        deleted(&document, &name).filter(|_| !is_superseded),
+        late(&document, &name),
+        prior_look(&seen_before, &name),
+    ];
+    document.findings.extend(broken(&document, &name).map(|fault| fault.at(&hash_at)));
+    document.findings.extend(faults.into_iter().flatten().map(|fault| fault.at(&at(1))));
+    document
+}
+
+fn broken(document: &Document, name: &str) -> Option<Fault> {
+    let problem = match (document.hash_at_seal, document.hash_now) {
+        (SealCheck::Mismatch, _) => "did not fit its text at the seal",
+        (SealCheck::Ok, SealCheck::Mismatch) => "fitted its text at the seal, and no longer does",
+        (SealCheck::None, SealCheck::Mismatch) => "does not fit its text",
+        (SealCheck::Ok, SealCheck::None) if !document.edits.is_empty() && document.deleted_in.is_none() => {
+            "was removed after the seal"
+        }
+        _ => return None,
+    };
+    let hint = "its page shows the sealed text and each edit since";
+    Some(Fault::new(Code::SealBroken, format!("the hash line of {name} {problem}"), hint))
+}
+
+fn edited(document: &Document, name: &str, is_as_sealed: bool) -> Option<Fault> {
+    let seal = document.sealed_in.as_ref().filter(|_| !document.edits.is_empty())?;
+    let appends = document.edits.iter().all(|edit| edit.diff.appends_only);
+    let what = if appends { "had text appended, and no other change," } else { "was edited" };
+    let then = match (is_as_sealed, document.hash_now) {
+        (true, _) => ", and then restored",
+        (false, SealCheck::Ok) if document.hash_at_seal == SealCheck::None => ", and has a hash line now",
+        (false, SealCheck::Ok) => ", and sealed again",
+        _ => "",
+    };
+    let commits = counted(document.edits.len(), "commit", "commits");
+    let message = format!("{name} {what} in {commits} after its seal at {}{then}", seal.id.short());
+    let hint = "its page shows each edit; if the first versions were drafts, `sealed_when` says which is the seal";
+    Some(Fault::new(Code::DocumentEdited, message, hint))
+}
+
+fn deleted(document: &Document, name: &str) -> Option<Fault> {
+    let commit = document.deleted_in.as_ref()?;
+    let unsealed = if document.sealed_in.is_none() { ", which was never sealed," } else { "" };
+    let message = format!("{name}{unsealed} was deleted in {}", commit.id.short());
+    Some(Fault::new(Code::DocumentDeleted, message, "its page still shows its text and its results"))
+}
+
+fn late(document: &Document, name: &str) -> Option<Fault> {
+    let late = document.results.iter().filter(|result| result.timing != Timing::Prospective);
+    let late: Vec<String> = late.map(|result| format!("`{}` ({})", result.path, result.timing)).collect();
+    let message = match document.sealed_in {
+        Some(_) => format!("history does not show that {name} was sealed before {}", listed(&late, NAMED)),
+        None => format!("{name} was never sealed, and is named by {}", listed(&late, NAMED)),
+    };
+    let hint = "a file counts as a result if it names the document, which a pilot's may do too";
+    (!late.is_empty()).then(|| Fault::new(Code::NotProspective, message, hint))
+}
+
+fn prior_look(seen: &[String], name: &str) -> Option<Fault> {
+    let paths: Vec<String> = seen.iter().map(|path| format!("`{path}`")).collect();
+    let message =
+        format!("another version of {} was committed before or with the seal of {name}", listed(&paths, NAMED));
+    (!seen.is_empty()).then(|| Fault::new(Code::PriorLook, message, "the timing is that of its last version"))
+}

@@ -1,0 +1,91 @@
+//! The result files that name each document, and how each stands to its seal.
+
+use std::collections::BTreeSet;
+
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::Past;
+use super::document::Filed;
+use crate::content::model::{DocumentResult, Timing};
+use crate::git::{ObjectId, cited_path};
+use crate::judge::FirstCommits;
+use crate::records::mentions::Names;
+use crate::text;
+
+struct Found<'a> {
+    past: Past<'a>,
+    path: &'a str,
+    /// The path is gone, or holds something else now.
+    deleted: bool,
+    /// Indexes of the documents that it names.
+    named: BTreeSet<usize>,
+    first_seen: FirstCommits<'a>,
+    /// The first commits that hold any version of it.
+    first_versions: FirstCommits<'a>,
+}
+
+pub fn attach(files: &[(Past, BTreeSet<&str>)], filed: &mut [Filed]) {
+    let (owners, names) = names(filed);
+    let named = |text: &str| names.within(text).into_iter().map(|name| owners[name]).collect();
+    for (past, paths) in files {
+        let present: FxHashSet<ObjectId> = paths.iter().filter_map(|path| past.repo.find(past.tip, path)).collect();
+        let found: Vec<Found> = paths.par_iter().flat_map_iter(|path| find(*past, path, &present, &named)).collect();
+        for result in &found {
+            result.named.iter().for_each(|index| time(result, &mut filed[*index]));
+        }
+    }
+}
+
+/// What results may call the documents, and whose each name is. A former id counts unless another document has it now.
+fn names(filed: &[Filed]) -> (Vec<usize>, Names) {
+    let current = || filed.iter().enumerate().filter(|(_, own)| !own.is_superseded);
+    let taken: FxHashSet<String> = current().filter_map(|(_, own)| Some(own.called.as_ref()?.to_lowercase())).collect();
+    let all = current().flat_map(|(index, own)| {
+        let former = own.ids.iter().filter(|id| !taken.contains(&id.to_lowercase()));
+        own.called.iter().chain(former).map(move |name| (index, name.as_str()))
+    });
+    let (owners, names): (Vec<usize>, Vec<&str>) = all.unzip();
+    (owners, Names::new(names))
+}
+
+/// For each document that the file ever named, the last version that did, unless that has only moved to another path.
+fn find<'a>(
+    past: Past<'a>,
+    path: &'a str,
+    present: &FxHashSet<ObjectId>,
+    named_in: &impl Fn(&str) -> BTreeSet<usize>,
+) -> Vec<Found<'a>> {
+    let (history, now) = (past.repo.history(), past.repo.find(past.tip, path));
+    let versions: Vec<ObjectId> = past.changes(path).iter().filter_map(|change| change.blob).collect();
+    let first_commits = |blobs: &[ObjectId]| FirstCommits {
+        history: Some(history),
+        commits: history.first_commits(blobs, |at| past.has(at)),
+    };
+    let (mut found, mut read, mut met) = (Vec::new(), FxHashSet::default(), FxHashSet::default());
+    for blob in now.into_iter().chain(versions.iter().rev().copied()).filter(|blob| read.insert(*blob)) {
+        let (file, mut named) = (past.repo.version(past.tip, path, blob).ok(), named_in(path));
+        if let Some(bytes) = file.as_ref().map(|file| &file.content.bytes) {
+            named.extend(named_in(&text::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes))));
+        }
+        named.retain(|index| met.insert(*index));
+        let deleted = now != Some(blob);
+        if named.is_empty() || (deleted && present.contains(&blob)) {
+            continue;
+        }
+        let first_seen = first_commits(file.as_ref().map_or(&[blob], |file| file.spellings()));
+        found.push(Found { past, path, deleted, named, first_seen, first_versions: first_commits(&versions) });
+    }
+    found
+}
+
+fn time(result: &Found, filed: &mut Filed) {
+    let (repo, timing) = (&result.past.repo.name, filed.seal.timing(&result.first_seen));
+    let path = if *repo == filed.document.repo { result.path.to_owned() } else { cited_path(repo, result.path) };
+    let earlier = &result.first_versions;
+    if timing == Timing::Prospective && (earlier.any_before(&filed.seal) || earlier.shares_a_commit_with(&filed.seal)) {
+        filed.seen_before.push(path.clone());
+    }
+    let commit = result.first_seen.commits.first().copied().unwrap_or(result.past.tip);
+    filed.document.results.push(DocumentResult { path, timing, commit, deleted: result.deleted });
+}

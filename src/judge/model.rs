@@ -1,0 +1,199 @@
+//! A study as it was judged. Rows are named by their line in the ledger file.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use crate::data::Origin;
+use crate::diff::Diff;
+use crate::finding::{Code, Finding, Severity, Span, words};
+use crate::gate::{Judgement, Verdict};
+use crate::git::{Digest, Excerpt, ObjectId, PinnedFile};
+use crate::ledger::{Decision, OneOrList, Pin, Row};
+use crate::project::plan::Plan;
+use crate::workspace::datasets::{Bound, Read};
+
+words! {
+    State {
+        Draft = "draft",
+        Sealed = "sealed",
+        Scored = "scored",
+        Withdrawn = "withdrawn",
+    }
+}
+
+words! {
+    /// How a rule stands to evidence. Of several timings, the least is the one that counts.
+    Timing {
+        Retrospective = "retrospective",
+        SameCommit = "same-commit",
+        Unknown = "unknown",
+        Unordered = "unordered",
+        Prospective = "prospective",
+    }
+}
+
+words! {
+    /// What shows that a rule came first.
+    Basis {
+        Ancestry = "ancestry",
+        Hash = "hash",
+    }
+}
+
+#[derive(Debug)]
+pub struct Study {
+    pub id: String,
+    /// The plan last sealed, or the draft.
+    pub plan: Plan,
+    /// Where the plan's claim is typed.
+    pub claim_at: Span,
+    pub state: State,
+    /// The headline's, but never `pass` while the ledger is in doubt.
+    pub verdict: Verdict,
+    /// An index into `results`.
+    pub headline: Option<usize>,
+    /// The last one.
+    pub decision: Option<Decision>,
+    /// The timeline.
+    pub rows: Vec<StudyRow>,
+    /// The seal, then each amendment.
+    pub rules: Vec<StudyRule>,
+    pub results: Vec<StudyResult>,
+    pub unrecorded: Vec<Unrecorded>,
+    pub edits: Vec<DocumentEdit>,
+    /// What each origin in a result's working stands for.
+    pub reads: BTreeMap<Origin, Read>,
+    /// The inputs of the headline, for live values.
+    pub headline_values: Bound,
+    /// Whether judging met an error. One in its texts, such as a dead link, has no bearing on the verdict.
+    pub(super) is_in_error: bool,
+    pub findings: Vec<Finding>,
+}
+
+impl Study {
+    pub fn headline(&self) -> Option<&StudyResult> {
+        self.headline.map(|index| &self.results[index])
+    }
+
+    pub fn timing(&self) -> Option<Timing> {
+        self.headline().and_then(|result| result.timing)
+    }
+
+    /// The codes of its disclosures, each once, in the manual's order.
+    pub fn disclosures(&self) -> Vec<Code> {
+        let disclosed = self.findings.iter().filter(|finding| finding.severity == Severity::Disclosure);
+        disclosed.map(|finding| finding.code).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether it is a pass that a reader may take at its word: prospective, standing, and with nothing to disclose.
+    pub fn is_clean(&self) -> bool {
+        self.verdict == Verdict::Pass
+            && self.state == State::Scored
+            && self.timing() == Some(Timing::Prospective)
+            && !self.is_in_error
+            && self.disclosures().is_empty()
+    }
+
+    /// "attempt 2 of 3" for a result, when there are several.
+    pub fn attempt(&self, result: usize) -> Option<String> {
+        (self.results.len() > 1).then(|| format!("attempt {} of {}", result + 1, self.results.len()))
+    }
+
+    /// Whether what rests on it rests on a failure.
+    pub fn has_failed(&self) -> bool {
+        self.verdict == Verdict::Fail || self.state == State::Withdrawn
+    }
+
+    pub fn rule(&self, line: usize) -> Option<&StudyRule> {
+        self.rules.iter().find(|rule| rule.line == line)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct StudyRow {
+    pub line: usize,
+    pub hash: Digest,
+    pub row: Row,
+    /// The first commits that hold it. None if it is not committed yet.
+    pub commits: Vec<ObjectId>,
+    /// The lines of the results that a decision was made on, or of the one that a correction retracts.
+    pub concerns: Vec<usize>,
+    /// For each row that a correction owns up to losing, what it was: "a result (fail) by …".
+    pub lost: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct StudyRule {
+    pub line: usize,
+    pub plan: Plan,
+    /// The files of its fixed inputs.
+    pub fixed: Vec<Arc<PinnedFile>>,
+    /// The frozen documents that could be read.
+    pub documents: Vec<Excerpt>,
+    /// How it differs from the rule before it.
+    pub changes: Vec<Change>,
+}
+
+/// One difference between two plans. A side is `None` where the plan lacks that part.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Change {
+    /// Such as "criterion margin: test".
+    pub what: String,
+    pub from: Option<String>,
+    pub to: Option<String>,
+}
+
+impl std::fmt::Display for Change {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [from, to] =
+            [&self.from, &self.to].map(|side| side.as_ref().map_or("none".into(), |text| format!("`{text}`")));
+        write!(f, "{}: {from} -> {to}", self.what)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct StudyResult {
+    pub line: usize,
+    pub exploratory: bool,
+    pub retracted: bool,
+    /// The rule that gave the verdict.
+    pub rule: usize,
+    /// The governing rule. It differs from `rule` if it left the result undecidable and a later rule decided.
+    pub governing: usize,
+    /// Undecidable, with no subjects, if the evidence cannot be read.
+    pub judgement: Judgement,
+    /// `None` if the evidence cannot be read.
+    pub timing: Option<Timing>,
+    pub basis: Option<Basis>,
+    pub document_timing: Option<Timing>,
+    /// Each rule, and the verdict under it.
+    pub under: Vec<(usize, Verdict)>,
+    pub inputs: BTreeMap<String, OneOrList<Evidence>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// As the row holds it.
+    pub pin: Pin,
+    /// Where it was read: another commit than the pin's if that one is gone. `None` if it cannot be read.
+    pub file: Option<Arc<PinnedFile>>,
+}
+
+/// A version of a fresh input that history holds and no row pins.
+#[derive(Clone, Debug)]
+pub struct Unrecorded {
+    pub repo: String,
+    pub commit: ObjectId,
+    pub path: String,
+    pub verdict: Verdict,
+}
+
+/// A frozen document whose text is no longer what was frozen.
+#[derive(Clone, Debug)]
+pub struct DocumentEdit {
+    pub frozen: Excerpt,
+    /// The repository's pinned commit.
+    pub now: ObjectId,
+    /// `None` if the file is gone or is not text.
+    pub diff: Option<Diff>,
+}

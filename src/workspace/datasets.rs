@@ -1,0 +1,82 @@
+//! Pinned files as values: each content parsed once, and each scalar traceable to its file.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+use crate::data::{Dataset, Origin, Reading, Value};
+use crate::finding::Fault;
+use crate::git::{ObjectId, PinnedFile};
+use crate::ledger::OneOrList;
+use crate::memo::Memo;
+
+/// The file of an input, or the files of a glob.
+pub type Input = OneOrList<Arc<PinnedFile>>;
+pub type Inputs = BTreeMap<String, Input>;
+
+#[derive(Default)]
+pub struct Datasets {
+    /// By blob and by the ending that says how to read it.
+    parsed: Memo<(ObjectId, String), (u32, Arc<Dataset>)>,
+    count: AtomicU32,
+}
+
+pub fn ending(path: &str) -> String {
+    path.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default()
+}
+
+impl Datasets {
+    fn get(&self, file: &PinnedFile) -> Result<(u32, Arc<Dataset>), Fault> {
+        self.parsed.try_get(&(file.blob, ending(&file.path)), || {
+            let number = self.count.fetch_add(1, Ordering::Relaxed);
+            Ok((number, Arc::new(Dataset::parse(&file.name(), &file.content.bytes, number)?)))
+        })
+    }
+}
+
+/// A scalar that was read from a file.
+#[derive(Clone, Debug)]
+pub struct Read {
+    pub file: Arc<PinnedFile>,
+    pub reading: Reading,
+}
+
+/// Names and their values.
+#[derive(Clone, Debug, Default)]
+pub struct Bound {
+    pub values: BTreeMap<String, Value>,
+    /// The first file of each name.
+    pub first_files: BTreeMap<String, Arc<PinnedFile>>,
+    files: BTreeMap<u32, (Arc<PinnedFile>, Arc<Dataset>)>,
+}
+
+impl Bound {
+    /// Gives `name` the value of its files, or leaves it as it was.
+    pub fn bind(&mut self, datasets: &Datasets, name: &str, input: &Input) -> Result<(), Fault> {
+        let values = input.try_map(|file| {
+            let (number, dataset) = datasets.get(file)?;
+            Ok::<_, Fault>(self.files.entry(number).or_insert((file.clone(), dataset)).1.value())
+        })?;
+        let value = match values {
+            OneOrList::One(value) => value,
+            OneOrList::List(values) => Value::list(values),
+        };
+        self.values.insert(name.to_owned(), value);
+        self.first_files.extend(input.as_slice().first().map(|file| (name.to_owned(), file.clone())));
+        Ok(())
+    }
+
+    /// What each origin stands for.
+    pub fn reads(&self, origins: impl IntoIterator<Item = Origin>) -> BTreeMap<Origin, Read> {
+        let mut origins: Vec<Origin> = origins.into_iter().collect();
+        origins.sort_unstable();
+        origins.dedup();
+        let mut reads = BTreeMap::new();
+        for group in origins.chunk_by(|a, b| a.file == b.file) {
+            let Some((file, dataset)) = self.files.get(&group[0].file) else { continue };
+            let read = |reading| Read { file: file.clone(), reading };
+            reads.extend(group.iter().copied().zip(dataset.readings(group).into_iter().map(read)));
+        }
+        reads
+    }
+}
