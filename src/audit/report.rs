@@ -44,6 +44,8 @@ struct StudyReport<'a> {
     state: State,
     verdict: Verdict,
     timing: Option<Timing>,
+    clean: bool,
+    disclosures: Vec<Code>,
     decision: Option<Decision>,
     /// The row of the result that the verdict is taken from.
     headline: Option<usize>,
@@ -152,6 +154,8 @@ fn study_report(study: &Study) -> StudyReport<'_> {
         state: study.state,
         verdict: study.verdict,
         timing: study.timing(),
+        clean: study.is_clean(),
+        disclosures: study.disclosures(),
         decision: study.decision,
         headline: study.headline().map(|result| result.line),
         results: study.results.iter().map(result).collect(),
