@@ -97,6 +97,8 @@ pub struct Evaluator<'a> {
     /// Work that ran out for one subject is not tried again for each of the others.
     exhausted: Option<Limit>,
     working_exhausted: bool,
+    steps: u64,
+    working_steps: u64,
 }
 
 impl<'a> Evaluator<'a> {
@@ -106,7 +108,27 @@ impl<'a> Evaluator<'a> {
         let is_varying = |slot: &usize| resolved.memos[*slot].iter().any(|name| varies(&resolved.names[*name].text));
         let varying = (0..resolved.memos.len()).filter(is_varying).collect();
         let memos = vec![Memo::default(); resolved.memos.len()];
-        Self { expression, varying, working_memos: memos.clone(), memos, exhausted: None, working_exhausted: false }
+        let working_memos = memos.clone();
+        Self {
+            expression,
+            varying,
+            working_memos,
+            memos,
+            exhausted: None,
+            working_exhausted: false,
+            steps: 0,
+            working_steps: 0,
+        }
+    }
+
+    /// The steps that all its values so far took, whether or not they were explained.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// The steps that explaining them took.
+    pub fn working_steps(&self) -> u64 {
+        self.working_steps
     }
 
     /// Its value; with `explained`, also what the working of a test that uses it would show.
@@ -142,6 +164,7 @@ impl<'a> Evaluator<'a> {
         let names: Vec<Binding> = names.map(|name| scope(&name.text).unwrap_or_else(|| absent(&name.text))).collect();
         let mut machine = Machine::new(self.expression, &names, &mut self.memos);
         let result = self.exhausted.map_or_else(|| machine.value(&self.expression.root), Err);
+        self.steps += machine.meter.spent();
         let limit = result.as_ref().err().copied();
         self.exhausted = limit.filter(|limit| [Limit::STEPS, Limit::DRAWS].contains(limit));
         let value = result.unwrap_or_else(|limit| Value::unknown(limit.0));
@@ -158,7 +181,9 @@ impl<'a> Evaluator<'a> {
         for (own, known) in self.working_memos.iter_mut().zip(&self.memos).filter(|(own, _)| own.value.is_none()) {
             own.value.clone_from(&known.value);
         }
-        let explained = explain(&mut Machine::new(self.expression, names, &mut self.working_memos));
+        let mut machine = Machine::new(self.expression, names, &mut self.working_memos);
+        let explained = explain(&mut machine);
+        self.working_steps += machine.meter.spent();
         self.working_exhausted = matches!(explained, Err(Limit::STEPS | Limit::DRAWS));
         explained.ok()
     }

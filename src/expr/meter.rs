@@ -38,6 +38,12 @@ pub struct Meter {
 }
 
 impl Meter {
+    /// The work done so far, in steps. The limit on draws weighs as much as the limit on steps, and a charge that was
+    /// refused counts only up to its limit.
+    pub fn spent(&self) -> u64 {
+        self.steps.min(MAX_STEPS) + self.draws.min(MAX_DRAWS) / (MAX_DRAWS / MAX_STEPS)
+    }
+
     pub fn charge(&mut self, steps: u64) -> Result<(), Limit> {
         self.steps = self.steps.saturating_add(steps);
         if self.steps > MAX_STEPS { Err(Limit::STEPS) } else { Ok(()) }

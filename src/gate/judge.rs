@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::rule::{IT, Rule, Test};
-use super::{Judgement, Outcome, Subject, Verdict, Working, counting};
-use crate::data::{Kind, Value};
+use super::rule::{IT, MAX_STEPS_ACROSS_EACH, Rule, Test};
+use super::{Judgement, Outcome, Subject, Trial, Verdict, Working, counting};
+use crate::data::{Kind, List, Value};
 use crate::expr::{Binding, Evaluator, Expression, Format, Purpose};
 use crate::text::counted;
 
@@ -17,6 +17,21 @@ impl Rule {
     /// The same verdict, without the cost of the working.
     pub fn verdict(&self, inputs: &BTreeMap<String, Value>) -> Verdict {
         Judge::new(self, inputs, false).judgement().verdict
+    }
+
+    /// The verdict on evidence that no row records, for which the limit across `each` always holds.
+    pub fn trial(&self, inputs: &BTreeMap<String, Value>) -> Trial {
+        let mut judge = Judge::new(self, inputs, false);
+        judge.max_steps = judge.max_steps.min(MAX_STEPS_ACROSS_EACH);
+        let Judgement { verdict, subjects, limit, .. } = judge.judgement();
+        let is_settled = match verdict {
+            Verdict::Undecidable => false,
+            // A failing subject would outweigh a void one.
+            Verdict::Void => judge.unjudged == 0 && subjects.iter().all(|it| it.verdict != Verdict::Undecidable),
+            _ => true,
+        };
+        let steps = judge.shared_steps + judge.spent(Evaluator::steps);
+        Trial { verdict: (limit.is_none() || is_settled).then_some(verdict), steps }
     }
 }
 
@@ -53,6 +68,14 @@ struct Judge<'a> {
     label: Option<Evaluator<'a>>,
     reported: Option<Evaluator<'a>>,
     criteria: Vec<(&'a Test, Evaluator<'a>, Option<Evaluator<'a>>)>,
+    /// Whether a subject keeps its criteria, or only its verdict.
+    keeps_criteria: bool,
+    /// Spent before the first subject.
+    shared_steps: u64,
+    /// For all subjects together. What is only shown has as many again, so that it cannot change a verdict.
+    max_steps: u64,
+    /// How many subjects lay past `max_steps`.
+    unjudged: usize,
 }
 
 impl<'a> Judge<'a> {
@@ -60,55 +83,98 @@ impl<'a> Judge<'a> {
         let evaluator = |expression: &'a Expression| Evaluator::new(expression, |name| rule.varying.contains(name));
         let names = inputs.iter().map(|(name, value)| (name.as_str(), Binding::evidence(value.clone()))).collect();
         let (mut scope, mut varying_lets) = (Scope { names, explained, limit: None }, Vec::new());
+        let mut shared_steps = 0;
         for (name, expression) in &rule.lets {
+            let mut evaluator = evaluator(expression);
             if rule.varying.contains(name) {
-                varying_lets.push((name.as_str(), evaluator(expression)));
+                varying_lets.push((name.as_str(), evaluator));
             } else {
-                scope.bind(name, &mut evaluator(expression));
+                scope.bind(name, &mut evaluator);
+                shared_steps += evaluator.steps();
             }
         }
         let for_display = |expression: &'a Option<Expression>| expression.as_ref().filter(|_| explained).map(evaluator);
         let criteria =
             rule.criteria.iter().map(|one| (one, evaluator(&one.test), one.fails_if.as_ref().map(evaluator)));
         let (label, reported) = (for_display(&rule.label), for_display(&rule.reported));
-        Self { rule, scope, varying_lets, label, reported, criteria: criteria.collect() }
+        let (criteria, max_steps) = (criteria.collect(), rule.max_steps_across_each);
+        Self {
+            rule,
+            scope,
+            varying_lets,
+            label,
+            reported,
+            criteria,
+            keeps_criteria: explained,
+            shared_steps,
+            max_steps,
+            unjudged: 0,
+        }
     }
 
-    fn judgement(mut self) -> Judgement {
+    /// Adds up one kind of steps over the subjects so far.
+    fn spent(&self, steps: fn(&Evaluator<'a>) -> u64) -> u64 {
+        let tests = self.criteria.iter().flat_map(|(_, test, fails_if)| std::iter::once(test).chain(fails_if));
+        self.varying_lets.iter().map(|(_, evaluator)| evaluator).chain(tests).map(steps).sum()
+    }
+
+    fn judgement(&mut self) -> Judgement {
         let (subjects, note) = self.subjects().map_or_else(|why| (Vec::new(), Some(why)), |subjects| (subjects, None));
-        let verdicts: Vec<Verdict> = subjects.iter().map(|subject| subject.verdict).collect();
+        let mut verdicts: Vec<Verdict> = subjects.iter().map(|subject| subject.verdict).collect();
+        verdicts.resize(subjects.len() + self.unjudged, Verdict::Undecidable);
         let need = self.rule.need_subjects;
         let note = note.or(need.map(|need| {
             let passing = verdicts.iter().filter(|verdict| **verdict == Verdict::Pass).count();
             format!("{passing} of {} passed; the rule needs {need}", counted(verdicts.len(), "subject", "subjects"))
         }));
+        let cut_short = (self.unjudged > 0).then(|| {
+            let (unjudged, all) = (self.unjudged, verdicts.len());
+            let verb = if unjudged == 1 { "was" } else { "were" };
+            format!("{unjudged} of {all} subjects {verb} not judged, past the limit of 2 × 10⁸ steps across `each`")
+        });
         Judgement {
             verdict: counting::result(&verdicts, need),
             subjects,
-            note,
-            limit: self.scope.limit.map(str::to_owned),
+            note: note.into_iter().chain(cut_short.clone()).reduce(|first, second| format!("{first}; {second}")),
+            limit: cut_short.or(self.scope.limit.map(str::to_owned)),
         }
     }
 
     /// The error says why there are none.
     fn subjects(&mut self) -> Result<Vec<Subject>, String> {
         let Some(each) = &self.rule.each else { return Ok(vec![self.subject(None)]) };
-        let items = self.scope.value(&mut Evaluator::new(each, |_| false), false);
+        let mut each = Evaluator::new(each, |_| false);
+        let items = self.scope.value(&mut each, false);
+        self.shared_steps += each.steps();
         match (items.value.kind(), items.value.unknown_reason()) {
             (_, Some(reason)) => Err(format!("`each` is unknown: {reason}")),
             (Kind::List(list), _) if list.is_empty() => Err("`each` gives an empty list".to_owned()),
-            (Kind::List(list), _) => {
-                let subjects = list.iter().enumerate().map(|(at, item)| {
-                    self.scope.names.insert(IT, items.item(item));
-                    self.subject(Some(at + 1))
-                });
-                Ok(subjects.collect())
-            }
+            (Kind::List(list), _) => Ok(self.subjects_within_limit(&items, list)),
             (Kind::Object(_), _) => {
                 Err("`each` must give a list, but gives an object; `values(…)` lists what it holds".to_owned())
             }
             _ => Err("`each` must give a list, but gives a single value".to_owned()),
         }
+    }
+
+    fn subjects_within_limit(&mut self, items: &Binding, list: &List) -> Vec<Subject> {
+        let mut subjects = Vec::new();
+        for item in list.iter() {
+            if self.spent(Evaluator::steps) > self.max_steps {
+                break;
+            }
+            self.stop_costly_display();
+            self.scope.names.insert(IT, items.item(item));
+            subjects.push(self.subject(Some(subjects.len() + 1)));
+        }
+        self.unjudged = list.len() - subjects.len();
+        subjects
+    }
+
+    fn stop_costly_display(&mut self) {
+        self.scope.explained = self.scope.explained && self.spent(Evaluator::working_steps) <= self.max_steps;
+        self.label.take_if(|label| label.steps() > self.max_steps);
+        self.reported.take_if(|reported| reported.steps() > self.max_steps);
     }
 
     /// `number` counts the items of `each` from 1.
@@ -125,7 +191,7 @@ impl<'a> Judge<'a> {
         });
         let mut criteria: Vec<Outcome> = criteria.collect();
         let verdict = counting::subject(&criteria, self.rule.need);
-        if !scope.explained {
+        if !self.keeps_criteria {
             criteria = Vec::new();
         }
         let named = self.label.as_mut().and_then(|label| Format::default().show(&scope.value(label, false).value).ok());

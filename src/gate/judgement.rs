@@ -27,11 +27,20 @@ impl Verdict {
 #[derive(Clone, Debug)]
 pub struct Judgement {
     pub verdict: Verdict,
+    /// Those that were judged.
     pub subjects: Vec<Subject>,
-    /// Why there are no subjects, or how they were counted for `need_subjects`.
+    /// Why there are no subjects, how they were counted for `need_subjects`, and how many were not judged.
     pub note: Option<String>,
-    /// The limit that an expression ran into. That expression counts as unknown.
+    /// The limit that was met. An expression past a limit is unknown, and a subject past one is undecidable.
     pub limit: Option<String>,
+}
+
+/// A verdict without its working, and what it cost.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Trial {
+    /// `None` if a limit was met and the verdict could be another without it.
+    pub verdict: Option<Verdict>,
+    pub steps: u64,
 }
 
 #[derive(Clone, Debug)]

@@ -10,6 +10,9 @@ use crate::project::plan::{Field, Plan, Role};
 /// The name of the item that is being judged.
 pub const IT: &str = "it";
 
+/// Once the subjects of `each` have taken more steps than this together, no further one is judged.
+pub const MAX_STEPS_ACROSS_EACH: u64 = 200_000_000;
+
 /// A fault and the bytes that it concerns in one of a plan's strings.
 #[derive(Clone, Debug)]
 pub struct PlanFault {
@@ -32,6 +35,7 @@ pub struct Rule {
     pub(super) criteria: Vec<Test>,
     pub(super) need: Option<usize>,
     pub(super) need_subjects: Option<usize>,
+    pub(super) max_steps_across_each: u64,
 }
 
 /// A criterion, parsed.
@@ -81,11 +85,24 @@ impl Rule {
         }
         let lets = order.into_iter().filter_map(|name| lets.remove_entry(&name)).collect();
         let (inputs, need, need_subjects) = (plan.inputs.keys().cloned().collect(), plan.need, plan.need_subjects);
-        let mut rule = Self { inputs, lets, varying, each, label, reported, criteria, need, need_subjects };
+        let max_steps_across_each = MAX_STEPS_ACROSS_EACH;
+        let mut rule =
+            Self { inputs, lets, varying, each, label, reported, criteria, need, need_subjects, max_steps_across_each };
         let others = [&rule.each, &rule.label, &rule.reported].into_iter().flatten();
         let used = rule.reach(rule.criteria.iter().flat_map(Test::expressions).chain(others));
         rule.lets.retain(|(name, _)| used.contains(name));
         Ok(rule)
+    }
+
+    /// For results that were recorded under a rule of format 1, which had no such limit and keeps its verdicts.
+    pub fn without_limit_across_each(self) -> Self {
+        Self { max_steps_across_each: u64::MAX, ..self }
+    }
+
+    /// The inputs that bear on the verdict: those that a claim, a validity criterion or `each` reads.
+    pub fn inputs_read(&self) -> BTreeSet<String> {
+        let deciding = self.criteria.iter().filter(|criterion| criterion.role != Role::Report);
+        &self.reach(deciding.flat_map(Test::expressions).chain(&self.each)) & &self.inputs
     }
 
     /// For each claim criterion, the inputs that it reads.

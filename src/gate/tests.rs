@@ -6,8 +6,8 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::Verdict::{self, Fail, Inconclusive, Pass, Undecidable, Void};
-use super::{Judgement, Rule, counting};
-use crate::data::Dataset;
+use super::{Judgement, Rule, Trial, counting};
+use crate::data::{Dataset, Value};
 use crate::project::plan::{Field, Plan};
 
 /// A plan with the inputs `m` and `old`, from its other keys and its criteria's.
@@ -104,6 +104,61 @@ fn without_subjects_nothing_is_decided() {
 fn a_limit_is_reported_and_never_passes() {
     let found = judge("let.big = '10 ** m'", &["test = 'big > 0'"], "6000");
     assert!(found.verdict == Undecidable && found.limit.unwrap().contains("limit"));
+}
+
+/// With a limit across `each` that has room for three subjects that go through ten items.
+fn tightly_limited(top: &str, criteria: &[&str]) -> (Rule, BTreeMap<String, Value>) {
+    let list = Dataset::parse("m.json", b"[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]", 0).unwrap().value();
+    let rule = Rule::compile(&plan(&format!("each = 'm'\n{top}"), criteria)).unwrap();
+    (Rule { max_steps_across_each: 100, ..rule }, BTreeMap::from([("m".to_owned(), list)]))
+}
+
+#[test]
+fn subjects_past_the_limit_across_each_are_counted_and_never_pass() {
+    let (holds, fails) = ("test = 'count(x > it for x in m) < 10'", "test = 'count(x > it for x in m) < 9'");
+    let void = format!("{fails}\nrole = 'validity'");
+    for (top, criteria, verdict, settled, without_limit) in [
+        ("", &[holds][..], Undecidable, None, Pass),
+        ("need_subjects = 4", &[holds], Undecidable, None, Pass),
+        ("need_subjects = 3", &[holds], Pass, Some(Pass), Pass),
+        ("", &[fails], Fail, Some(Fail), Fail),
+        ("need_subjects = 9", &[fails], Undecidable, None, Pass),
+        ("", &[&void, "test = 'it < 9'"], Void, None, Fail),
+    ] {
+        let (rule, inputs) = tightly_limited(top, criteria);
+        let found = rule.judge(&inputs);
+        assert_eq!((found.verdict, rule.verdict(&inputs), rule.trial(&inputs).verdict), (verdict, verdict, settled));
+        assert_eq!(found.subjects.len(), 3);
+        assert!([found.limit, found.note].iter().all(|it| it.as_ref().unwrap().contains("7 of 10 subjects were not")));
+        let whole = rule.without_limit_across_each().judge(&inputs);
+        assert_eq!((whole.verdict, whole.subjects.len(), whole.limit), (without_limit, 10, None));
+    }
+}
+
+#[test]
+fn what_is_only_shown_stops_at_the_limit_and_changes_no_verdict() {
+    let (rule, inputs) =
+        tightly_limited("label = 'count(x > it for x in m)'", &["test = 'True or count(x > it for x in m) > 0'"]);
+    let found = rule.judge(&inputs);
+    assert_eq!((found.verdict, found.subjects.len(), found.limit), (Pass, 10, None));
+    let shown = |at: usize| (found.subjects[at].label.as_deref(), found.subjects[at].criteria[0].test.clauses.len());
+    assert_eq!((shown(0), shown(9)), ((Some("9"), 2), (Some("item 10"), 0)));
+}
+
+#[test]
+fn a_trial_counts_every_step_and_draw() {
+    let trial = |top: &str, test: &str| Rule::compile(&plan(top, &[test])).unwrap().trial(&BTreeMap::new());
+    assert_eq!(trial("let.a = '1 + 1'", "test = 'a == 2'"), Trial { verdict: Some(Pass), steps: 7 });
+    assert_eq!(trial("", UNKNOWN).verdict, Some(Undecidable));
+    let drawn = trial("", "test = 'bootstrap([1, 2], resamples=1e10).low > 0'");
+    assert!(drawn.verdict.is_none() && drawn.steps >= 100_000_000);
+}
+
+#[test]
+fn only_what_bears_on_the_verdict_is_read() {
+    let read = |top: &str, other: &str| Vec::from_iter(Rule::compile(&plan(top, &[YES, other])).unwrap().inputs_read());
+    assert_eq!(read("each = 'm'\nlabel = 'old'", "test = 'old.x'\nrole = 'report'"), ["m"]);
+    assert_eq!(read("let.a = 'old'", "test = 'True'\nfails_if = 'a'\nrole = 'validity'"), ["old"]);
 }
 
 #[test]
