@@ -12,7 +12,7 @@ use chrono::{SecondsFormat, Utc};
 
 use crate::finding::{Code, Finding, Span};
 use crate::git::Digest;
-use crate::ledger::{self, Body, Chain, FORMAT, Row};
+use crate::ledger::{self, Body, Chain, Row};
 use crate::workspace::Workspace;
 
 /// Why a row cannot be written.
@@ -51,7 +51,7 @@ pub fn line(workspace: &Workspace, id: &str, prev: Option<Digest>, body: Body) -
     let configured = workspace.repos.own().ok().and_then(|repo| repo.checkout.as_ref()?.setting("user.name"));
     let by = configured.or_else(|| std::env::var("GIT_AUTHOR_NAME").ok()).unwrap_or_else(|| "unknown".into());
     let at = Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
-    let row = Row { format: FORMAT, body, study: id.to_owned(), at, by, prev };
+    let row = Row { format: body.format_to_write(), body, study: id.to_owned(), at, by, prev };
     serde_json::to_string(&row).expect("a row has only strings as keys")
 }
 

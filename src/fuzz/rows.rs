@@ -22,7 +22,7 @@ const TOKENS: &str = "{ } [ ] , : null true 2 1.0 #1 #2 #3 #4 PIN HEAD seal amen
 fn spelled_out(short: &str) -> String {
     let (id, sha256) = ("1".repeat(40), "2".repeat(64));
     let pin = format!(r#"{{"repo":".","commit":"{id}","path":"m.json","blob":"{id}","sha256":"{sha256}"}}"#);
-    let head = r#""format":1,"study":"s","at":"2026-01-05T09:00:00Z","by":"R""#;
+    let head = r#""format":2,"study":"s","at":"2026-01-05T09:00:00Z","by":"R""#;
     let mut lines: Vec<String> = short.replace("PIN", &pin).replace("HEAD", head).lines().map(str::to_owned).collect();
     for at in 0..lines.len().min(4) {
         let (mark, hash) = (format!("#{}", at + 1), Digest::of(lines[at].as_bytes()).to_string());

@@ -47,6 +47,7 @@ impl fmt::Display for Lines {
 
 /// A file, or lines of one, in a named repository.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Citation {
     pub repo: String,
     /// From the repository's root, with `/` between segments. It may be a glob.

@@ -3,14 +3,12 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use serde::Deserialize;
 
-use super::{Body, Decided, FORMAT, Recorded, Row, Sealed};
+use super::parse::{RESTORE, parse_row};
+use super::{Body, Decided, Recorded, Row, Sealed};
 use crate::finding::{Code, Fault, Finding, SourceFile, Span};
 use crate::git::Digest;
 use crate::text;
-
-const RESTORE: &str = "rows are never edited: restore the file from git (`git log -p` on it shows what changed)";
 
 /// A file with more faults than this is no ledger at all, and listing them helps nobody.
 const MOST_FAULTS: usize = 20;
@@ -35,35 +33,6 @@ pub struct Chain {
 /// The number and text of each line that is not blank.
 pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
-}
-
-pub fn parse_row(line: &str) -> Result<Row, Fault> {
-    #[derive(Deserialize)]
-    struct Header {
-        format: u64,
-    }
-    let newer = |format: u64| {
-        let message = format!("this row has format {format}, and this release reads up to {FORMAT}: upgrade encyclo");
-        Fault::new(Code::ChainBroken, message, "a later release wrote it; upgrade, and leave the row as it is")
-    };
-    match serde_json::from_str::<Row>(line) {
-        Ok(row) if row.format == FORMAT => Ok(row),
-        parsed => Err(match (serde_json::from_str::<Header>(line), parsed) {
-            (Ok(Header { format }), _) if format > FORMAT => newer(format),
-            (_, Ok(_)) => Fault::new(Code::ChainBroken, "this row has no known format", RESTORE),
-            _ if ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|mark| line.starts_with(mark)) => Fault::new(
-                Code::ChainBroken,
-                "a merge left a conflict marker among the rows",
-                "delete the markers and keep the rows of both sides; `*.jsonl merge=union` in .gitattributes does that for you",
-            ),
-            (_, Err(error)) if error.is_eof() => Fault::new(
-                Code::ChainBroken,
-                "this row is torn: it stops before its end",
-                "restore the file from git; or, if the row was never committed, delete this line and repeat the command that wrote it",
-            ),
-            (_, Err(error)) => Fault::new(Code::ChainBroken, format!("this row cannot be read: {error}"), RESTORE),
-        }),
-    }
 }
 
 impl Chain {

@@ -3,11 +3,13 @@
 mod append;
 mod chain;
 mod folder;
+mod parse;
 mod row;
 
 pub use append::{Writer, replace_file, replace_files};
-pub use chain::{Chain, Link, lines, parse_row};
+pub use chain::{Chain, Link, lines};
 pub use folder::Ledger;
+pub use parse::parse_row;
 pub use row::*;
 
 /// The folder of plans and rows, inside a project.

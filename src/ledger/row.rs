@@ -1,15 +1,21 @@
 //! Rows as they are stored. Every field here is permanent: later releases may only add optional ones.
+//!
+//! Whatever a rule is made of refuses a key that it does not know, since that key may bear on the verdict.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::marker::PhantomData;
 
-use serde::{Deserialize, Serialize};
+use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
+use serde::de::{MapAccess, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::finding::words;
 use crate::git::{Citation, Digest, Lines, ObjectId, PinnedFile};
 use crate::project::plan::Plan;
 
-/// The newest format that this release reads, and the one that it writes.
-pub const FORMAT: u64 = 1;
+/// The newest format that this release reads. It reads every earlier one too.
+pub const FORMAT: u64 = 2;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
@@ -48,6 +54,12 @@ impl Body {
         }
     }
 
+    /// The format in which a new row is written. A release that reads only format 1 ignores keys that it does not
+    /// know, so it must be kept from judging a new rule.
+    pub fn format_to_write(&self) -> u64 {
+        if self.rule().is_some() { FORMAT } else { 1 }
+    }
+
     pub fn rule(&self) -> Option<&Sealed> {
         match self {
             Self::Seal(sealed) | Self::Amend(sealed) => Some(sealed),
@@ -58,6 +70,7 @@ impl Body {
 
 /// A rule: what a seal or an amendment holds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Sealed {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -81,6 +94,7 @@ impl Sealed {
 
 /// Content that a fresh input held already when a rule was written.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Seen {
     pub input: String,
     pub repo: String,
@@ -130,6 +144,7 @@ pub struct Corrected {
 
 /// A file's content at a commit, named so that anyone can check it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Pin {
     pub repo: String,
     pub commit: ObjectId,
@@ -150,7 +165,7 @@ impl Pin {
 }
 
 /// What an input has one of for a path, and a list of for a glob.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum OneOrList<T> {
     One(T),
@@ -158,6 +173,31 @@ pub enum OneOrList<T> {
 }
 
 pub type Pins = OneOrList<Pin>;
+
+/// Written out because the derived one hides what is wrong with an item.
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrList<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Either<T>(PhantomData<T>);
+
+        impl<'de, T: Deserialize<'de>> Visitor<'de> for Either<T> {
+            type Value = OneOrList<T>;
+
+            fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.write_str("an object or a list of objects")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, item: A) -> Result<Self::Value, A::Error> {
+                T::deserialize(MapAccessDeserializer::new(item)).map(OneOrList::One)
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+                Vec::deserialize(SeqAccessDeserializer::new(items)).map(OneOrList::List)
+            }
+        }
+
+        deserializer.deserialize_any(Either(PhantomData))
+    }
+}
 
 impl<T> OneOrList<T> {
     /// A list for a glob, however many match it; otherwise the one item.

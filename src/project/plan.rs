@@ -20,7 +20,7 @@ words! {
 
 /// A plan by its meaning. Rows store this, so its serialised form is permanent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub struct Plan {
     pub title: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,6 +46,7 @@ pub struct Plan {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Criterion {
     pub id: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -15,7 +15,7 @@ fn rows_chain_by_the_hashes_that_are_printed() {
         let row: serde_json::Value = serde_json::from_str(line).unwrap();
         assert_eq!(
             [&row["format"], &row["study"], &row["by"], &row["prev"]],
-            [&json!(1), &json!("s"), &json!("Researcher"), &prev]
+            [&json!(2), &json!("s"), &json!("Researcher"), &prev]
         );
         assert_eq!(Sha256::digest(line).iter().map(|byte| format!("{byte:02x}")).collect::<String>(), printed);
         prev = printed.into();

@@ -4,6 +4,7 @@ mod cheats;
 mod commands;
 mod durability;
 mod format_1;
+mod formats;
 mod graphs;
 mod honest;
 mod limits;

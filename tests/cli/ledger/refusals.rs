@@ -67,7 +67,7 @@ fn the_other_rows_refuse() {
     refuses(&dir, &["correct", "s", "--reason", "No.", "--retract", "2"], "retracted already");
     dir.run(&["withdraw", "s", "--reason", "Ended."]);
     refuses(&dir, &["withdraw", "s", "--reason", "Ended."], "withdrawn already");
-    dir.edit_rows(|rows| rows.push("{\"format\":2,\"type\":\"vote\"}".into()));
+    dir.edit_rows(|rows| rows.push("{\"format\":3,\"type\":\"vote\"}".into()));
     refuses(&dir, &["decide", "s", "go", "--reason", "On."], "upgrade");
 }
 
