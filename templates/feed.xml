@@ -12,6 +12,7 @@
       <link href="{{ site.base_url }}{{ item.path }}"/>
       <updated>{{ item.updated }}</updated>
       <author><name>{{ item.by }}</name></author>
+      {% if item.disclosures %}{% for code in item.disclosures %}<category term="{{ code }}" label="{{ <meaning it={code} /> }}"/>{% endfor %}{% endif %}
       <summary>{{ item.summary }}</summary>
     </entry>
   {% endfor %}

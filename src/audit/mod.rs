@@ -4,6 +4,7 @@ mod commits;
 mod links;
 mod memory;
 pub mod model;
+mod qualifiers;
 mod report;
 mod resting;
 
@@ -15,7 +16,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 pub use memory::Memory;
-pub use report::Reader;
+pub use qualifiers::{Qualifiers, wording_before_amendment};
+pub use report::{Reader, report_of_study};
 pub use resting::Resting;
 
 use crate::content::text::{self, Resolver, Shared};

@@ -145,6 +145,11 @@ impl Audit {
     }
 }
 
+/// One item of the report's `studies`, as JSON.
+pub fn report_of_study(study: &Study) -> String {
+    serde_json::to_string(&study_report(study)).expect("a report has only strings as keys")
+}
+
 fn study_report(study: &Study) -> StudyReport<'_> {
     let unrecorded = study.unrecorded.iter();
     StudyReport {

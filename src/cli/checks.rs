@@ -1,4 +1,4 @@
-//! What `audit` and `build` share: which state is audited, and which findings fail.
+//! What `audit` and `build` share: which state is audited, and which findings fail. `gate` shares `--deny`.
 
 use super::{Context, Failure, one_of, terminal};
 use crate::audit::model::Audit;
@@ -13,16 +13,30 @@ pub struct Checks {
     /// Fail on warnings too
     #[arg(long)]
     strict: bool,
-    /// Fail on any finding with this code, such as not-prospective; repeat it for each
-    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true)]
-    #[arg(value_parser = one_of(Code::ALL, Code::word))]
-    deny: Vec<Code>,
+    #[command(flatten)]
+    deny: Deny,
     /// Refuse a repository that encyclo.lock does not pin
     #[arg(long)]
     locked: bool,
     /// Read the project as it was at this commit
     #[arg(long, value_name = "REV")]
     at: Option<String>,
+}
+
+#[derive(clap::Args, Default)]
+pub struct Deny {
+    /// Fail on any finding with this code, such as not-prospective; repeat it for each
+    #[arg(long, value_name = "CODE", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = one_of(Code::ALL, Code::word))]
+    deny: Vec<Code>,
+}
+
+impl Deny {
+    /// Each flag that these findings fail, as it was typed.
+    pub fn failed_by(&self, findings: &[Finding]) -> Vec<String> {
+        let is_found = |code: &&Code| findings.iter().any(|finding| finding.code == **code);
+        self.deny.iter().filter(is_found).map(|code| format!("--deny {code}")).collect()
+    }
 }
 
 impl Checks {
@@ -55,8 +69,7 @@ impl Checks {
         let disclosures = counted(count(Severity::Disclosure), "disclosure", "disclosures");
         let counts = [counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"), disclosures];
         context.note(format!("{}.", counts.join(", ")));
-        let is_found = |code: &&Code| findings.iter().any(|finding| finding.code == **code);
-        let mut causes: Vec<String> = self.deny.iter().filter(is_found).map(|code| format!("--deny {code}")).collect();
+        let mut causes = self.deny.failed_by(findings);
         causes.extend((self.strict && warnings > 0).then(|| "--strict".into()));
         if !causes.is_empty() {
             context.note(format!("That fails {}.", causes.join(" and ")));

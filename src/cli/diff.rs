@@ -2,7 +2,8 @@
 
 use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status};
-use crate::compare::audits::{Changes, Moved};
+use crate::audit::model::State;
+use crate::compare::audits::{Changes, Moved, StudyStatus};
 use crate::finding::{Code, Finding};
 
 /// Show what changed in verdicts, rules, evidence and entries
@@ -47,14 +48,33 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     Ok(Status::Done)
 }
 
+/// A line for one part of what moved; nothing if that part reads the same on both sides.
+fn moved<T>(what: &str, moved: &Moved<T>, absent: &str, say: impl Fn(&T) -> String) -> Option<String> {
+    let [from, to] = [&moved.from, &moved.to].map(|side| side.as_ref().map_or(absent.into(), &say));
+    (from != to).then(|| format!("{what} {}: {from} -> {to}", moved.id))
+}
+
+fn listed(items: String) -> String {
+    if items.is_empty() { items } else { format!(" ({items})") }
+}
+
+fn verdict(status: &StudyStatus) -> String {
+    let withdrawn = (status.state == State::Withdrawn).then(|| status.state.word());
+    let remarks: Vec<&str> = withdrawn.into_iter().chain(status.qualifiers.all()).collect();
+    format!("{}{}", status.verdict, listed(remarks.join(", ")))
+}
+
+fn disclosures(status: &StudyStatus) -> String {
+    let codes: Vec<&str> = status.disclosures.iter().map(|code| code.word()).collect();
+    if codes.is_empty() { "none".into() } else { codes.join(", ") }
+}
+
 fn describe(changes: &Changes) -> Vec<String> {
-    fn moved<T>(what: &str, moved: &Moved<T>, say: impl Fn(&T) -> String) -> String {
-        let [from, to] = [&moved.from, &moved.to].map(|side| side.as_ref().map_or("absent".into(), &say));
-        format!("{what} {}: {from} -> {to}", moved.id)
+    let mut lines = Vec::new();
+    for study in &changes.statuses {
+        lines.extend(moved("verdict of", study, "absent", verdict));
+        lines.extend(moved("disclosures of", study, "none", disclosures));
     }
-    let listed = |items: String| if items.is_empty() { items } else { format!(" ({items})") };
-    let mut lines: Vec<String> =
-        changes.studies.iter().map(|study| moved("verdict of", study, ToString::to_string)).collect();
     lines.extend(changes.rules.iter().map(|rule| format!("rule of {}: {}", rule.study, rule.change)));
     lines.extend(changes.rows.iter().map(|row| {
         format!("row {} of {}: {} {}{}", row.row, row.study, row.r#type, row.change, listed(row.evidence.join(", ")))
@@ -65,6 +85,11 @@ fn describe(changes: &Changes) -> Vec<String> {
             .iter()
             .map(|each| format!("entry {}: {}{}", each.id, each.change, listed(each.parts.join(", ")))),
     );
-    lines.extend(changes.repos.iter().map(|repo| moved("repository", repo, |commit| commit.short().to_string())));
+    lines.extend(
+        changes
+            .repos
+            .iter()
+            .filter_map(|repo| moved("repository", repo, "absent", |commit| commit.short().to_string())),
+    );
     lines
 }

@@ -1,9 +1,12 @@
 //! `encyclo gate`.
 
+use std::io::{self, IsTerminal};
+
+use super::checks::Deny;
 use super::{Context, Outcome, Status, terminal};
-use crate::audit;
 use crate::audit::model::{State, Study, StudyResult};
-use crate::finding::{self, Finding};
+use crate::audit::{self, Qualifiers, report_of_study, wording_before_amendment};
+use crate::finding::{self, Finding, Severity};
 use crate::gate::{Clause, Subject, Verdict, Working};
 use crate::git::cited_path;
 use crate::project::plan::Role;
@@ -11,11 +14,17 @@ use crate::workspace::Workspace;
 
 /// Show one study's verdict with its working. The status is 0 only for a pass
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  encyclo gate transfer && ./deploy\n\n\
-    Exit status: 0 pass; 3 any other verdict, or a withdrawn study; 1 the study has errors.")]
+#[command(after_help = "Examples:\n  encyclo gate transfer && ./deploy\n  \
+    encyclo gate transfer --deny not-prospective,unrecorded-result\n  encyclo gate transfer --json\n\n\
+    Exit status: 0 pass; 3 any other verdict, or a withdrawn study; 1 the study has errors or a denied finding.")]
 pub struct Args {
     /// The study
     id: String,
+    /// Print the study's part of the report as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    deny: Deny,
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
@@ -31,26 +40,52 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         workspace.findings.iter().filter(|finding| finding.at.file.name == crate::project::Lock::FILE).cloned(),
     );
     finding::sort(&mut findings);
-    context.print(describe(&study).join("\n"))?;
-    terminal::findings(&findings);
+    context.print(if args.json { report_of_study(&study) } else { describe(&study).join("\n") })?;
+    // A person who reads both streams has just seen the disclosures.
+    let are_disclosures_seen = !args.json && io::stdout().is_terminal();
+    terminal::findings(findings.iter().filter(|finding| !(are_disclosures_seen && is_disclosure(finding))));
+    let denied = args.deny.failed_by(&findings);
+    if !denied.is_empty() {
+        context.note(format!("That fails {}.", denied.join(" and ")));
+    }
     Ok(match study.verdict {
-        _ if findings.iter().any(Finding::is_error) => Status::Faulty,
+        _ if findings.iter().any(Finding::is_error) || !denied.is_empty() => Status::Faulty,
         Verdict::Pass if study.state != State::Withdrawn => Status::Done,
         _ => Status::Unpassed,
     })
 }
 
+fn is_disclosure(finding: &Finding) -> bool {
+    finding.severity == Severity::Disclosure
+}
+
 /// A study's verdict, with all that must be said in the same breath.
 pub fn verdict(study: &Study) -> String {
+    let mut remarks = remarks(study);
+    remarks.extend(Qualifiers::of_study(study).all().map(String::from));
+    with_remarks(study.verdict, &remarks)
+}
+
+/// Which attempt the verdict comes from, and a state that a reader would not assume.
+fn remarks(study: &Study) -> Vec<String> {
     let state = matches!(study.state, State::Draft | State::Withdrawn).then(|| study.state.to_string());
-    let remarks: Vec<String> =
-        study.headline.and_then(|result| study.attempt(result)).into_iter().chain(state).collect();
-    if remarks.is_empty() { study.verdict.to_string() } else { format!("{} ({})", study.verdict, remarks.join(", ")) }
+    study.headline.and_then(|result| study.attempt(result)).into_iter().chain(state).collect()
+}
+
+fn with_remarks(verdict: Verdict, remarks: &[String]) -> String {
+    if remarks.is_empty() { verdict.to_string() } else { format!("{verdict} ({})", remarks.join(", ")) }
 }
 
 fn describe(study: &Study) -> Vec<String> {
-    let timing = study.timing().map(|timing| format!(", {timing}")).unwrap_or_default();
-    let mut lines = vec![format!("{}: {}{timing}", study.id, verdict(study)), study.plan.title.clone(), String::new()];
+    let mut lines = vec![first_line(study)];
+    lines.extend(wording(study));
+    lines.push(String::new());
+    let disclosures = terminal::plain(study.findings.iter().filter(|finding| is_disclosure(finding)));
+    if study.is_clean() {
+        lines.push("A clean pass: prospective, with nothing to disclose.\n".into());
+    } else if !disclosures.is_empty() {
+        lines.push(format!("{}\n", disclosures.trim_end()));
+    }
     match study.headline() {
         Some(result) => lines.extend(working(study, result)),
         None => lines.extend(study.plan.criteria.iter().map(|each| format!("{}: {}", each.id, each.test))),
@@ -59,6 +94,27 @@ fn describe(study: &Study) -> Vec<String> {
         lines.extend(study.results.first().map(|_| String::new()));
         lines.extend(study.results.iter().map(attempt));
     }
+    lines
+}
+
+/// Scripts read its first words, so qualifiers come after the timing.
+fn first_line(study: &Study) -> String {
+    let ending = study.timing().map(|timing| timing.word()).into_iter().chain(Qualifiers::of_study(study).others);
+    let ending: String = ending.flat_map(|words| [", ", words]).collect();
+    format!("{}: {}{ending}", study.id, with_remarks(study.verdict, &remarks(study)))
+}
+
+/// The title and claim of the rule that gave the verdict, then what amendments have made of them.
+fn wording(study: &Study) -> Vec<String> {
+    let earlier = study.headline().and_then(|result| wording_before_amendment(study, result));
+    let (judged, now) = (earlier.unwrap_or(&study.plan), &study.plan);
+    let mut lines = vec![judged.title.clone()];
+    lines.extend(judged.claim.iter().map(|claim| format!("claim: {}", claim.trim())));
+    let later = study.rules.last().filter(|last| study.headline().is_some_and(|result| result.rule != last.line));
+    lines.extend(later.map(|last| format!("amended in row {}, which does not judge this result", last.line)));
+    lines.extend((now.title != judged.title).then(|| format!("  amended title: {}", now.title)));
+    let amended_claim = || format!("  amended claim: {}", now.claim.as_deref().map_or("none", str::trim));
+    lines.extend((now.claim != judged.claim).then(amended_claim));
     lines
 }
 

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::audit::model::{Audit, Change, Entry, Part, Rich, Study, Use};
+use crate::audit::Qualifiers;
+use crate::audit::model::{Audit, Change, Entry, Part, Rich, State, Study, Timing, Use};
+use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::git::{Digest, ObjectId, cited_path};
 use crate::judge::plans;
@@ -15,6 +17,8 @@ pub struct Changes {
     pub repos: Vec<Moved<ObjectId>>,
     /// Verdicts.
     pub studies: Vec<Moved<Verdict>>,
+    /// Verdicts with all that qualifies them, so a pass that stops being clean is a change too.
+    pub statuses: Vec<Moved<StudyStatus>>,
     pub rules: Vec<RuleChange>,
     /// Rows that only one side has. Results name their evidence.
     pub rows: Vec<RowChange>,
@@ -27,6 +31,30 @@ pub struct Moved<T> {
     pub id: String,
     pub from: Option<T>,
     pub to: Option<T>,
+}
+
+#[derive(PartialEq, Serialize)]
+pub struct StudyStatus {
+    pub state: State,
+    pub verdict: Verdict,
+    pub timing: Option<Timing>,
+    pub clean: bool,
+    pub disclosures: Vec<Code>,
+    #[serde(skip)]
+    pub qualifiers: Qualifiers,
+}
+
+impl StudyStatus {
+    fn of(study: &Study) -> Self {
+        Self {
+            state: study.state,
+            verdict: study.verdict,
+            timing: study.timing(),
+            clean: study.is_clean(),
+            disclosures: study.disclosures(),
+            qualifiers: Qualifiers::of_study(study),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -102,6 +130,8 @@ impl Changes {
     fn add_study(&mut self, id: &str, sides: [Option<&Study>; 2]) {
         let [from, to] = sides.map(|study| study.map(|study| study.verdict));
         self.studies.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
+        let [from, to] = sides.map(|study| study.map(StudyStatus::of));
+        self.statuses.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
         if let [Some(old), Some(new)] = sides {
             let changes = match [old, new].map(|study| study.rows.iter().rev().find_map(|row| row.row.body.rule())) {
                 [Some(old), Some(new)] => plans::changes(old, new),

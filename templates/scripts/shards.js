@@ -3,7 +3,7 @@
 "use strict";
 
 /**
- * @typedef {{address: string, title: string, kind: string, status?: [string, string], summary: string, body: string}} Found
+ * @typedef {{address: string, title: string, kind: string, status?: [string, string], disclosures?: string[], summary: string, body: string}} Found
  * @typedef {{count: number, records: {name: string, first: number, address: string}[], terms: string[]}} Index
  */
 
@@ -89,10 +89,11 @@ function element(name, attributes, ...children) {
 }
 
 /**
- * A record's title, status and kind.
+ * A record's title, status, kind and disclosures.
  * @param {Found} record
  */
-function recordHeading({ title, status, kind }) {
+function recordHeading({ title, status, kind, disclosures = [] }) {
   const mark = status ? [element("span", { class: `mark ${status[0]}` }, status[1]), " "] : [];
-  return element("div", {}, element("b", {}, title), " ", ...mark, element("span", { class: "quiet" }, kind));
+  const tags = disclosures.flatMap((code) => [" ", element("span", { class: "tag disclosure" }, code)]);
+  return element("div", {}, element("b", {}, title), " ", ...mark, element("span", { class: "quiet" }, kind), ...tags);
 }

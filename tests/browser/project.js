@@ -68,7 +68,7 @@ example = "The fine one kept ${"`= m[0].kept :.2f`"} of them."
 first_stated = "In ${"`notes.md:2-3`"}."
 equation = ['k = \frac{1}{n}\sum_i [w_i > d]', 'a_1 + a_2 + a_3 + a_4 + a_5 + a_6 + a_7 + a_8 + a_9 + b_1 + b_2 + b_3 + b_4 + b_5']
 conditions = ['Dry grain, so that $w_1 + w_2 + w_3 + w_4 + w_5 + w_6 + w_7 + w_8 + w_9 + w_{10} + w_{11} < 1$.']
-studies = ["kept", "wet"]
+studies = ["kept", "wet", "dry", "shaken", "old"]
 ledger = ["C-1", "C-2"]
 lean = "Sieve.lean"
 depends_on = ["mesh"]
@@ -112,6 +112,31 @@ test = "it.kept >= ${bar} and all(run > 0 for run in it.runs)"
 /** @param {number} kept */
 const result = (kept) => JSON.stringify([{ name: "fine", kept: 0.8125, runs: [1, 2] }, { name: "coarse", kept, runs: [0, 2] }], null, 1);
 
+/**
+ * A plan that passes if `x` is positive in `runs/ID/x.json`.
+ * @param {string} id
+ * @param {string} title
+ */
+const smallPlan = (id, title) => ({
+  [`ledger/${id}.toml`]: `title = "${title}"\n[inputs]\n${id} = "runs/${id}/x.json"\n[[criterion]]\nid = "c"\ntest = "${id}.x > 0"\n`,
+});
+
+/**
+ * Adds a clean pass, a pass that follows an unrecorded failure, and a retrospective pass.
+ * @param {Project} project
+ */
+function addPasses(project) {
+  project.commit({ "runs/old/x.json": '{"x": 3}' });
+  project.write({ ...smallPlan("dry", "Dry grains flow"), ...smallPlan("shaken", "Shaken grains flow"), ...smallPlan("old", "Old grains flow") });
+  project.run(ENCYCLO, "seal", "dry", "shaken");
+  project.run(ENCYCLO, "seal", "old", "--seen");
+  project.commit();
+  project.commit({ "runs/shaken/x.json": '{"x": -1}' });
+  project.commit({ "runs/dry/x.json": '{"x": 1}', "runs/shaken/x.json": '{"x": 2}' });
+  project.run(ENCYCLO, "record", "dry", "shaken", "old");
+  project.commit();
+}
+
 /** Enough words and entries for the search index to need several shards of each kind. */
 const filler = () =>
   Array.from({ length: 300 }, (_, n) => {
@@ -150,6 +175,7 @@ export function builtProject({ large = false } = {}) {
   encyclo("amend", "kept", "--reason", "The bar was too high.");
   encyclo("decide", "kept", "no-go", "--reason", "The coarse one drops too many.", "--then", "Weave a finer one.");
   project.commit({ "registry/R-01.md": "# Keeping grains\nThe bar is one third.\n" });
+  addPasses(project);
   encyclo("build");
   encyclo("export", "html", "--out", "site/all.html");
   return { project, commit, site: join(project.path, "site") };

@@ -78,6 +78,21 @@ for (const [place, base] of Object.entries(places)) {
       assert.match(await page.innerText(":target"), /kept = 0\.8125/);
     }));
 
+  test(`search and previews tell a clean pass from another by word and shape, ${place}`, () =>
+    visit(base, "ledger.html", async (page) => {
+      /** @param {string} selector */
+      const look = (selector) =>
+        page.locator(selector).first().evaluate((mark) => [mark.textContent, getComputedStyle(mark, "::before").content.split(" ")[0]]);
+      await search(page, "dry grains flow");
+      assert.deepEqual(await look(".hits .mark"), ["pass", '"✓"']);
+      await search(page, "old grains flow");
+      assert.deepEqual(await look(".hits .mark"), ["pass, retrospective", '"✓*"']);
+      await page.keyboard.press("Escape");
+      await page.hover(".study .title[href$='shaken.html']");
+      await page.locator(".preview", { hasText: "unrecorded-result" }).waitFor();
+      assert.deepEqual(await look(".preview .mark"), ["pass, with disclosures", '"✓*"']);
+    }));
+
   test(`the ledger and the registry can be filtered, ${place}`, () =>
     visit(base, "ledger.html", async (page) => {
       const claims = () => page.locator(".claim:visible .name").allInnerTexts();

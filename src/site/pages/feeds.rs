@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use tera::Value;
 
 use crate::audit::model::{Audit, Study, StudyRow};
+use crate::audit::wording_before_amendment;
 use crate::ledger::Body;
 use crate::site::address;
 use crate::site::page::{Writer, Written, list, view};
@@ -58,10 +59,17 @@ fn item(audit: &Audit, study: &Study, row: &StudyRow) -> Value {
         Body::Decision(decided) => Some(decided.decision.to_string()),
         _ => result.map(|result| Status::of_result(study, result).text()),
     };
+    let earlier = result.and_then(|result| wording_before_amendment(study, &study.results[result]));
     let said = study.texts(row.line).reason.as_ref().or(study.claim.as_ref());
+    let said = said.into_iter().chain(&study.texts(row.line).then);
+    let summary: String = match earlier {
+        Some(plan) => plan.claim.clone().unwrap_or_default(),
+        None => said.map(|text| rich::text(audit, Some(text))).collect(),
+    };
     view! {
         outcome,
-        title: study.plan.title,
+        title: earlier.unwrap_or(&study.plan).title,
+        disclosures: result.map(|_| study.disclosures()),
         kind: row.row.body.word(),
         exploratory: result.is_some_and(|result| study.results[result].exploratory),
         retracted: result.is_some_and(|result| study.results[result].retracted),
@@ -69,6 +77,6 @@ fn item(audit: &Audit, study: &Study, row: &StudyRow) -> Value {
         hash: row.hash,
         by: row.row.by,
         updated: timeline::time(row).unwrap_or_default().to_rfc3339(),
-        summary: said.into_iter().chain(&study.texts(row.line).then).map(|text| rich::text(audit, Some(text))).collect::<String>().trim(),
+        summary: summary.trim(),
     }
 }

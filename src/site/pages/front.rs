@@ -82,6 +82,7 @@ fn overview(page: &Page) -> Value {
     view! {
         description: rich::optional(page, &audit.description),
         studies: audit.studies.len(),
+        clean: audit.studies.iter().filter(|study| study.is_clean()).count(),
         groups: list(["fail", "pass", "undecidable", "withdrawn", "pending"], group),
         stages: list(audit.stages.iter().take(STUDIES), |ix| study::stage(page, *ix)),
         more_stages: audit.stages.len().saturating_sub(STUDIES),

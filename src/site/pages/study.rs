@@ -6,6 +6,7 @@ use tera::Value;
 
 use super::lists::{self, Group};
 use crate::audit::model::{DocumentEdit, Study, StudyIx, StudyResult, Unrecorded};
+use crate::audit::wording_before_amendment;
 use crate::finding::Severity;
 use crate::gate::Subject;
 use crate::git::cited_path;
@@ -61,7 +62,11 @@ fn write_badge(writer: Writer, study: &Study) -> Written {
     let status = Status::of_study(study);
     let width = |text: &str| text.chars().count() * 7 + 14;
     let text = status.text();
-    let badge = view! { id: study.id, shape: status.shape, left: width(&study.id), right: width(&text) + 14, text };
+    let qualified = status.qualifier.is_some();
+    let sign = if qualified { 21 } else { 14 };
+    let (left, right) = (width(&study.id), width(&text) + sign);
+    let badge =
+        view! { id: study.id, shape: status.shape, disclosures: status.disclosures, qualified, left, right, text };
     writer.page(format!("study/{}.svg", study.id)).write("badge.svg", badge)
 }
 
@@ -85,6 +90,7 @@ fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
             pager,
             study: links::study(page, ix),
             line: own.line,
+            tags: view! { headline: study.headline == Some(result), exploratory: own.exploratory, retracted: own.retracted },
             status: Status::of_result(study, result),
             working: working::measured(page, study, own, &subjects[range], false),
         }
@@ -106,6 +112,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         verdict: study.verdict,
         status: Status::of_study(study),
         claim: rich::optional(page, &study.claim),
+        judged_as: judged_as(study),
         score: score::in_full(study),
         timing: views::study::timing(page, study.headline()),
         decision: views::study::decision(page, study),
@@ -130,6 +137,12 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         warnings: findings::of(&study.findings, Severity::Warning),
         disclosures: findings::of(&study.findings, Severity::Disclosure),
     }
+}
+
+/// The title and claim that the verdict is about, if an amendment has changed either since. The claim is as typed.
+fn judged_as(study: &Study) -> Option<Value> {
+    let plan = wording_before_amendment(study, study.headline()?)?;
+    Some(view! { title: plan.title, claim: plan.claim, amendment: study.rules.last()?.line })
 }
 
 fn result(page: &Page, study: &Study, ix: usize) -> Value {

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::terms::{Weight, for_each_term};
 use crate::audit::model::{Audit, Claim, Document, Entry, PinnedCommit, Rich, Study};
+use crate::finding::Code;
 use crate::git::ObjectId;
 use crate::site::address;
 use crate::site::markup::shorten;
@@ -30,14 +31,21 @@ pub struct Record<'a> {
     pub address: &'a str,
     title: String,
     kind: &'a str,
-    /// A shape and its words.
+    /// A status's classes and its words.
     #[serde(skip_serializing_if = "Option::is_none")]
     status: Option<(&'static str, String)>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    disclosures: Vec<Code>,
     summary: String,
     body: String,
 }
 
 impl Record<'_> {
+    fn with_status(self, status: Option<Status>) -> Self {
+        let Some(status) = status else { return self };
+        Self { status: Some((status.class, status.text())), disclosures: status.disclosures, ..self }
+    }
+
     pub fn size(&self) -> usize {
         100 + self.title.len() + self.summary.len() + self.body.len()
     }
@@ -95,7 +103,15 @@ pub fn read<'a>(
 }
 
 fn plain<'a>(title: &str, kind: &'a str, summary: String) -> Record<'a> {
-    Record { address: "", title: title.into(), kind, status: None, summary, body: String::new() }
+    Record {
+        address: "",
+        title: title.into(),
+        kind,
+        status: None,
+        disclosures: Vec::new(),
+        summary,
+        body: String::new(),
+    }
 }
 
 fn words<'r>(audit: &Audit, texts: impl Iterator<Item = &'r Rich>) -> String {
@@ -115,9 +131,8 @@ fn entry<'a>(audit: &Audit, entry: &'a Entry) -> (Record<'a>, String) {
         entry.sections.iter().map(|section| &section.title).chain(entry.tables.iter().map(|table| &table.title));
     body.extend(headings.chain(theorems).flat_map(|name| [name, " "]));
     let names: Vec<&str> = entry.aliases.iter().chain(&entry.was).chain([&entry.id]).map(String::as_str).collect();
-    let status = Status::of_entry(audit, entry).map(|status| (status.shape, status.text()));
     let record = plain(&entry.title, &entry.kind, rich::text(audit, entry.definition.as_ref()));
-    (Record { status, body, ..record }, names.join(", "))
+    (Record { body, ..record }.with_status(Status::of_entry(audit, entry)), names.join(", "))
 }
 
 fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
@@ -125,9 +140,8 @@ fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
     let texts = study.rows.iter().map(|row| study.texts(row.line));
     let mut body = words(audit, criteria.chain(texts.flat_map(|row| row.reason.iter().chain(&row.then))));
     body.extend(study.plan.criteria.iter().flat_map(|criterion| [&criterion.id, ": ", &criterion.test, " "]));
-    let status = Status::of_study(study);
     let record = plain(&study.plan.title, "study", rich::text(audit, study.claim.as_ref()));
-    (Record { status: Some((status.shape, status.text())), body, ..record }, study.id.clone())
+    (Record { body, ..record }.with_status(Some(Status::of_study(study))), study.id.clone())
 }
 
 fn claim<'a>(audit: &Audit, claim: &Claim) -> (Record<'a>, String) {

@@ -9,9 +9,13 @@ use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
 
 const MOST_A_SIDE: usize = 8;
+/// The height of a row whose notes have one line, and what each further line adds.
 const ROW_HEIGHT: usize = 54;
+const LINE_HEIGHT: usize = 14;
 const COLUMN_WIDTH: usize = 252;
 const LABEL: usize = 26;
+/// The bytes in one line of a node's note.
+const NOTE: usize = 30;
 
 struct Node<'a> {
     title: &'a str,
@@ -32,21 +36,24 @@ pub fn of(page: &Page, entry: &Entry) -> Value {
     });
     let below: Vec<Node> = entry.depends_on.iter().map(of_entry).chain(studies).take(MOST_A_SIDE).collect();
     let above: Vec<Node> = entry.dependents.iter().take(MOST_A_SIDE).map(of_entry).collect();
-    let height = below.len().max(above.len()) * ROW_HEIGHT;
+    let own = node(page, entry);
+    let lines = below.iter().chain(&above).chain([&own]).map(|node| note_lines(node).len()).max().unwrap_or(1);
+    let row_height = ROW_HEIGHT + (lines - 1) * LINE_HEIGHT;
+    let height = below.len().max(above.len()) * row_height;
     if height == 0 {
         return Value::none();
     }
     let centre = if below.is_empty() { 0 } else { COLUMN_WIDTH };
     let right = centre + if above.is_empty() { 0 } else { COLUMN_WIDTH };
     let column = |nodes: &[Node], x: usize| {
-        let top = (height - nodes.len() * ROW_HEIGHT + ROW_HEIGHT) / 2;
-        list(nodes.iter().enumerate(), |(n, node)| placed(page, node, x, top + n * ROW_HEIGHT))
+        let top = (height - nodes.len() * row_height + row_height) / 2;
+        list(nodes.iter().enumerate(), |(n, node)| placed(page, node, x, top + n * row_height))
     };
     view! {
         height,
         right,
         below: column(&below, 0),
-        centre: placed(page, &node(page, entry), centre, height / 2),
+        centre: placed(page, &own, centre, height / 2),
         above: column(&above, right),
         more: entry.depends_on.len() + entry.studies.len() + entry.dependents.len() - below.len() - above.len(),
     }
@@ -57,12 +64,29 @@ fn node<'a>(page: &Page, entry: &'a Entry) -> Node<'a> {
     Node { title: &entry.title, path: address::entry(&entry.id), kind: &entry.kind, status }
 }
 
+/// What stands under a node's title. A status is never cut short, so it may take several lines.
+fn note_lines(node: &Node) -> Vec<String> {
+    let Some(status) = &node.status else { return vec![shorten(node.kind, LABEL)] };
+    let mut lines: Vec<String> = Vec::new();
+    for phrase in status.phrases() {
+        match lines.last_mut() {
+            Some(line) if line.len() + 2 + phrase.len() <= NOTE => line.extend([", ", phrase]),
+            _ => lines.push(phrase.into()),
+        }
+    }
+    lines
+}
+
 fn placed(page: &Page, node: &Node, x: usize, y: usize) -> Value {
+    let lines = note_lines(node);
     view! {
         x, y,
+        growth: (lines.len() - 1) * LINE_HEIGHT,
+        lines: list(lines.iter().enumerate(), |(n, text)| view! { text, drop: n * LINE_HEIGHT }),
         href: page.href(&node.path),
         label: shorten(node.title, LABEL),
         shape: node.status.as_ref().map_or("none", |status| status.shape),
+        class: node.status.as_ref().map_or("none", |status| status.class),
         note: node.status.as_ref().map_or_else(|| shorten(node.kind, LABEL), Status::text),
     }
 }

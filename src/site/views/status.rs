@@ -1,31 +1,62 @@
-//! A verdict as it is shown everywhere: a shape, a word, and which attempt it was.
+//! A verdict as it is shown everywhere: a shape, a word, which attempt it was, and what keeps a pass from being clean.
 
 use std::borrow::Cow;
 
 use serde::Serialize;
 
+use crate::audit::Qualifiers;
 use crate::audit::model::{Audit, Entry, State, Study};
+use crate::finding::Code;
 use crate::gate::Verdict;
 
 #[derive(Serialize)]
 pub struct Status {
-    /// The class that gives it its shape and colour.
+    /// The kind of verdict. Every pass has the same.
     pub shape: &'static str,
+    /// The classes that give it its sign and colour.
+    pub class: &'static str,
     pub word: Cow<'static, str>,
     pub attempt: Option<String>,
+    /// Whether it stands for a study that is a clean pass.
+    pub clean: bool,
+    /// All of `qualifiers`, in words.
+    pub qualifier: Option<String>,
+    #[serde(skip_serializing_if = "Qualifiers::is_empty")]
+    pub qualifiers: Qualifiers,
+    /// Those of the study that it stands for.
+    pub disclosures: Vec<Code>,
 }
 
 impl Status {
     fn plain(shape: &'static str, word: &'static str) -> Self {
-        Self { shape, word: word.into(), attempt: None }
+        Self {
+            shape,
+            class: shape,
+            word: word.into(),
+            attempt: None,
+            clean: false,
+            qualifier: None,
+            qualifiers: Qualifiers::default(),
+            disclosures: Vec::new(),
+        }
+    }
+
+    fn qualified(self, qualifiers: Qualifiers) -> Self {
+        if qualifiers.is_empty() {
+            return self;
+        }
+        let qualifier = Some(qualifiers.all().collect::<Vec<_>>().join(", "));
+        Self { class: "pass qualified", qualifier, qualifiers, ..self }
     }
 
     pub fn of_verdict(verdict: Verdict) -> Self {
         Self::plain(verdict.word(), verdict.word())
     }
 
-    pub fn of_result(study: &Study, result: usize) -> Self {
-        Self { attempt: study.attempt(result), ..Self::of_verdict(study.results[result].judgement.verdict) }
+    pub fn of_result(study: &Study, ix: usize) -> Self {
+        let result = &study.results[ix];
+        let status = Self { attempt: study.attempt(ix), ..Self::of_verdict(result.judgement.verdict) };
+        status.qualified(Qualifiers::of_result(study, result))
     }
 
     pub fn of_study(study: &Study) -> Self {
@@ -36,9 +67,9 @@ impl Status {
                 Self { word: format!("withdrawn ({verdict})").into(), ..Self::plain("withdrawn", "") }
             }
             (State::Draft, Verdict::Pending) => Self::plain("pending", "pending (draft)"),
-            (_, verdict) => Self::of_verdict(verdict),
+            (_, verdict) => Self::of_verdict(verdict).qualified(Qualifiers::of_study(study)),
         };
-        Self { attempt, ..status }
+        Self { attempt, clean: study.is_clean(), disclosures: study.disclosures(), ..status }
     }
 
     /// The least favourable thing that is known of an entry.
@@ -52,9 +83,17 @@ impl Status {
         }
     }
 
+    /// All that it says, phrase by phrase.
+    pub fn phrases(&self) -> Vec<&str> {
+        let mut phrases = vec![&*self.word];
+        phrases.extend(self.attempt.as_deref());
+        phrases.extend(self.qualifiers.all().map(|words| -> &str { words }));
+        phrases
+    }
+
     /// For places that have no markup.
     pub fn text(&self) -> String {
-        self.attempt.as_ref().map_or_else(|| self.word.to_string(), |attempt| format!("{}, {attempt}", self.word))
+        self.phrases().join(", ")
     }
 }
 
@@ -70,7 +109,7 @@ pub fn severity(verdict: Verdict) -> u8 {
     }
 }
 
-/// Of like verdicts, one that took several attempts comes first.
-fn rank(study: &Study) -> (bool, u8, bool) {
-    (!study.has_failed(), severity(study.verdict), study.results.len() < 2)
+/// Of like verdicts, a clean pass comes last, and one that took several attempts comes first.
+fn rank(study: &Study) -> (bool, u8, bool, bool) {
+    (!study.has_failed(), severity(study.verdict), study.is_clean(), study.results.len() < 2)
 }

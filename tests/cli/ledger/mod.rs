@@ -1,6 +1,7 @@
 //! Rows, verdicts and timing, and the commands that write and read them.
 
 mod cheats;
+mod clean;
 mod commands;
 mod durability;
 mod format_1;

@@ -125,7 +125,7 @@ fn a_verdict_names_its_attempt_wherever_it_is_shown() {
     build(&project);
     let commit = format!("commit/{commit}.html");
     for path in ["index.html", "ledger.html", "entry/a.html", "study/s.html", "study/t.html", &commit] {
-        Page::of(&project, path).shows("pass attempt 2 of 3");
+        Page::of(&project, path).shows("pass, with disclosures attempt 2 of 3");
     }
     Page::of(&project, "study/s.svg").shows("pass, attempt 2 of 3");
     Page::of(&project, "study/s.html").part("verdict").shows("earlier-attempt");

@@ -1,5 +1,6 @@
 //! Pages.
 
+mod clean;
 mod content;
 mod editions;
 mod overrides;
