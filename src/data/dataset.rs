@@ -76,6 +76,11 @@ impl Dataset {
         }
     }
 
+    /// For another file with the same content: nothing is parsed or copied, and every [`Origin`] has `file`.
+    pub fn for_file(&self, file: u32) -> Self {
+        Self(self.0.for_file(file))
+    }
+
     pub fn value(&self) -> Value {
         self.0.value(0, 0)
     }
@@ -104,8 +109,7 @@ impl Dataset {
             if contents.is_empty() {
                 break;
             }
-            let inner = &tree.levels[level + 1][contents.clone()];
-            let position = inner.partition_point(|inner| inner.at() <= offset).saturating_sub(1);
+            let position = self.0.position_of(level, node, offset);
             key += &match node {
                 Node::Object { keys, .. } => key_step(&tree.keys[keys as usize].names[position]),
                 _ => format!("[{position}]"),

@@ -16,4 +16,5 @@ pub use dataset::Dataset;
 pub use decimal::{Digits, Misspelled};
 pub use number::{MAX_EXPONENT, Number, ten_to};
 pub use origin::{Origin, Reading, key_step};
+pub use store::Place;
 pub use value::{Kind, List, MAX_NESTING, Object, Text, Value};

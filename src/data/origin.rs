@@ -3,7 +3,7 @@
 /// A scalar in a parsed file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Origin {
-    /// The number that the caller gave the file when it was parsed.
+    /// The number that the caller gave the file. Two files with the same content have different ones.
     pub file: u32,
     /// Where the scalar starts in the file's decoded text.
     pub offset: u32,

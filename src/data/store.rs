@@ -157,7 +157,7 @@ impl Tree {
 
 pub struct Store {
     pub text: Arc<String>,
-    pub tree: Tree,
+    pub tree: Arc<Tree>,
     unescaped: Arc<String>,
     file: u32,
 }
@@ -166,7 +166,12 @@ impl Store {
     pub fn new(text: String, mut tree: Tree, file: u32) -> Arc<Self> {
         tree.levels.iter_mut().for_each(Vec::shrink_to_fit);
         let unescaped = Arc::new(std::mem::take(&mut tree.unescaped));
-        Arc::new(Self { text: Arc::new(text), tree, unescaped, file })
+        Arc::new(Self { text: Arc::new(text), tree: Arc::new(tree), unescaped, file })
+    }
+
+    /// The same content, shared, under another file's number.
+    pub fn for_file(&self, file: u32) -> Arc<Self> {
+        Arc::new(Self { text: self.text.clone(), tree: self.tree.clone(), unescaped: self.unescaped.clone(), file })
     }
 
     pub fn value(self: &Arc<Self>, level: usize, index: usize) -> Value {
@@ -199,6 +204,11 @@ impl Store {
             }
             _ => 0..0,
         }
+    }
+
+    /// Which of the contents of a node on `level` holds the byte at `offset`.
+    pub fn position_of(&self, level: usize, node: Node, offset: u32) -> usize {
+        self.tree.levels[level + 1][self.contents(node)].partition_point(|inner| inner.at() <= offset).saturating_sub(1)
     }
 }
 
@@ -236,5 +246,31 @@ impl Run {
     pub fn keys(&self) -> &Keys {
         let Node::Object { keys, .. } = self.node() else { unreachable!("only objects are asked for keys") };
         &self.store.tree.keys[keys as usize]
+    }
+}
+
+/// Where a list or an object stands in its file.
+pub struct Place<'a>(&'a Run);
+
+impl<'a> Place<'a> {
+    /// `None` for a scalar, and for what was computed.
+    pub fn of(value: &'a Value) -> Option<Self> {
+        match value.kind() {
+            Kind::List(List(Items::Read(run))) | Kind::Object(Object(Items::Read(run))) => Some(Self(run)),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a row or a part of one, rather than the file itself or what keys alone lead to.
+    pub fn is_inside_a_list(&self) -> bool {
+        let (store, offset, mut index) = (&self.0.store, self.0.node().at(), 0);
+        (0..self.0.level as usize).any(|level| {
+            let outer = store.tree.levels[level][index];
+            let is_list = matches!(outer, Node::List { .. });
+            if !is_list {
+                index = store.contents(outer).start + store.position_of(level, outer, offset);
+            }
+            is_list
+        })
     }
 }

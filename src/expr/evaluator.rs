@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
+use super::hollow::Lineage;
 use super::machine::Machine;
 use super::meter::Limit;
-use super::{Comparison, Expression, Purpose, Tally, Working, unknown};
+use super::{Comparison, Expression, Hollow, Purpose, Tally, Working, unknown};
 use crate::data::{Kind, Origin, Value};
 
 /// How many of the scalars that were read are kept.
@@ -15,6 +16,9 @@ const READS: usize = 8;
 pub struct Trace {
     pub reads: Vec<Origin>,
     pub near_tie: Option<Arc<str>>,
+    pub hollow: Option<Arc<Hollow>>,
+    /// Of the list that is being made.
+    pub lineage: Lineage,
 }
 
 impl Trace {
@@ -39,6 +43,10 @@ impl Trace {
         if self.near_tie.is_none() {
             self.near_tie.clone_from(&other.near_tie);
         }
+        if self.hollow.is_none() {
+            self.hollow.clone_from(&other.hollow);
+        }
+        self.lineage.merge(other.lineage);
     }
 
     /// Puts the result first if it is itself a scalar of a file, and adds the items of one that is a list.
@@ -71,9 +79,14 @@ impl Binding {
         Self { value, limit: None, trace: Trace::default(), measured: true, tallies: Vec::new(), comparison: None }
     }
 
-    /// An item of this list. A near tie in making the list bears on every item.
+    /// An item of this list. A near tie or a hollow part in making the list bears on every item.
     pub fn item(&self, value: Value) -> Self {
-        Self { trace: Trace { reads: Vec::new(), near_tie: self.trace.near_tie.clone() }, ..Self::evidence(value) }
+        let Trace { near_tie, hollow, lineage, .. } = &self.trace;
+        let lineage = Lineage { sliced_off: 0, ..*lineage };
+        Self {
+            trace: Trace { reads: Vec::new(), near_tie: near_tie.clone(), hollow: hollow.clone(), lineage },
+            ..Self::evidence(value)
+        }
     }
 }
 
@@ -152,7 +165,8 @@ impl<'a> Evaluator<'a> {
         let purpose = purpose.filter(|_| limit.is_none());
         let explained = purpose.and_then(|purpose| self.explain(&names, |machine| machine.explain_test(purpose)));
         let (clauses, sides) = explained.unwrap_or_default();
-        (Working { truth, reason, clauses, sides, near_tie: trace.near_tie.as_deref().map(str::to_owned) }, limit)
+        let (near_tie, hollow) = (trace.near_tie.as_deref().map(str::to_owned), trace.hollow.as_deref().cloned());
+        (Working { truth, reason, clauses, sides, near_tie, hollow }, limit)
     }
 
     fn run(&mut self, scope: Scope) -> (Binding, Vec<Binding>) {

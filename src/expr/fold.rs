@@ -1,5 +1,8 @@
 //! Three-valued logic, and the functions that go through their items once without keeping them.
 
+use std::ops::Range;
+
+use super::hollow::Operand;
 use super::machine::Machine;
 use super::meter::{ALLOCATION, Limit, Meter, Total};
 use super::syntax::{Comprehension, Connective};
@@ -94,12 +97,16 @@ impl Fold {
 }
 
 impl Machine<'_> {
-    pub fn fold(&mut self, fold: Fold, comprehension: &Comprehension) -> Outcome {
+    pub fn fold(&mut self, fold: Fold, comprehension: &Comprehension, source: &Range<usize>) -> Outcome {
         let mut folding = Box::new(Folding::new(fold));
-        self.each(&comprehension.loops, &mut |machine| {
+        let outer = std::mem::take(&mut self.trace.lineage);
+        let ended = self.each(&comprehension.loops, &mut |machine| {
             let item = machine.value(&comprehension.item)?;
             Ok(folding.add(&mut machine.meter, &item)?)
-        })?;
-        folding.finish(&mut self.meter)
+        });
+        let list = Operand::list(folding.seen, std::mem::replace(&mut self.trace.lineage, outer));
+        let result = ended.and_then(|()| folding.finish(&mut self.meter))?;
+        self.check_rows(source, list);
+        Ok(result)
     }
 }

@@ -1,8 +1,11 @@
 //! Walks the tree of an expression and gives its value.
 
+use std::ops::Range;
+
 use super::evaluator::{Binding, Memo, Trace};
 use super::fold::Kleene;
 use super::functions::Arguments;
+use super::hollow::Repeated;
 use super::meter::{ALLOCATION, ITEM, Limit, Meter};
 use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
 use super::unknown::{self, Outcome, Stop, known, number, unknown};
@@ -22,13 +25,14 @@ pub struct Machine<'a> {
     pub positions: Vec<usize>,
     /// How many missing keys have been given a "did you mean", which is too slow to do for every row.
     pub suggestions: usize,
+    pub repeated: Repeated,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(expression: &'a Expression, names: &'a [Binding], memos: &'a mut [Memo]) -> Self {
         let variables = vec![Kind::Null.into(); expression.resolved.variables.len()];
-        let (meter, trace) = Default::default();
-        Self { expression, names, memos, meter, trace, variables, positions: Vec::new(), suggestions: 0 }
+        let (meter, trace, repeated) = Default::default();
+        Self { expression, names, memos, meter, trace, variables, positions: Vec::new(), suggestions: 0, repeated }
     }
 
     /// The node's value, which may be unknown. Only a limit is an error.
@@ -42,8 +46,9 @@ impl<'a> Machine<'a> {
 
     fn remembered(&mut self, node: &Node, slot: usize) -> Result<Value, Limit> {
         if self.memos[slot].value.is_none() {
-            let outer = std::mem::take(&mut self.trace);
+            let (outer, mark) = (std::mem::take(&mut self.trace), self.repeated.mark());
             let value = self.compute(node).or_else(|stop| self.settle(stop, &node.range))?;
+            self.check_repeated(mark);
             self.memos[slot].value = Some((value, std::mem::replace(&mut self.trace, outer)));
         }
         let (value, trace) = self.memos[slot].value.as_ref().expect("it was just remembered");
@@ -52,7 +57,7 @@ impl<'a> Machine<'a> {
     }
 
     /// The unknown that a stop stands for, naming the source at fault.
-    pub fn settle(&mut self, stop: Stop, range: &std::ops::Range<usize>) -> Result<Value, Limit> {
+    pub fn settle(&mut self, stop: Stop, range: &Range<usize>) -> Result<Value, Limit> {
         match stop {
             Stop::Spread(value) => Ok(*value),
             Stop::Limit(limit) => Err(limit),
@@ -72,7 +77,7 @@ impl<'a> Machine<'a> {
             Form::Variable(index) => self.noted(self.variables[*index].clone()),
             Form::List(items) => self.list(items),
             Form::Comprehension(comprehension) => self.comprehension(comprehension),
-            Form::Call(call) => self.call(call),
+            Form::Call(call) => self.call(call, &node.range),
             Form::Path(base, steps) => self.path(base, steps),
             Form::Sign { negative, operand } => self.sign(*negative, operand),
             Form::Power(base, exponent) => self.power(base, exponent),
@@ -117,6 +122,7 @@ impl<'a> Machine<'a> {
 
     fn list(&mut self, items: &[Node]) -> Outcome {
         self.meter.charge_each(items.len(), ITEM)?;
+        self.trace.lineage.filtered |= items.is_empty();
         let mut values = Vec::with_capacity(items.len());
         for item in items {
             values.push(self.value(item)?);
@@ -128,10 +134,14 @@ impl<'a> Machine<'a> {
         let mut items = Vec::new();
         self.each(&comprehension.loops, &mut |machine| {
             machine.meter.charge(ITEM)?;
+            // What is sliced off an item does not shorten this list.
+            let sliced_off = machine.trace.lineage.sliced_off;
             items.push(machine.value(&comprehension.item)?);
+            machine.trace.lineage.sliced_off = sliced_off;
             Ok(())
         })?;
         items.shrink_to_fit();
+        self.trace.lineage.looped = true;
         Ok(self.meter.list(items)?)
     }
 
@@ -166,6 +176,8 @@ impl<'a> Machine<'a> {
                     Some(inner) => lists.push(self.open(&inner.over)?),
                     None => visit(self)?,
                 }
+            } else {
+                self.trace.lineage.filtered = true;
             }
         }
         Ok(())
@@ -173,7 +185,8 @@ impl<'a> Machine<'a> {
 
     /// Starts a loop. An object gives its keys.
     fn open(&mut self, over: &Node) -> Outcome<crate::data::List> {
-        let mut value = self.value(over)?;
+        let (mut value, operand) = self.operand(over)?;
+        self.trace.lineage.merge(operand.lineage);
         if let Kind::Object(object) = value.kind() {
             value = super::functions::keys_of(&mut self.meter, object)?;
         }
@@ -205,16 +218,18 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    fn call(&mut self, call: &Call) -> Outcome {
+    fn call(&mut self, call: &Call, source: &Range<usize>) -> Outcome {
         let Some(function) = call.function else { return unknown("is not a call that can be made") };
         if let Some(fold) = function.fold
             && let Form::Comprehension(comprehension) = &*call.arguments[0].value.form
         {
-            return self.fold(fold, comprehension);
+            return self.fold(fold, comprehension, source);
         }
         let mut given = vec![None; function.parameters.len().max(call.arguments.len())];
+        let mut operands = Vec::new();
         for argument in &call.arguments {
-            let value = self.value(&argument.value)?;
+            let (value, operand) = self.operand(&argument.value)?;
+            operands.extend(operand.len.map(|_| operand));
             if function.name != "len" {
                 self.trace.note_items(&value);
             }
@@ -222,7 +237,9 @@ impl<'a> Machine<'a> {
         }
         self.meter.charge(2)?;
         given.iter().flatten().try_for_each(|value| known(value).map(drop))?;
-        (function.run)(&mut self.meter, &Arguments(&given))
+        let result = (function.run)(&mut self.meter, &Arguments(&given))?;
+        self.check_call(function, source, &operands, &result);
+        Ok(result)
     }
 
     fn sign(&mut self, negative: bool, operand: &Node) -> Outcome {
@@ -249,13 +266,16 @@ impl<'a> Machine<'a> {
 
     fn comparison(&mut self, first: &Node, links: &[(Relation, Node)]) -> Outcome {
         let mut all = Kleene::new(Connective::And);
-        let mut left = self.value(first)?;
-        for (relation, right) in links {
-            let right = self.value(right)?;
-            if all.add(self.link(&left, *relation, &right))? {
+        let (mut left, mut start) = (self.operand(first)?, first.range.start);
+        for (relation, node) in links {
+            let right = self.operand(node)?;
+            if matches!(right.0.kind(), Kind::List(_)) {
+                self.check_link(&(start..node.range.end), left.1, *relation, right.1);
+            }
+            if all.add(self.link(&left.0, *relation, &right.0))? {
                 break;
             }
-            left = right;
+            (left, start) = (right, node.range.start);
         }
         all.finish().map(Value::from)
     }
@@ -272,13 +292,20 @@ impl<'a> Machine<'a> {
         Ok(truth)
     }
 
+    /// An operand that settles the whole is all that the whole rests on.
     fn logic(&mut self, connective: Connective, operands: &[Node]) -> Outcome {
         let mut whole = Kleene::new(connective);
+        let (outer, mut earlier, first_mark) = (self.trace.hollow.take(), None, self.repeated.mark());
         for operand in operands {
+            let mark = self.repeated.mark();
             if whole.add(self.truth(operand))? {
+                self.repeated.clear(first_mark..mark);
+                earlier = self.trace.hollow.take();
                 break;
             }
+            earlier = earlier.or(self.trace.hollow.take());
         }
+        self.trace.hollow = outer.or(earlier);
         whole.finish().map(Value::from)
     }
 

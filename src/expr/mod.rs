@@ -8,6 +8,7 @@ mod explain;
 mod fold;
 mod format;
 mod functions;
+mod hollow;
 mod machine;
 mod meter;
 mod paths;
@@ -29,7 +30,7 @@ pub use format::Format;
 pub use sides::Purpose;
 #[cfg(test)]
 pub use statistics::Generator;
-pub use working::{Clause, Comparison, Item, Tally, Working};
+pub use working::{Clause, Comparison, Hollow, Item, Tally, Working};
 
 use crate::data::{Origin, Value};
 use crate::finding::{Code, Fault};

@@ -75,7 +75,11 @@ impl Machine<'_> {
                 *bound = Some(whole(&self.selecting(|machine| machine.value(node))?)?);
             }
         }
-        slice(&mut self.meter, value, given)
+        let sliced = slice(&mut self.meter, value, given)?;
+        if let (Kind::List(whole), Kind::List(part), None | Some(1 | -1)) = (value.kind(), sliced.kind(), given[2]) {
+            self.trace.lineage.sliced_off += whole.len() - part.len();
+        }
+        Ok(sliced)
     }
 }
 

@@ -15,6 +15,22 @@ pub struct Working {
     pub sides: Option<(f64, f64)>,
     /// A comparison, at any depth, whose sides differ by under one part in 10⁹, such as `0.020000000000000018 <= 0.02`.
     pub near_tie: Option<String>,
+    /// The first part, at any depth, that its truth depends on and that saw less than it seems to.
+    pub hollow: Option<Hollow>,
+}
+
+/// A part of an expression that gave a value without going through the rows that it names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Hollow {
+    NoRows {
+        source: String,
+    },
+    /// A `zip`, with the lengths of its lists.
+    DroppedItems {
+        source: String,
+        shortest: usize,
+        longest: usize,
+    },
 }
 
 #[derive(Clone, Debug)]

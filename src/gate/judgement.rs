@@ -1,6 +1,6 @@
 //! A verdict with its working, ready to print.
 
-pub use crate::expr::{Clause, Comparison, Working};
+pub use crate::expr::{Clause, Comparison, Hollow, Working};
 use crate::finding::words;
 use crate::project::plan::Role;
 

@@ -17,7 +17,7 @@ pub type Inputs = BTreeMap<String, Input>;
 #[derive(Default)]
 pub struct Datasets {
     /// By blob and by the ending that says how to read it.
-    parsed: Memo<(ObjectId, String), (u32, Arc<Dataset>)>,
+    parsed: Memo<(ObjectId, String), Dataset>,
     count: AtomicU32,
 }
 
@@ -26,11 +26,12 @@ pub fn ending(path: &str) -> String {
 }
 
 impl Datasets {
-    fn get(&self, file: &PinnedFile) -> Result<(u32, Arc<Dataset>), Fault> {
-        self.parsed.try_get(&(file.blob, ending(&file.path)), || {
-            let number = self.count.fetch_add(1, Ordering::Relaxed);
-            Ok((number, Arc::new(Dataset::parse(&file.name(), &file.content.bytes, number)?)))
-        })
+    /// Under a new number, so that its scalars are told from those of any other file with the same content.
+    fn get(&self, file: &PinnedFile) -> Result<(u32, Dataset), Fault> {
+        let parse = || Dataset::parse(&file.name(), &file.content.bytes, 0);
+        let content = self.parsed.try_get(&(file.blob, ending(&file.path)), parse)?;
+        let number = self.count.fetch_add(1, Ordering::Relaxed);
+        Ok((number, content.for_file(number)))
     }
 }
 
@@ -47,7 +48,7 @@ pub struct Bound {
     pub values: BTreeMap<String, Value>,
     /// The first file of each name.
     pub first_files: BTreeMap<String, Arc<PinnedFile>>,
-    files: BTreeMap<u32, (Arc<PinnedFile>, Arc<Dataset>)>,
+    files: BTreeMap<u32, (Arc<PinnedFile>, Dataset)>,
 }
 
 impl Bound {

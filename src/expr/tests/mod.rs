@@ -1,5 +1,6 @@
 //! Tests of the language, its statistics and its working.
 
+mod hollow;
 mod language;
 mod limits;
 mod manual;

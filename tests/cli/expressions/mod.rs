@@ -4,3 +4,4 @@ mod eval;
 #[cfg(target_os = "linux")]
 mod limits;
 mod recipes;
+mod twins;

@@ -7,6 +7,7 @@ mod durability;
 mod format_1;
 mod formats;
 mod graphs;
+mod hollow;
 mod honest;
 mod limits;
 mod proof;
