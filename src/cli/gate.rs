@@ -40,7 +40,8 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         workspace.findings.iter().filter(|finding| finding.at.file.name == crate::project::Lock::FILE).cloned(),
     );
     finding::sort(&mut findings);
-    context.print(if args.json { report_of_study(&study) } else { describe(&study).join("\n") })?;
+    let has_errors = findings.iter().any(Finding::is_error);
+    context.print(if args.json { report_of_study(&study) } else { describe(&study, has_errors).join("\n") })?;
     // A person who reads both streams has just seen the disclosures.
     let are_disclosures_seen = !args.json && io::stdout().is_terminal();
     terminal::findings(findings.iter().filter(|finding| !(are_disclosures_seen && is_disclosure(finding))));
@@ -49,7 +50,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         context.note(format!("That fails {}.", denied.join(" and ")));
     }
     Ok(match study.verdict {
-        _ if findings.iter().any(Finding::is_error) || !denied.is_empty() => Status::Faulty,
+        _ if has_errors || !denied.is_empty() => Status::Faulty,
         Verdict::Pass if study.state != State::Withdrawn => Status::Done,
         _ => Status::Unpassed,
     })
@@ -76,12 +77,12 @@ fn with_remarks(verdict: Verdict, remarks: &[String]) -> String {
     if remarks.is_empty() { verdict.to_string() } else { format!("{verdict} ({})", remarks.join(", ")) }
 }
 
-fn describe(study: &Study) -> Vec<String> {
+fn describe(study: &Study, has_errors: bool) -> Vec<String> {
     let mut lines = vec![first_line(study)];
     lines.extend(wording(study));
     lines.push(String::new());
     let disclosures = terminal::plain(study.findings.iter().filter(|finding| is_disclosure(finding)));
-    if study.is_clean() {
+    if study.is_clean() && !has_errors {
         lines.push("A clean pass: prospective, with nothing to disclose.\n".into());
     } else if !disclosures.is_empty() {
         lines.push(format!("{}\n", disclosures.trim_end()));
