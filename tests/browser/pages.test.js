@@ -77,3 +77,9 @@ test("search results and previews are accessible", async () => {
     }, { colorScheme });
   }
 });
+
+test("on a phone a long formula stays on one line and scrolls", () =>
+  visit(base, "entry/sieve.html", async (page) => {
+    const formula = page.locator("#conditions math.overlong");
+    assert.ok(await formula.evaluate((own) => own.scrollWidth > own.clientWidth && own.clientHeight < 40));
+  }, { viewport: { width: 375, height: 700 } }));
