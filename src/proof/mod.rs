@@ -1,12 +1,17 @@
 //! A site that carries what it was built from, and the check that it was.
 
+mod caveats;
+mod project_files;
+mod report;
+mod site_files;
 mod verify;
+mod withheld;
 
 use std::collections::BTreeMap;
 use std::io;
 use std::sync::Mutex;
 
-pub use verify::verify;
+pub use verify::{Proof, Verified};
 
 use crate::git::Digest;
 use crate::project::Lock;
@@ -23,6 +28,7 @@ pub const CARRIES: &str = "carries whole cited files, with the earlier versions 
 /// Makes every file of a site, and then its proof.
 pub fn render(site: &Site, workspace: &Workspace, sink: Sink) -> io::Result<()> {
     let mut files = pages(site, sink)?;
+    project_files::carry_unusual_encodings(workspace);
     let (manifest, packs) =
         Manifest::pack(&workspace.repos, &workspace.source.prefix, PROOF).map_err(io::Error::other)?;
     for (path, pack) in packs {

@@ -22,7 +22,7 @@ pub use self::output::{MANIFEST, Output, OutputError};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
 use self::templates::Templates;
-pub use self::templates::unused_templates;
+pub use self::templates::{custom_templates, unused_templates};
 use self::views::shared::Shared;
 use crate::audit::Reader;
 use crate::audit::model::{Audit, EntryIx};

@@ -48,9 +48,7 @@ pub struct Templates<'a> {
 impl<'a> Templates<'a> {
     /// `site` is the variable of that name, which every template gets.
     pub fn new(files: &'a BTreeMap<String, String>, site: Value) -> Result<Self, Vec<Finding>> {
-        let files = files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-        let differs = |(name, text): &(&str, &str)| built_in(name).is_none_or(|own| !own.lines().eq(text.lines()));
-        let mut templates = Self { overrides: files.filter(differs).collect(), tera: Tera::new(), metered: None };
+        let mut templates = Self { overrides: custom_templates(files).collect(), tera: Tera::new(), metered: None };
         let own: Vec<(&str, &str)> =
             templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
 
@@ -171,6 +169,12 @@ impl<'a> Templates<'a> {
         };
         Finding::new(Code::Config, &Span::of_line(&file, line), message.trim_end_matches('.'), hint)
     }
+}
+
+/// The name and text of each of a project's templates, styles and scripts that is no copy of a built-in one.
+pub fn custom_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &str)> {
+    let files = files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+    files.filter(|(name, text)| built_in(name).is_none_or(|own| !own.lines().eq(text.lines())))
 }
 
 /// A sentence on each of a project's templates that replaces none, defines no component and is named by no other.

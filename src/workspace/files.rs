@@ -8,7 +8,7 @@ use crate::project::Files;
 use crate::text;
 
 /// `""` for the root, and otherwise the folder with one slash at its end.
-fn slashed(folder: &str) -> String {
+pub fn slashed(folder: &str) -> String {
     if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) }
 }
 

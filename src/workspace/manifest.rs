@@ -15,7 +15,7 @@ pub const PROOF: &str = "proof";
 const FORMAT: u64 = 1;
 
 /// This is stored, so its fields are permanent.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Manifest {
     pub format: u64,

@@ -9,6 +9,7 @@ mod source;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+pub use files::slashed;
 pub use place::Place;
 pub use source::{Options, Source};
 

@@ -1,6 +1,7 @@
 //! No row is lost to another writer, a kill or a disk that will take no more.
 
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::ExitStatusExt;
 use std::process::Stdio;
 use std::time::Duration;
 
@@ -22,17 +23,41 @@ fn writers_at_once_make_one_chain() {
     dir.shows("s", "pending", &[]);
 }
 
+/// Where a writer puts the new rows before they take the place of the old.
+const STAGED: &str = "ledger/.s.jsonl.new";
+
+/// Kills a writer after a delay. Where that lands depends on the machine's load.
+fn kill_after(dir: &Dir, reason: &str, delay: Duration) {
+    let mut writer = dir.encyclo();
+    writer.args(["correct", "s", "--reason", reason]).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut writer = writer.spawn().unwrap();
+    std::thread::sleep(delay);
+    writer.kill().and_then(|()| writer.wait()).unwrap();
+}
+
+/// Has the system kill a writer when its file reaches a size, which is in the middle of the write under any load.
+fn kill_at_size(dir: &Dir, reason: &str, blocks: usize) {
+    let script = format!("ulimit -c 0; ulimit -f {blocks}; exec \"$0\" correct s --reason \"$1\"");
+    let writer = dir.command("sh").args(["-c", &script, env!("CARGO_BIN_EXE_encyclo"), reason]).output().unwrap();
+    assert!(writer.status.signal().is_some(), "the writer was not killed: {writer:?}");
+}
+
 #[test]
 fn a_kill_at_any_moment_leaves_whole_rows() {
     let dir = sealed();
-    let reason = "A long reason. ".repeat(4000);
+    let (reason, sealed_rows) = ("A long reason. ".repeat(4000), dir.read(ROWS));
+    let mut torn_at = Vec::new();
+    for blocks in [2, 3, 10, 25, 50] {
+        kill_at_size(&dir, &reason, blocks);
+        let torn = dir.read(STAGED);
+        assert!(torn.starts_with(&sealed_rows) && !torn.ends_with('\n'), "the kill missed the write of the new row");
+        assert_eq!(dir.read(ROWS), sealed_rows);
+        torn_at.push(torn.len());
+    }
+    assert!(torn_at.is_sorted_by(|a, b| a < b), "each kill tears a write of its own: {torn_at:?}");
     for step in 0..30 {
         let before = dir.read(ROWS);
-        let mut writer = dir.encyclo();
-        writer.args(["correct", "s", "--reason", &reason]).stdout(Stdio::null()).stderr(Stdio::null());
-        let mut writer = writer.spawn().unwrap();
-        std::thread::sleep(Duration::from_micros(700 * step));
-        writer.kill().and_then(|()| writer.wait()).unwrap();
+        kill_after(&dir, &reason, Duration::from_micros(700 * step));
         assert!(dir.read(ROWS).starts_with(&before) && dir.read(ROWS).ends_with("}\n"));
     }
     dir.run(&["correct", "s", "--reason", "After the storm."]);

@@ -11,6 +11,8 @@ mod hollow;
 mod honest;
 mod limits;
 mod proof;
+mod proof_1;
+mod proof_caveats;
 mod refusals;
 mod repositories;
 mod update;

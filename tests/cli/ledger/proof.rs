@@ -31,12 +31,12 @@ fn published() -> Dir {
 }
 
 /// Changes a file, and its digest in the manifest.
-fn forge(public: &Dir, path: &str, content: impl AsRef<[u8]>) {
+pub fn forge(public: &Dir, path: &str, content: impl AsRef<[u8]>) {
     let digest: String = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
     edit_manifest(public.write(&format!("site/{path}"), content), |manifest| manifest["site"][path] = digest.into());
 }
 
-fn edit_manifest(public: &Dir, edit: impl FnOnce(&mut Value)) {
+pub fn edit_manifest(public: &Dir, edit: impl FnOnce(&mut Value)) {
     let mut manifest = serde_json::from_str(&public.read(MANIFEST)).unwrap();
     edit(&mut manifest);
     public.write(MANIFEST, manifest.to_string());
@@ -47,7 +47,9 @@ fn a_proof_verifies_with_every_repository_deleted() {
     let public = published();
     let report: Value = serde_json::from_str(&public.read("site/report.json")).unwrap();
     let commit = |name: &str| report["repos"][name]["commit"].as_str().unwrap().to_owned();
-    assert_eq!(public.run(&["verify", "site"]).stdout, format!("{} .\n{} lab\n", commit("."), commit("lab")));
+    let run = public.run(&["verify", "--strict", "site"]);
+    let start = format!("{} .\n{} lab\nstudy s: fail, unordered; disclosures: ", commit("."), commit("lab"));
+    assert!(run.stdout.starts_with(&start) && run.stdout.contains("unrecorded-result"), "{}", run.stdout);
 }
 
 #[test]
@@ -66,6 +68,7 @@ fn each_added_changed_or_removed_file_is_named() {
     public.write("site/extra.html", "More.").remove("site/ledger.html");
     let run = public.ends(1, &["verify", "site"]);
     run.says("study/s.html: changed").says("extra.html: added").says("ledger.html: removed").says("3 differences");
+    assert!(run.stdout.contains("study s: fail"), "{}", run.stdout);
 }
 
 #[test]
@@ -79,20 +82,25 @@ fn a_damaged_or_missing_pack_fails() {
     public.remove("site/proof").ends(1, &["verify", "site"]).says("--proof");
 }
 
+/// Takes the file with this content out of the pack of `lab`. Gives its id.
+pub fn withhold(public: &Dir, content: &str) -> String {
+    let scratch = public.beside("unpacked").remove("").beside("unpacked").init();
+    scratch.write(".git/objects/pack/pack-lab.pack", &public.files("site")["proof/lab.pack"]);
+    scratch.git(&["index-pack", ".git/objects/pack/pack-lab.pack"]);
+    let hidden = scratch.write("hidden", content).git(&["hash-object", "hidden"]);
+    let objects = scratch.git(&["cat-file", "--batch-all-objects", "--batch-check=%(objectname)"]) + "\n";
+    assert!(objects.contains(&hidden));
+    scratch.write("objects", objects.replace(&format!("{hidden}\n"), ""));
+    let list = std::fs::File::open(scratch.path.join("objects")).unwrap();
+    let pack = scratch.command("git").args(["pack-objects", "--stdout"]).stdin(list).output().unwrap().stdout;
+    forge(public, "proof/lab.pack", pack);
+    hidden
+}
+
 #[test]
 fn a_pack_without_an_object_fails() {
-    let public = published().init();
-    public.write(".git/objects/pack/pack-lab.pack", &public.files("site")["proof/lab.pack"]);
-    public.git(&["index-pack", ".git/objects/pack/pack-lab.pack"]);
-    let hidden = public.write("good.json", GOOD).git(&["hash-object", "good.json"]);
-    let objects = public.git(&["cat-file", "--batch-all-objects", "--batch-check=%(objectname)"]) + "\n";
-    public.write("objects", objects.replace(&format!("{hidden}\n"), ""));
-    let list = std::fs::File::open(public.path.join("objects")).unwrap();
-    forge(
-        &public,
-        "proof/lab.pack",
-        public.command("git").args(["pack-objects", "--stdout"]).stdin(list).output().unwrap().stdout,
-    );
+    let public = published();
+    let hidden = withhold(&public, GOOD);
     public.ends(1, &["verify", "site"]).says(&format!("lacks the object {hidden}"));
 }
 
