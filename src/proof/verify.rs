@@ -109,14 +109,23 @@ impl Proof {
         rebuilt.into_iter().flatten().chain(packs.map(|(digest, path)| (path, digest))).collect()
     }
 
+    /// The missing objects that another release had no reason to carry.
+    fn excused_objects(&self) -> ObjectsByRepo {
+        let for_judging = |manifest: &Manifest| {
+            withheld::needed_only_by_this_release(Source::of_proof(self.site.clone(), manifest.clone()))
+        };
+        // An entry may cite a file that the judge also wants. An audit without the studies shows which those are.
+        let mut no_studies = self.manifest.clone();
+        no_studies.project.retain(|path, _| !path.starts_with("ledger/"));
+        let missing = withheld::unexplained(&self.audit(no_studies.clone()).workspace, &self.manifest.repos);
+        let cited = withheld::without(missing, &for_judging(&no_studies));
+        withheld::without(for_judging(&self.manifest), &cited)
+    }
+
     fn check_packs(&self, workspace: &Workspace, verified: &mut Verified) {
         let missing = withheld::unexplained(workspace, &self.manifest.repos);
-        let excused = if self.is_of_another_release() && !missing.is_empty() {
-            let source = Source::of_proof(self.site.clone(), self.manifest.clone());
-            withheld::needed_only_by_this_release(source)
-        } else {
-            ObjectsByRepo::new()
-        };
+        let may_excuse = self.is_of_another_release() && !missing.is_empty();
+        let excused = if may_excuse { self.excused_objects() } else { ObjectsByRepo::new() };
         for (name, notes) in &self.manifest.repos {
             let is_excused = |object: &ObjectId| excused.get(name).is_some_and(|objects| objects.contains(object));
             let (unexamined, withheld): (Vec<_>, Vec<_>) =

@@ -24,6 +24,13 @@ pub fn unexplained(workspace: &Workspace, notes: &BTreeMap<String, Notes>) -> Ob
     missing.filter(|(_, objects)| !objects.is_empty()).collect()
 }
 
+pub fn without(mut objects: ObjectsByRepo, others: &ObjectsByRepo) -> ObjectsByRepo {
+    for (repo, objects) in &mut objects {
+        objects.retain(|object| others.get(repo).is_none_or(|others| !others.contains(object)));
+    }
+    objects
+}
+
 /// The objects that this release's judge looks for in vain, and that another release need not have read.
 pub fn needed_only_by_this_release(source: Source) -> ObjectsByRepo {
     let settings = project::read_settings(&*source.files).0;
@@ -92,7 +99,7 @@ fn read_pin(repo: &Repo, pin: &Pin) -> Option<Arc<PinnedFile>> {
 }
 
 /// The versions that the repository's pinned commit reaches, or a recorded pin that is ahead of that commit.
-fn read_versions<'a>(repo: &'a Repo, input: &Citation, recorded: &[&Pin]) -> impl Iterator<Item = Arc<PinnedFile>> {
+fn read_versions(repo: &Repo, input: &Citation, recorded: &[&Pin]) -> impl Iterator<Item = Arc<PinnedFile>> {
     let history = repo.history();
     let is_ahead = |commit: &ObjectId| repo.pinned.is_some_and(|pinned| history.precedes(pinned, *commit));
     let mut ahead: BTreeSet<ObjectId> =
