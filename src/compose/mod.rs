@@ -3,10 +3,12 @@
 mod correction;
 mod result;
 mod rule;
+mod stages;
 
 pub use correction::{Restored, lost_rows};
 pub use result::{Evidence, Request};
 pub use rule::{amendment, seal};
+pub use stages::StageOrder;
 
 use chrono::{SecondsFormat, Utc};
 

@@ -3,11 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Refusal, sealed_chain};
-use crate::audit::model::Timing;
 use crate::finding::{Code, Fault, Finding};
-use crate::gate::Verdict;
 use crate::git::{Citation, Lines, Pattern, cited_path};
-use crate::judge::RowHistory;
+use crate::judge::Judge;
 use crate::judge::{Case, plans};
 use crate::ledger::{Decision, Link, OneOrList, Pin, Recorded, Sealed};
 use crate::project::plan::Field;
@@ -92,14 +90,14 @@ impl<'a> Evidence<'a> {
         self.workspace.ledger.chains[self.study].results().filter(move |(_, recorded)| is_same(recorded))
     }
 
-    /// The row, with the verdict and timing that an audit will give it.
-    pub fn record(&self, row_history: &RowHistory) -> Result<(Recorded, Verdict, Timing), Refusal> {
-        let case = Case::new(self.workspace, row_history, self.study);
+    /// The row. It is refused if an audit could not judge it.
+    pub fn record<'j>(&self, judge: &'j Judge<'j>) -> Result<Recorded, Refusal> {
+        let case = judge.case(self.study);
         self.check(&case)?;
         let governing = case.governing(&self.inputs);
         let rule = &case.rules[governing];
         let refuse = |fault: Fault| Refusal::Findings(vec![fault.at(&case.chain.span(rule.link.line))]);
-        let ruling = case.decide(governing, &self.inputs, &self.workspace.datasets).map_err(refuse)?;
+        let ruling = case.decide(governing, &self.inputs).map_err(refuse)?;
         if let Some(fault) = ruling.limit() {
             return Err(refuse(fault));
         }
@@ -112,8 +110,7 @@ impl<'a> Evidence<'a> {
             (decided.decision == Decision::Go).then(|| (id.clone(), link.hash))
         };
         let after = rule.sealed.plan.after.iter().filter_map(go).collect();
-        let recorded = Recorded { rule: rule.link.hash, exploratory: self.exploratory, inputs, after };
-        Ok((recorded, ruling.judgement.verdict, case.timing(ruling.rule, &self.inputs).0))
+        Ok(Recorded { rule: rule.link.hash, exploratory: self.exploratory, inputs, after })
     }
 
     fn check(&self, case: &Case) -> Result<(), Refusal> {
@@ -128,7 +125,10 @@ impl<'a> Evidence<'a> {
         if !findings.is_empty() {
             return Err(Refusal::Findings(findings));
         }
-        match self.earlier().find(|(_, recorded)| recorded.exploratory == self.exploratory) {
+        let stands_for_this = |(link, recorded): &(&Link, &Recorded)| {
+            recorded.exploratory == self.exploratory && !case.retracted.contains(&link.hash)
+        };
+        match self.earlier().find(stands_for_this) {
             Some((link, _)) => Err(Refusal::unfit(
                 format!("row {} of `{}` records this very evidence already", link.line, case.id),
                 format!("commit new results first; `encyclo gate {}` shows the verdict", case.id),

@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Refusal, no_plan, sealed_chain};
+use super::{Refusal, StageOrder, no_plan, sealed_chain};
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Citation, Digest, Excerpt, Lines, OWN, Pattern, PinnedFile};
-use crate::judge::{holds, plans, versions};
+use crate::judge::{holds, is_blank, plans};
 use crate::ledger::{OneOrList, Pin, Pins, Sealed, Seen};
 use crate::project::plan::{Field, Plan};
 use crate::project::{PlanFile, read_plan};
@@ -13,14 +13,14 @@ use crate::workspace::Workspace;
 use crate::workspace::datasets::Bound;
 
 /// A draft's seal. Unless `admit_seen`, none of its fresh inputs may exist yet.
-pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool) -> Result<Sealed, Refusal> {
+pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool, order: &StageOrder) -> Result<Sealed, Refusal> {
     let (id, chain) = (&workspace.ledger.ids[study], &workspace.ledger.chains[study]);
     Refusal::on_errors(chain.findings.iter().cloned())?;
     if !chain.is_draft() {
         let hint = format!("to change its rule, edit the plan and run `encyclo amend {id} --reason ...`");
         return Err(Refusal::unfit(format!("`{id}` is sealed already"), hint));
     }
-    let (file, mut sealed) = freeze(workspace, id)?;
+    let (file, mut sealed) = freeze(workspace, order, id)?;
     let mut findings = Vec::new();
     for (name, citation) in sealed.plan.fresh_inputs() {
         let place = file.span(&Field::Input(name.clone()));
@@ -40,7 +40,7 @@ pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool) -> Result<Sea
 /// The rule that a sealed study's edited plan makes.
 pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Sealed, Refusal> {
     let (id, chain) = (&workspace.ledger.ids[study], sealed_chain(workspace, study)?);
-    let (file, mut sealed) = freeze(workspace, id)?;
+    let (file, mut sealed) = freeze(workspace, &StageOrder::default(), id)?;
     if chain.rules().next_back().is_some_and(|(_, last)| !differs(workspace, last, &sealed)) {
         let message = format!("the plan of `{id}` is the one that was sealed last");
         return Err(Refusal::unfit(message, "edit the plan, or commit the change to its documents, and then amend"));
@@ -57,8 +57,6 @@ pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Se
         seen.extend(past(workspace, name, citation));
     }
     seen.extend(chain.rules().flat_map(|(_, rule)| rule.seen.iter().cloned()));
-    let head = |name: &String| Some((name.clone(), workspace.current(name).ok()?.1));
-    sealed.heads = workspace.repos.0.keys().filter_map(head).collect();
     (sealed.seen, sealed.reason) = (seen, Some(reason.to_owned()));
     Ok(tidied(sealed))
 }
@@ -71,7 +69,7 @@ fn differs(workspace: &Workspace, last: &Sealed, new: &Sealed) -> bool {
 }
 
 /// A sound plan, with its documents and fixed inputs pinned.
-fn freeze(workspace: &Workspace, id: &str) -> Result<(PlanFile, Sealed), Refusal> {
+fn freeze(workspace: &Workspace, order: &StageOrder, id: &str) -> Result<(PlanFile, Sealed), Refusal> {
     if let Err(fault) = workspace.repos.own() {
         return Err(Refusal::unfit("the project is in no git repository, so a seal would show nothing", fault.hint));
     }
@@ -80,7 +78,8 @@ fn freeze(workspace: &Workspace, id: &str) -> Result<(PlanFile, Sealed), Refusal
     let Some(plan) = file.plan.clone() else { return Err(Refusal::Findings(file.findings)) };
     let mut findings: Vec<Finding> = file.findings.clone();
     findings.extend(plans::faults(workspace, &file, &plan));
-    findings.extend(cycle(workspace, id, &plan).map(|(index, fault)| fault.at(&file.span(&Field::After(index)))));
+    findings
+        .extend(cycle(workspace, order, id, &plan).map(|(index, fault)| fault.at(&file.span(&Field::After(index)))));
     findings.retain(Finding::is_error);
     let (mut documents, mut fixed) = (Vec::new(), BTreeMap::new());
     for (index, citation) in plan.documents.iter().enumerate() {
@@ -98,25 +97,17 @@ fn freeze(workspace: &Workspace, id: &str) -> Result<(PlanFile, Sealed), Refusal
     if !findings.is_empty() {
         return Err(Refusal::Findings(findings));
     }
-    Ok((file, Sealed { reason: None, plan, documents, fixed, seen: Vec::new(), heads: BTreeMap::new() }))
+    let head = |name: &String| Some((name.clone(), workspace.current(name).ok()?.1));
+    let heads = workspace.repos.0.keys().filter_map(head).collect();
+    Ok((file, Sealed { reason: None, plan, documents, fixed, seen: Vec::new(), heads }))
 }
 
 /// The item of `after` through which a study would wait for itself.
-fn cycle(workspace: &Workspace, id: &str, plan: &Plan) -> Option<(usize, Fault)> {
-    let (ledger, mut met) = (&workspace.ledger, BTreeSet::new());
-    let mut leads_back = |first: &String| {
-        let mut next = vec![first.clone()];
-        while let Some(name) = next.pop() {
-            let Some(stage) = ledger.named(&name).filter(|stage| met.insert(*stage)) else { continue };
-            if ledger.ids[stage] == id {
-                return true;
-            }
-            let file = read_plan(&*workspace.source.files, &ledger.ids[stage], &workspace.settings);
-            next.extend(file.and_then(|file| file.plan).into_iter().flat_map(|plan| plan.after));
-        }
-        false
-    };
-    let index = plan.after.iter().position(&mut leads_back)?;
+fn cycle(workspace: &Workspace, order: &StageOrder, id: &str, plan: &Plan) -> Option<(usize, Fault)> {
+    let (ledger, study) = (&workspace.ledger, workspace.ledger.index(id)?);
+    let leads_back =
+        |stage: &String| ledger.named(stage).is_some_and(|stage| order.leads_back(workspace, stage, study));
+    let index = plan.after.iter().position(leads_back)?;
     let message = format!("`after` goes round in a cycle, from `{id}` through `{}`", plan.after[index]);
     Some((index, Fault::new(Code::Config, message, "remove one of its steps")))
 }
@@ -148,9 +139,11 @@ fn fixed_input(workspace: &Workspace, name: &str, citation: &Citation) -> Result
     Ok(input.map(|file| Pin::of(file, Lines::default())))
 }
 
-fn seen_in(name: &str, file: &PinnedFile) -> Seen {
+/// A placeholder shows nothing, so it is not listed.
+fn seen_in(name: &str, file: &PinnedFile) -> Option<Seen> {
     let (repo, path, sha256) = (file.repo.clone(), file.path.clone(), file.content.sha256_line_ends_aside());
-    Seen { input: name.to_owned(), repo, path, sha256, commit: Some(file.commit) }
+    let seen = Seen { input: name.to_owned(), repo, path, sha256, commit: Some(file.commit) };
+    (!is_blank(&file.path, &file.content.bytes)).then_some(seen)
 }
 
 /// What a fresh input holds now: committed, then on disk.
@@ -160,12 +153,13 @@ fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec
     let mut seen = Vec::new();
     for commit in current.into_iter().chain(repo.head().filter(|head| Some(*head) != current)) {
         for path in repo.matches(commit, &pattern)? {
-            seen.push(seen_in(name, &*repo.file(commit, &path)?));
+            seen.extend(seen_in(name, &*repo.file(commit, &path)?));
         }
     }
     let Some(checkout) = &repo.checkout else { return Ok(seen) };
     for path in checkout.matches_on_disk(&pattern) {
-        let Some(sha256) = checkout.on_disk(&path).map(|bytes| Digest::line_ends_aside(&bytes)) else { continue };
+        let Some(bytes) = checkout.on_disk(&path).filter(|bytes| !is_blank(&path, bytes)) else { continue };
+        let sha256 = Digest::line_ends_aside(&bytes);
         seen.push(Seen { input: name.to_owned(), repo: repo.name.clone(), path, sha256, commit: None });
     }
     Ok(seen)
@@ -175,7 +169,7 @@ fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec
 fn past(workspace: &Workspace, name: &str, citation: &Citation) -> Vec<Seen> {
     let Ok(repo) = workspace.repos.get(&citation.repo) else { return Vec::new() };
     let read = |change: crate::git::Change| repo.version(change.commit, change.path, change.blob?).ok();
-    versions::of(repo, citation).into_iter().filter_map(read).map(|file| seen_in(name, &file)).collect()
+    repo.versions(citation).into_iter().filter_map(read).filter_map(|file| seen_in(name, &file)).collect()
 }
 
 fn exists(id: &str, citation: &Citation, seen: &[Seen]) -> Fault {

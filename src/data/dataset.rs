@@ -45,6 +45,12 @@ impl Dataset {
         ))
     }
 
+    /// Whether a file's name says that it is data.
+    pub fn knows_ending(path: &str) -> bool {
+        let ending = path.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
+        matches!(ending.as_deref(), Some("json" | "jsonl" | "ndjson" | "csv" | "tsv"))
+    }
+
     /// Reads CSV, TSV or JSON Lines if `path` ends so, and JSON otherwise. `file` goes into every [`Origin`].
     pub fn parse(path: &str, bytes: &[u8], file: u32) -> Result<Self, Fault> {
         let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);

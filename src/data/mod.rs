@@ -4,6 +4,7 @@ mod cells;
 mod dataset;
 mod decimal;
 mod json;
+mod likeness;
 mod number;
 mod origin;
 mod store;
@@ -14,6 +15,7 @@ mod value;
 
 pub use dataset::Dataset;
 pub use decimal::{Digits, Misspelled};
+pub use likeness::Fingerprint;
 pub use number::{MAX_EXPONENT, Number, ten_to};
 pub use origin::{Origin, Reading, key_step};
 pub use store::Place;

@@ -17,6 +17,15 @@ words! {
 }
 
 impl Verdict {
+    pub fn is_pass(self) -> bool {
+        self == Self::Pass
+    }
+
+    /// Whether it is an answer other than the hoped-for one.
+    pub fn is_adverse(self) -> bool {
+        matches!(self, Self::Fail | Self::Inconclusive)
+    }
+
     /// Whether it answers the question that the study asked.
     pub fn is_answer(self) -> bool {
         matches!(self, Self::Pass | Self::Fail | Self::Inconclusive)

@@ -99,12 +99,6 @@ impl Rule {
         Self { max_steps_across_each: u64::MAX, ..self }
     }
 
-    /// The inputs that bear on the verdict: those that a claim, a validity criterion or `each` reads.
-    pub fn inputs_read(&self) -> BTreeSet<String> {
-        let deciding = self.criteria.iter().filter(|criterion| criterion.role != Role::Report);
-        &self.reach(deciding.flat_map(Test::expressions).chain(&self.each)) & &self.inputs
-    }
-
     /// For each claim criterion, the inputs that it reads.
     pub fn claim_inputs(&self) -> Vec<BTreeSet<String>> {
         let claims = self.criteria.iter().filter(|criterion| criterion.role == Role::Claim);

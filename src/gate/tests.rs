@@ -155,13 +155,6 @@ fn a_trial_counts_every_step_and_draw() {
 }
 
 #[test]
-fn only_what_bears_on_the_verdict_is_read() {
-    let read = |top: &str, other: &str| Vec::from_iter(Rule::compile(&plan(top, &[YES, other])).unwrap().inputs_read());
-    assert_eq!(read("each = 'm'\nlabel = 'old'", "test = 'old.x'\nrole = 'report'"), ["m"]);
-    assert_eq!(read("let.a = 'old'", "test = 'True'\nfails_if = 'a'\nrole = 'validity'"), ["old"]);
-}
-
-#[test]
 fn every_fault_of_a_plan_is_found_at_once() {
     let top = "each = 'own'\nlet = { a = 'b', b = 'a', m = '1', own = 'it' }";
     let faults = Rule::compile(&plan(top, &["test = 'x > 0'\nfails_if = '1 +'"])).unwrap_err();

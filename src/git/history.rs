@@ -31,6 +31,8 @@ pub struct History {
     holders: Vec<(ObjectId, u32, u32)>,
     /// Some trees are missing, so a change may be dated too late.
     pub lacks_trees: bool,
+    /// Some folder was nested past the limit. What lay below it is left out, and the rest is indexed.
+    pub has_too_deep_folder: bool,
     pub(super) lacks_blobs: bool,
     pub(super) past_limit: bool,
 }
@@ -65,7 +67,8 @@ impl History {
         }
         holders.sort_unstable();
         let lacks_trees = progress.lacks_trees.load(Relaxed) || past_limit;
-        Self { graph, reached, paths, holders, lacks_trees, lacks_blobs: false, past_limit }
+        let has_too_deep_folder = progress.has_too_deep_folder.load(Relaxed);
+        Self { graph, reached, paths, holders, lacks_trees, has_too_deep_folder, lacks_blobs: false, past_limit }
     }
 
     /// Whether it is neither absent, shallow nor partial.
@@ -87,6 +90,11 @@ impl History {
     pub fn parents(&self, commit: ObjectId) -> impl Iterator<Item = ObjectId> {
         let parents = self.position(commit).into_iter().flat_map(|at| &self.graph.nodes[at as usize].parents);
         parents.map(|at| self.graph.nodes[*at as usize].id)
+    }
+
+    /// Each commit from a position on, with its position and those of its parents.
+    pub fn commits_from(&self, start: u32) -> impl Iterator<Item = (u32, ObjectId, &[u32])> {
+        (start..).zip(&self.graph.nodes[start as usize..]).map(|(at, node)| (at, node.id, &node.parents[..]))
     }
 
     /// Whether `earlier` is a strict ancestor of `later`.
@@ -129,6 +137,13 @@ impl History {
         self.paths.iter().map(|(path, _)| path.as_str())
     }
 
+    /// The paths that ever held a file directly in a folder, whose path is empty or ends with a slash.
+    pub fn paths_in<'a>(&'a self, folder: &str) -> impl Iterator<Item = &'a str> {
+        let start = self.paths.partition_point(|(path, _)| path.as_str() < folder);
+        let below = self.paths[start..].iter().map(|(path, _)| path.as_str());
+        below.take_while(move |path| path.starts_with(folder)).filter(|path| !path[folder.len()..].contains('/'))
+    }
+
     /// The paths that ever held a file and match.
     pub fn paths_matching<'a>(&'a self, pattern: &Pattern) -> Vec<&'a str> {
         let start = self.paths.partition_point(|(path, _)| path.as_str() < pattern.prefix());
@@ -138,13 +153,10 @@ impl History {
     }
 
     /// The changes to one path, ancestors first. Those that [`Self::reaches`] come before the rest.
-    pub fn changes(&self, path: &str) -> Vec<Change<'_>> {
-        let Ok(index) = self.paths.binary_search_by(|(other, _)| other.as_str().cmp(path)) else { return Vec::new() };
-        let (path, changes) = &self.paths[index];
-        changes
-            .iter()
-            .map(|(at, blob)| Change { commit: self.graph.nodes[*at as usize].id, path, blob: *blob })
-            .collect()
+    pub fn changes<'a>(&'a self, path: &str) -> impl DoubleEndedIterator<Item = Change<'a>> + use<'a> {
+        let found = self.paths.binary_search_by(|(other, _)| other.as_str().cmp(path));
+        let (path, steps) = found.map_or(("", &[][..]), |at| (&self.paths[at].0, &self.paths[at].1));
+        steps.iter().map(move |(at, blob)| Change { commit: self.graph.nodes[*at as usize].id, path, blob: *blob })
     }
 
     /// The changes that give this blob to any path, ancestors first.

@@ -169,6 +169,11 @@ impl Repo {
         self.store.read(self.look_up(commit, path, Kind::Link)?, ObjectType::Blob, target).ok()
     }
 
+    /// The tree that a commit has at a path, which is empty for the root.
+    pub fn folder(&self, commit: ObjectId, path: &str) -> Option<ObjectId> {
+        if path.is_empty() { self.root(commit) } else { self.look_up(commit, path, Kind::Folder) }
+    }
+
     pub fn has_folder(&self, commit: ObjectId, path: &str) -> bool {
         self.look_up(commit, path, Kind::Folder).is_some()
     }
@@ -257,7 +262,14 @@ impl Repo {
 
     /// A blob that may be nobody's business: no proof or vendored pack carries it for having been read here.
     pub fn glance(&self, blob: ObjectId) -> Option<Vec<u8>> {
-        self.store.glance(blob)
+        self.store.glance(blob, FILE_LIMIT)
+    }
+
+    /// As [`Self::glance`], through a Git LFS pointer, and only up to a size.
+    pub fn glance_within(&self, blob: ObjectId, most_bytes: usize) -> Option<Vec<u8>> {
+        let bytes = self.store.glance(blob, most_bytes)?;
+        let Some(pointer) = Pointer::parse(&bytes) else { return Some(bytes) };
+        (pointer.size <= most_bytes as u64).then(|| self.large_file(&pointer)).flatten()
     }
 
     fn content(&self, blob: ObjectId, path: &str) -> Result<Arc<Content>, Fault> {
@@ -279,6 +291,7 @@ impl Repo {
                 let message = format!("`{}` is a Git LFS pointer, and the local LFS store lacks its content", name());
                 Fault::new(Code::EvidenceMissing, message, "run `git lfs fetch --all` in that repository")
             })?;
+            self.store.note(|log| log.large_files.push(bytes.clone()));
         }
         Ok(Arc::new(Content::new(bytes, pointer.is_some())))
     }
@@ -286,11 +299,7 @@ impl Repo {
     fn large_file(&self, pointer: &Pointer) -> Option<Vec<u8>> {
         let fits = |bytes: &Vec<u8>| Digest::of(bytes) == pointer.sha256;
         let stored = self.checkout.as_ref().and_then(|checkout| checkout.lfs_file(&pointer.path())).filter(fits);
-        let vendored =
-            || self.store.read(*self.kept()?.notes.lfs.get(&pointer.sha256)?, ObjectType::Blob, <[u8]>::to_vec).ok();
-        let bytes = stored.or_else(|| vendored().filter(fits))?;
-        self.store.note(|log| log.large_files.push(bytes.clone()));
-        Some(bytes)
+        stored.or_else(|| self.glance(*self.kept()?.notes.lfs.get(&pointer.sha256)?).filter(fits))
     }
 
     /// The index of its history, made on first use.
@@ -309,9 +318,14 @@ impl Repo {
 
     /// What is wrong with its history, if that was needed and is not all there.
     pub fn history_fault(&self) -> Option<Fault> {
-        let history = self.history.get().filter(|history| self.pinned.is_some() && !history.is_complete())?;
+        let history = self.history.get().filter(|_| self.pinned.is_some())?;
         if history.past_limit {
             return Some(self.past_limit());
+        }
+        if history.is_complete() {
+            let message = format!("{} has had folders nested more than {DEPTH_LIMIT} deep", self.title());
+            let hint = "files that lay below that depth are not seen; the rest of the history is read";
+            return history.has_too_deep_folder.then(|| Fault::new(Code::HistoryIncomplete, message, hint));
         }
         Some(Fault::new(
             Code::HistoryIncomplete,

@@ -1,9 +1,9 @@
 //! A project's repositories, by name.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{Citation, Excerpt, OWN, ObjectId, Pattern, PinnedFile, Repo};
+use super::{Change, Citation, Excerpt, OWN, ObjectId, Pattern, PinnedFile, Repo};
 use crate::finding::{Code, Fault};
 
 /// Each repository, or why it cannot be read.
@@ -58,6 +58,21 @@ impl Repos {
 }
 
 impl Repo {
+    /// The paths that a citation stands for and that ever held a file.
+    pub fn paths_ever(&self, citation: &Citation) -> BTreeSet<&str> {
+        let history = self.history();
+        let literal = history.changes(&citation.path).next().map(|change| change.path);
+        Pattern::of(citation).iter().flat_map(|pattern| history.paths_matching(pattern)).chain(literal).collect()
+    }
+
+    /// Every version that those paths have had, ancestors first.
+    pub fn versions(&self, citation: &Citation) -> Vec<Change<'_>> {
+        let changes = self.paths_ever(citation).into_iter().flat_map(|path| self.history().changes(path));
+        let mut versions: Vec<Change> = changes.filter(|change| change.blob.is_some()).collect();
+        versions.sort_by_cached_key(|change| self.history().position(change.commit));
+        versions
+    }
+
     /// As [`Repos::files`], at a given commit.
     pub fn files(&self, commit: ObjectId, citation: &Citation) -> Result<Vec<Arc<PinnedFile>>, Fault> {
         if !citation.is_glob() || self.find(commit, &citation.path).is_some() {

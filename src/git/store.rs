@@ -60,9 +60,15 @@ impl Objects {
         self.handle(id).is_some_and(|odb| odb.exists_ext(oid(id), OdbLookupFlags::NO_REFRESH))
     }
 
-    fn read<T>(&self, id: ObjectId, kind: ObjectType, take: &mut impl FnMut(&[u8]) -> T) -> Result<T, Unread> {
+    fn read<T>(
+        &self,
+        id: ObjectId,
+        kind: ObjectType,
+        most_bytes: usize,
+        take: &mut impl FnMut(&[u8]) -> T,
+    ) -> Result<T, Unread> {
         let odb = self.handle(id).ok_or(Unread::Missing)?;
-        if kind == ObjectType::Blob && odb.read_header(oid(id)).map_err(|_| Unread::Missing)?.0 > FILE_LIMIT {
+        if kind == ObjectType::Blob && odb.read_header(oid(id)).map_err(|_| Unread::Missing)?.0 > most_bytes {
             return Err(Unread::TooLarge);
         }
         let object = odb.read(oid(id)).ok().filter(|object| object.kind() == kind);
@@ -103,7 +109,7 @@ impl Store {
 
     /// Hands an object's bytes to `take`.
     pub fn read<T>(&self, id: ObjectId, kind: ObjectType, mut take: impl FnMut(&[u8]) -> T) -> Result<T, Unread> {
-        let mut attempts = self.sources().map(|objects| objects.read(id, kind, &mut take));
+        let mut attempts = self.sources().map(|objects| objects.read(id, kind, FILE_LIMIT, &mut take));
         let mut found = attempts.find(|read| !matches!(read, Err(Unread::Missing))).unwrap_or(Err(Unread::Missing));
         if found.is_err() && self.kept.as_ref().is_some_and(|kept| kept.notes.too_large.contains(&id)) {
             found = Err(Unread::TooLarge);
@@ -119,8 +125,8 @@ impl Store {
     }
 
     /// A blob's bytes, which the log does not note.
-    pub fn glance(&self, id: ObjectId) -> Option<Vec<u8>> {
-        self.sources().find_map(|objects| objects.read(id, ObjectType::Blob, &mut <[u8]>::to_vec).ok())
+    pub fn glance(&self, id: ObjectId, most_bytes: usize) -> Option<Vec<u8>> {
+        self.sources().find_map(|objects| objects.read(id, ObjectType::Blob, most_bytes, &mut <[u8]>::to_vec).ok())
     }
 
     /// Adds to the log, if one is being kept.

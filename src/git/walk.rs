@@ -80,6 +80,7 @@ pub struct Progress {
     next: AtomicUsize,
     steps: AtomicUsize,
     pub lacks_trees: AtomicBool,
+    pub has_too_deep_folder: AtomicBool,
     pub past_limit: AtomicBool,
 }
 
@@ -149,12 +150,15 @@ impl Differ<'_> {
     /// Notes what in `new` differs from every one of `old`.
     fn compare(&mut self, new: Option<ObjectId>, old: &[Option<ObjectId>], depth: usize) {
         let Some(like) = new.or(old[0]).filter(|_| !old.contains(&new)) else { return };
+        if depth > DEPTH_LIMIT {
+            return self.progress.has_too_deep_folder.store(true, Relaxed);
+        }
         let old_trees: Vec<_> = old.iter().map(|id| self.tree(*id, false)).collect();
         let new_tree = self.tree(new, true);
         let differing = differences(Items::new(&new_tree, like), Items::new(&old_trees[0], like));
         let steps = self.progress.steps.fetch_add(differing.len(), Relaxed);
         self.steps += differing.len();
-        if steps > CHANGE_LIMIT || self.steps > COMMIT_LIMIT || depth > DEPTH_LIMIT {
+        if steps > CHANGE_LIMIT || self.steps > COMMIT_LIMIT {
             return self.progress.past_limit.store(true, Relaxed);
         }
         let mut others: Vec<_> = old_trees[1..].iter().map(|tree| Items::new(tree, like).peekable()).collect();

@@ -1,25 +1,32 @@
-//! A study's rules, and how each stands to a set of evidence. Recording and auditing both decide here.
+//! A study's rules, and their verdicts on a set of evidence. Recording and auditing both decide here.
 
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
-use super::FirstCommits;
-use super::model::{Basis, Timing};
-use super::pins;
+use rustc_hash::FxHashSet;
+
+use super::timing::{FirstCommitsMemo, InView};
+use super::{FirstCommits, Judge, RowHistory, pins};
+use crate::data::Value;
 use crate::finding::{Code, Fault};
-use crate::gate::{Judgement, Rule, Verdict};
-use crate::git::{Digest, ObjectId, PinnedFile};
-use crate::judge::RowHistory;
-use crate::ledger::{Body, Chain, Link, OneOrList, Sealed};
+use crate::gate::{Judgement, Rule, Trial, Verdict};
+use crate::git::{Digest, PinnedFile};
+use crate::ledger::{Chain, Link, OneOrList, Sealed};
 use crate::workspace::Workspace;
-use crate::workspace::datasets::{Bound, Datasets, Inputs};
+use crate::workspace::datasets::{Bound, Inputs};
 
 pub struct Case<'a> {
+    pub judge: &'a Judge<'a>,
     pub workspace: &'a Workspace,
     pub row_history: &'a RowHistory,
+    /// The study's place in the ledger.
+    pub index: usize,
     pub id: &'a str,
     pub chain: &'a Chain,
     /// The seal, then each amendment.
     pub rules: Vec<SealedRule<'a>>,
+    pub retracted: FxHashSet<Digest>,
+    pub(super) first_commits: FirstCommitsMemo,
 }
 
 /// A compiled rule and its fixed inputs, or why nothing can be judged by it.
@@ -31,6 +38,11 @@ pub struct SealedRule<'a> {
     pub ready: Ready,
     /// The first commits that hold its row.
     pub first_commits: FirstCommits<'a>,
+    /// The inputs that its claims read.
+    pub claimed: BTreeSet<String>,
+    /// Whether one of its claims reads nothing that was still to come.
+    pub has_stale_claim: bool,
+    pub(super) in_view: OnceLock<InView<'a>>,
 }
 
 /// A rule's verdict on some evidence.
@@ -59,19 +71,32 @@ pub fn undecidable(why: &str) -> Judgement {
 }
 
 impl<'a> Case<'a> {
-    pub fn new(workspace: &'a Workspace, row_history: &'a RowHistory, study: usize) -> Self {
-        let chain = &workspace.ledger.chains[study];
-        let history = workspace.repos.own().ok().map(|repo| repo.history());
+    pub(super) fn new(judge: &'a Judge<'a>, index: usize) -> Self {
+        let (workspace, row_history) = (judge.workspace, &judge.row_history);
+        let chain = &workspace.ledger.chains[index];
         let rule = |(link, sealed): (&'a Link, &'a Sealed)| {
-            let first_commits = FirstCommits { history, commits: row_history.commits(link.hash).to_vec() };
-            SealedRule { link, sealed, ready: prepare(workspace, sealed), first_commits }
+            let ready = prepare(workspace, link.row.format, sealed);
+            let compiled = ready.as_ref().ok().map(|(rule, _)| rule);
+            SealedRule {
+                link,
+                sealed,
+                first_commits: judge.first_commits_of(link),
+                claimed: compiled.into_iter().flat_map(Rule::claim_inputs).flatten().collect(),
+                has_stale_claim: compiled.is_some_and(|rule| claims_the_known(rule, sealed)),
+                in_view: OnceLock::new(),
+                ready,
+            }
         };
         Self {
+            judge,
             workspace,
             row_history,
-            id: &workspace.ledger.ids[study],
+            index,
+            id: &workspace.ledger.ids[index],
             chain,
             rules: chain.rules().map(rule).collect(),
+            retracted: chain.corrections().filter_map(|(_, corrected)| corrected.retract).collect(),
+            first_commits: FirstCommitsMemo::default(),
         }
     }
 
@@ -79,92 +104,50 @@ impl<'a> Case<'a> {
         self.rules.iter().position(|rule| rule.link.hash == hash)
     }
 
-    /// Whether a commit of a file's repository counts for it: the pinned commit or the file's own reaches it.
-    pub fn counts(&self, file: &PinnedFile, commit: ObjectId) -> bool {
-        self.workspace.repos.get(&file.repo).is_ok_and(|repo| {
-            let history = repo.history();
-            history.reaches(commit) || history.leads_to(commit, file.commit) && history.position(commit).is_some()
-        })
+    /// The files of those inputs that a rule expects to be fresh, each with its input's name.
+    pub fn fresh<'b>(&self, rule: usize, inputs: &'b Inputs) -> Vec<(&'b str, &'b Arc<PinnedFile>)> {
+        let fresh = self.rules[rule].sealed.plan.fresh_inputs().filter_map(|(name, _)| inputs.get_key_value(name));
+        fresh.flat_map(|(name, input)| input.as_slice().iter().map(|file| (name.as_str(), file))).collect()
     }
 
-    /// The first commits that hold a file's content, under any path.
-    pub fn first_commits(&self, file: &PinnedFile) -> FirstCommits<'a> {
-        let history = self.workspace.repos.get(&file.repo).ok().map(|repo| repo.history());
-        let births = history.map(|history| history.first_commits(file.spellings(), |commit| self.counts(file, commit)));
-        FirstCommits { history, commits: births.unwrap_or_default() }
+    /// Whether the writer of one row had another before them. After a merge, a row's `prev` leads back
+    /// along one side only, so the order of their commits is asked as well.
+    pub fn writer_had(&self, writer: &Link, other: &Link) -> bool {
+        let last_in_view = writer.row.prev.and_then(|prev| self.chain.link(prev));
+        let (later, earlier) = (self.judge.first_commits_of(writer), self.judge.first_commits_of(other));
+        last_in_view.is_some_and(|last| other.line <= last.line)
+            && (later.commits.iter().all(|commit| earlier.any_within(*commit))
+                || self.chain.lineage(writer).any(|link| link.hash == other.hash))
     }
 
-    /// The files of those inputs that a rule expects to be fresh.
-    pub fn fresh<'b>(&self, rule: usize, inputs: &'b Inputs) -> Vec<&'b Arc<PinnedFile>> {
-        let fresh = self.rules[rule].sealed.plan.fresh_inputs();
-        fresh.filter_map(|(name, _)| inputs.get(name)).flat_map(OneOrList::as_slice).collect()
-    }
-
-    /// Whether a rule's writer had this content: in a fresh input, in a result recorded before, or in a commit.
-    fn saw(&self, rule: &SealedRule, file: &PinnedFile, births: &FirstCommits) -> bool {
-        let recorded = |link: &Link| match &link.row.body {
-            Body::Result(result) => {
-                result.inputs.values().flat_map(OneOrList::as_slice).any(|pin| pin.blob == file.blob)
-            }
-            _ => false,
-        };
-        let seen = &rule.sealed.seen;
-        let content = (!seen.is_empty()).then(|| file.content.sha256_line_ends_aside());
-        seen.iter().any(|seen| Some(seen.sha256) == content)
-            || self.chain.lineage(rule.link).any(recorded)
-            || rule.sealed.heads.get(&file.repo).is_some_and(|head| births.any_within(*head))
-    }
-
-    fn file_timing(&self, rule: &SealedRule, file: &PinnedFile) -> (Timing, Basis) {
-        let births = self.first_commits(file);
-        let by_ancestry = match rule.first_commits.timing(&births) {
-            Timing::Retrospective if self.row_history.uncertain => Timing::Unknown,
-            timing => timing,
-        };
-        if by_ancestry == Timing::Retrospective || self.saw(rule, file, &births) {
-            (Timing::Retrospective, Basis::Ancestry)
-        } else if memchr::memmem::find(&file.content.bytes, rule.link.hash.to_string().as_bytes()).is_some() {
-            (Timing::Prospective, Basis::Hash)
-        } else {
-            (by_ancestry, Basis::Ancestry)
-        }
-    }
-
-    /// Whether one of a rule's claims reads nothing that was still to come.
-    pub fn has_stale_claim(&self, rule: usize) -> bool {
-        let SealedRule { sealed, ready, .. } = &self.rules[rule];
-        ready.as_ref().is_ok_and(|(rule, _)| claims_the_known(rule, sealed))
-    }
-
-    /// How a rule stands to evidence. The basis is `hash` only if every file has that basis.
-    pub fn timing(&self, rule: usize, inputs: &Inputs) -> (Timing, Option<Basis>) {
-        let each = self.fresh(rule, inputs).into_iter().map(|file| self.file_timing(&self.rules[rule], file));
-        match each.min().filter(|_| !self.has_stale_claim(rule)) {
-            Some((Timing::Prospective, basis)) => (Timing::Prospective, Some(basis)),
-            Some((timing, _)) => (timing, None),
-            None => (Timing::Retrospective, None),
-        }
-    }
-
-    /// The latest rule that is neither retrospective nor of the same commit, or else the seal.
-    pub fn governing(&self, inputs: &Inputs) -> usize {
-        let came_in_time = |rule: &usize| self.timing(*rule, inputs).0 > Timing::SameCommit;
-        (1..self.rules.len()).rev().find(came_in_time).unwrap_or(0)
-    }
-
-    pub fn verdict(&self, rule: usize, inputs: &Inputs, datasets: &Datasets) -> Verdict {
-        verdict(self.rules[rule].sealed, &self.rules[rule].ready, inputs, datasets)
+    pub fn verdict(&self, rule: usize, inputs: &Inputs) -> Verdict {
+        self.verdict_of(self.rules[rule].sealed, &self.rules[rule].ready, inputs)
     }
 
     /// The verdict under a rule that is not in the study's file.
-    pub fn verdict_under(&self, sealed: &Sealed, inputs: &Inputs) -> Verdict {
-        verdict(sealed, &prepare(self.workspace, sealed), inputs, &self.workspace.datasets)
+    pub fn verdict_under(&self, format: u64, sealed: &Sealed, inputs: &Inputs) -> Verdict {
+        self.verdict_of(sealed, &prepare(self.workspace, format, sealed), inputs)
+    }
+
+    fn verdict_of(&self, sealed: &Sealed, ready: &Ready, inputs: &Inputs) -> Verdict {
+        self.bind(sealed, ready, inputs).map_or(Verdict::Undecidable, |(rule, bound)| rule.verdict(&bound.values))
+    }
+
+    /// What a rule would say if its fresh inputs had these values.
+    pub fn trial(&self, rule: usize, fresh: &BTreeMap<String, Value>) -> Trial {
+        let SealedRule { sealed, ready, .. } = &self.rules[rule];
+        let Ok((rule, mut bound)) = self.bind(sealed, ready, &Inputs::new()) else {
+            return Trial { verdict: Some(Verdict::Undecidable), steps: 0 };
+        };
+        let given = sealed.plan.fresh_inputs().filter_map(|(name, _)| Some((name.clone(), fresh.get(name)?.clone())));
+        bound.values.extend(given);
+        rule.trial(&bound.values)
     }
 
     /// The governing rule's verdict; or, if that is undecidable, the verdict of the first later rule that decides.
-    pub fn decide(&self, governing: usize, inputs: &Inputs, datasets: &Datasets) -> Result<Ruling, Fault> {
+    pub fn decide(&self, governing: usize, inputs: &Inputs) -> Result<Ruling, Fault> {
         let judge = |rule: usize| {
-            let (compiled, bound) = bind(self.rules[rule].sealed, &self.rules[rule].ready, inputs, datasets)?;
+            let (compiled, bound) = self.bind(self.rules[rule].sealed, &self.rules[rule].ready, inputs)?;
             Ok(Ruling { rule, judgement: compiled.judge(&bound.values), bound })
         };
         let decides = |ruling: &Ruling| ruling.judgement.verdict != Verdict::Undecidable;
@@ -174,34 +157,25 @@ impl<'a> Case<'a> {
         }
         Ok((governing + 1..self.rules.len()).flat_map(judge).find(decides).unwrap_or(first))
     }
-}
 
-fn prepare(workspace: &Workspace, sealed: &Sealed) -> Ready {
-    let rule = Rule::compile(&sealed.plan).map_err(|mut faults| faults.swap_remove(0).fault)?;
-    let mut fixed = Inputs::new();
-    for (name, pinned) in &sealed.fixed {
-        fixed.insert(name.clone(), pinned.try_map(|pin| pins::open(&workspace.repos, pin).map(|(file, _)| file))?);
-    }
-    Ok((rule, fixed))
-}
-
-/// A rule, with the evidence as its values. Its fixed inputs are its own, whatever a result pins.
-fn bind<'r>(
-    sealed: &Sealed,
-    ready: &'r Ready,
-    inputs: &Inputs,
-    datasets: &Datasets,
-) -> Result<(&'r Rule, Bound), Fault> {
-    let (rule, fixed) = ready.as_ref().map_err(Fault::clone)?;
-    let mut bound = Bound::default();
-    for name in sealed.plan.inputs.keys() {
-        if let Some(input) = fixed.get(name).or(inputs.get(name)) {
-            bound.bind(datasets, name, input)?;
+    /// A rule, with the evidence as its values. Its fixed inputs are its own, whatever a result pins.
+    fn bind<'r>(&self, sealed: &Sealed, ready: &'r Ready, inputs: &Inputs) -> Result<(&'r Rule, Bound), Fault> {
+        let (rule, fixed) = ready.as_ref().map_err(Fault::clone)?;
+        let mut bound = Bound::default();
+        for name in sealed.plan.inputs.keys() {
+            if let Some(input) = fixed.get(name).or(inputs.get(name)) {
+                bound.bind(&self.workspace.datasets, name, input)?;
+            }
         }
+        Ok((rule, bound))
     }
-    Ok((rule, bound))
 }
 
-fn verdict(sealed: &Sealed, ready: &Ready, inputs: &Inputs, datasets: &Datasets) -> Verdict {
-    bind(sealed, ready, inputs, datasets).map_or(Verdict::Undecidable, |(rule, bound)| rule.verdict(&bound.values))
+fn prepare(workspace: &Workspace, format: u64, sealed: &Sealed) -> Ready {
+    let rule = Rule::compile(&sealed.plan).map_err(|mut faults| faults.swap_remove(0).fault)?;
+    // Format 1 had no limit across `each`, and a sealed rule keeps its verdict.
+    let rule = if format == 1 { rule.without_limit_across_each() } else { rule };
+    let open = |pinned: &OneOrList<_>| pinned.try_map(|pin| pins::open(&workspace.repos, pin).map(|(file, _)| file));
+    let fixed = sealed.fixed.iter().map(|(name, pinned)| Ok((name.clone(), open(pinned)?)));
+    Ok((rule, fixed.collect::<Result<_, Fault>>()?))
 }

@@ -1,12 +1,11 @@
-//! Frozen documents: when they were written, and what has become of them.
+//! Frozen documents: when they were written, and whether they can still be read.
 
 use super::FirstCommits;
-use super::case::Case;
-use super::model::{DocumentEdit, Timing};
+use super::case::{Case, SealedRule};
+use super::model::Timing;
 use super::pins;
 use super::results::{Scored, unreachable};
-use crate::diff::Diff;
-use crate::finding::{Code, Fault, Finding};
+use crate::finding::{Code, Fault};
 use crate::git::{Excerpt, PinnedFile, Repo};
 use crate::ledger::Pin;
 
@@ -29,8 +28,13 @@ pub fn holds(file: &PinnedFile, frozen: &Excerpt) -> bool {
     passages.iter().all(|passage| text.contains(&format!("\n{passage}\n")))
 }
 
+/// The documents that a rule freezes.
+pub fn open<'a>(case: &Case<'a>, rule: &SealedRule<'a>) -> Vec<Frozen<'a>> {
+    rule.sealed.documents.iter().map(|pin| Frozen::open(case, pin)).collect()
+}
+
 impl<'a> Frozen<'a> {
-    pub fn open(case: &Case<'a>, pin: &'a Pin) -> Self {
+    fn open(case: &Case<'a>, pin: &'a Pin) -> Self {
         let repos = &case.workspace.repos;
         let opened = pins::open(repos, pin);
         let reachable = opened.as_ref().is_ok_and(|(_, reachable)| *reachable);
@@ -40,8 +44,7 @@ impl<'a> Frozen<'a> {
             let history = repo.history();
             let mut blobs = frozen.file.spellings().to_vec();
             if !frozen.lines.is_whole() {
-                let earlier =
-                    history.changes(&pin.path).into_iter().filter(|change| history.leads_to(change.commit, pin.commit));
+                let earlier = history.changes(&pin.path).filter(|change| history.leads_to(change.commit, pin.commit));
                 let versions = earlier.filter_map(|change| repo.version(change.commit, change.path, change.blob?).ok());
                 blobs.extend(versions.filter(|version| holds(version, frozen)).map(|version| version.blob));
             }
@@ -67,43 +70,6 @@ impl<'a> Frozen<'a> {
             Err(fault) => (still_planned || fault.code == Code::EvidenceMismatch).then(|| fault.clone()),
         }
     }
-
-    /// How it differs at its repository's pinned commit. A file that only moved has not been edited.
-    pub fn edit(&self, case: &Case) -> Option<(DocumentEdit, Fault)> {
-        let (frozen, repo) = (self.read.as_ref().ok()?, case.workspace.repos.get(&self.pin.repo).ok()?);
-        let (now, history) = (repo.pinned?, repo.history());
-        if history.precedes(now, frozen.file.commit) {
-            return None;
-        }
-        let mut paths = vec![frozen.file.path.as_str()];
-        let mut next = 0;
-        // Follow renames: the content that a path last had may have gone on under another.
-        while let Some(path) = paths.get(next).copied().filter(|path| repo.find(now, path).is_none()) {
-            let last = history
-                .changes(path)
-                .into_iter()
-                .rfind(|change| change.blob.is_some() && history.reaches(change.commit));
-            let holders = last.and_then(|change| change.blob).into_iter().flat_map(|blob| history.holders(blob));
-            let others: Vec<&str> = holders.map(|change| change.path).filter(|path| !paths.contains(path)).collect();
-            paths.extend(others);
-            next += 1;
-        }
-        let current = paths.get(next).map(|path| repo.file(now, path)).transpose().ok()?;
-        if current.as_ref().is_some_and(|current| holds(current, frozen)) {
-            return None;
-        }
-        let texts = current.as_ref().and_then(|current| frozen.file.source().zip(current.source()));
-        let diff = texts.map(|(old, new)| Diff::around(&old.text, &new.text, &frozen.lines.0));
-        let what = match (&current, &diff) {
-            (None, _) => "has been deleted or moved",
-            (_, Some(diff)) if diff.appends_only => "has had text appended, and no other change,",
-            _ => "has been edited",
-        };
-        let message = format!("`{}` {what} since it was frozen at {}", frozen.file.name(), frozen.file.commit.short());
-        let fault =
-            Fault::new(Code::DocumentEdited, message, "the study's page shows the frozen text and the difference");
-        Some((DocumentEdit { frozen: frozen.clone(), now, diff }, fault))
-    }
 }
 
 /// How a rule's documents stand to a result's fresh inputs.
@@ -113,30 +79,7 @@ pub fn timing(case: &Case, documents: &[Frozen], result: &Scored) -> Option<Timi
     } else {
         case.fresh(result.rule, &result.inputs)
     };
-    let against = |births: FirstCommits| documents.iter().map(|document| document.first_commits.timing(&births)).min();
-    fresh.into_iter().filter_map(|file| against(case.first_commits(file))).min()
-}
-
-/// The findings and edits of the documents that the last rule, or one that gave a verdict, freezes.
-pub fn examine(case: &Case, frozen: &[Vec<Frozen>], results: &[Scored]) -> (Vec<DocumentEdit>, Vec<Finding>) {
-    let (mut edits, mut findings, mut met) = (Vec::new(), Vec::new(), Vec::<&Pin>::new());
-    for (index, documents) in frozen.iter().enumerate().rev() {
-        let is_last = index + 1 == frozen.len();
-        if !is_last && !results.iter().any(|result| [result.rule, result.governing].contains(&index)) {
-            continue;
-        }
-        let at = case.chain.span(case.rules[index].link.line);
-        for document in documents {
-            let same = |pin: &&Pin| {
-                (&pin.path, pin.blob, &pin.lines) == (&document.pin.path, document.pin.blob, &document.pin.lines)
-            };
-            findings.extend(document.fault(is_last).map(|fault| fault.at(&at)));
-            if let Some((edit, fault)) = document.edit(case).filter(|_| !met.iter().any(same)) {
-                edits.push(edit);
-                findings.push(fault.at(&at));
-            }
-            met.push(document.pin);
-        }
-    }
-    (edits, findings)
+    let against =
+        |evidence: FirstCommits| documents.iter().map(|document| document.first_commits.timing(&evidence)).min();
+    fresh.into_iter().filter_map(|(_, file)| against(case.first_commits(file))).min()
 }

@@ -12,36 +12,42 @@ pub struct FirstCommits<'a> {
 }
 
 impl FirstCommits<'_> {
+    /// Those that have no ancestor among the others.
+    pub fn earliest(&self) -> Self {
+        let commits = self.history.map(|history| history.first_of(self.commits.iter().copied()));
+        Self { history: self.history, commits: commits.unwrap_or_default() }
+    }
+
     /// Two repositories can share commits, as a fork does, so both histories are asked.
     fn precedes(&self, other: &FirstCommits, earlier: ObjectId, later: ObjectId) -> bool {
         self.history.iter().chain(&other.history).any(|history| history.precedes(earlier, later))
     }
 
-    /// Whether one of these is a strict ancestor of one of the other's.
+    /// Whether one of these commits is a strict ancestor of one of `other`'s.
     pub fn any_before(&self, other: &FirstCommits) -> bool {
         self.commits.iter().any(|earlier| other.commits.iter().any(|later| self.precedes(other, *earlier, *later)))
     }
 
-    /// Whether a commit is one of these, or comes after one.
+    /// Whether the history up to `head` holds one of these commits.
     pub fn any_within(&self, head: ObjectId) -> bool {
         self.history.is_some_and(|history| self.commits.iter().any(|first| history.leads_to(*first, head)))
     }
 
-    /// Whether one of these is one of the other's too.
     pub fn shares_a_commit_with(&self, other: &FirstCommits) -> bool {
         self.commits.iter().any(|commit| other.commits.contains(commit))
     }
 
-    /// How a rule or a document, which these commits hold, stands to evidence with these births.
-    pub fn timing(&self, births: &FirstCommits) -> Timing {
-        let follows_these = |birth: &ObjectId| self.commits.iter().any(|first| self.precedes(births, *first, *birth));
-        if births.any_before(self) {
+    /// How a rule or a document, which these commits hold, stands to the first commits of some evidence.
+    pub fn timing(&self, evidence: &FirstCommits) -> Timing {
+        let follows_these =
+            |commit: &ObjectId| self.commits.iter().any(|first| self.precedes(evidence, *first, *commit));
+        if evidence.any_before(self) {
             Timing::Retrospective
-        } else if ![self.history, births.history].iter().all(|history| history.is_some_and(History::is_complete)) {
+        } else if ![self.history, evidence.history].iter().all(|history| history.is_some_and(History::is_complete)) {
             Timing::Unknown
-        } else if births.shares_a_commit_with(self) {
+        } else if evidence.shares_a_commit_with(self) {
             Timing::SameCommit
-        } else if !births.commits.is_empty() && births.commits.iter().all(follows_these) {
+        } else if !evidence.commits.is_empty() && evidence.commits.iter().all(follows_these) {
             Timing::Prospective
         } else {
             Timing::Unordered

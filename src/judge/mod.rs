@@ -1,17 +1,29 @@
 //! Judging: verdicts, their timing, and what a ledger and its history disclose. It knows no prose or page.
 
+mod attempts;
+mod blind_spots;
 mod case;
 mod disclosures;
 mod documents;
+mod edits;
 mod first_commits;
+mod look_alikes;
+mod lost_rows;
 pub mod model;
+mod owners;
 mod pins;
 pub mod plans;
+mod prior_look;
 mod results;
 mod row_history;
+mod stages;
+mod states;
 mod study;
-pub mod versions;
+mod timing;
+mod values;
 mod working;
+
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
@@ -19,31 +31,55 @@ pub use case::{Case, claims_the_known};
 pub use documents::holds;
 pub use first_commits::FirstCommits;
 pub use row_history::{LostRow, RowHistory};
+pub use values::is_blank;
 
 use crate::finding::Finding;
+use crate::git::Repo;
+use crate::ledger::Link;
+use crate::memo::Memo;
 use crate::workspace::Workspace;
 use model::Study;
+use owners::Owners;
 
-/// Judges the studies of one project.
+/// Judges the studies of one project, and holds what they have in common.
 pub struct Judge<'a> {
     workspace: &'a Workspace,
     row_history: RowHistory,
+    summaries: values::Summaries,
+    owners: OnceLock<Owners<'a>>,
+    /// By study.
+    doubts: Memo<usize, stages::Doubts>,
+    look_alikes: look_alikes::Indexes<'a>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        Self { workspace, row_history: RowHistory::read(workspace) }
+        let (summaries, owners, doubts, look_alikes) = Default::default();
+        Self { workspace, row_history: RowHistory::read(workspace), summaries, owners, doubts, look_alikes }
     }
 
-    pub fn study(&self, index: usize) -> Study {
-        study::judge(self.workspace, &self.row_history, index)
+    pub fn case(&'a self, study: usize) -> Case<'a> {
+        Case::new(self, study)
+    }
+
+    pub fn study(&'a self, index: usize) -> Study {
+        study::judge(&self.case(index))
     }
 
     /// Every study in the ledger's order, and the findings about studies that are gone.
-    pub fn all_studies(&self) -> (Vec<Study>, Vec<Finding>) {
+    pub fn all_studies(&'a self) -> (Vec<Study>, Vec<Finding>) {
         let ledger = &self.workspace.ledger;
         let studies = (0..ledger.ids.len()).into_par_iter().map(|index| self.study(index));
-        let gone = self.row_history.lost.keys().filter(|id| ledger.index(id).is_none());
-        (studies.collect(), gone.filter_map(|id| self.row_history.finding(id)).collect())
+        let gone = self.row_history.troubled_ids().filter(|id| ledger.index(id).is_none());
+        (studies.collect(), gone.flat_map(|id| self.row_history.findings(id)).collect())
+    }
+
+    fn owners(&self) -> &Owners<'a> {
+        self.owners.get_or_init(|| Owners::of(self.workspace))
+    }
+
+    fn first_commits_of(&self, row: &Link) -> FirstCommits<'a> {
+        let history = self.workspace.repos.own().ok().map(Repo::history);
+        FirstCommits { history, commits: self.row_history.commits(row.hash).to_vec() }
     }
 }

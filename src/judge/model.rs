@@ -59,6 +59,8 @@ pub struct Study {
     /// The seal, then each amendment.
     pub rules: Vec<StudyRule>,
     pub results: Vec<StudyResult>,
+    /// How many different sets of evidence the results record.
+    pub attempts: usize,
     pub unrecorded: Vec<Unrecorded>,
     pub edits: Vec<DocumentEdit>,
     /// What each origin in a result's working stands for.
@@ -96,7 +98,7 @@ impl Study {
 
     /// "attempt 2 of 3" for a result, when there are several.
     pub fn attempt(&self, result: usize) -> Option<String> {
-        (self.results.len() > 1).then(|| format!("attempt {} of {}", result + 1, self.results.len()))
+        (self.attempts > 1).then(|| format!("attempt {} of {}", self.results[result].attempt, self.attempts))
     }
 
     /// Whether what rests on it rests on a failure.
@@ -154,6 +156,8 @@ impl std::fmt::Display for Change {
 #[derive(Clone, Debug)]
 pub struct StudyResult {
     pub line: usize,
+    /// Counted from 1. Rows that record the same values share a number.
+    pub attempt: usize,
     pub exploratory: bool,
     pub retracted: bool,
     /// The rule that gave the verdict.
@@ -179,7 +183,7 @@ pub struct Evidence {
     pub file: Option<Arc<PinnedFile>>,
 }
 
-/// A version of a fresh input that history holds and no row pins.
+/// A file by which a state of the evidence differs from those that are recorded, with the whole state's verdict.
 #[derive(Clone, Debug)]
 pub struct Unrecorded {
     pub repo: String,
@@ -188,11 +192,11 @@ pub struct Unrecorded {
     pub verdict: Verdict,
 }
 
-/// A frozen document whose text is no longer what was frozen.
+/// A frozen document whose text was not always what was frozen.
 #[derive(Clone, Debug)]
 pub struct DocumentEdit {
     pub frozen: Excerpt,
-    /// The repository's pinned commit.
+    /// The commit that was compared: the pinned one, or one at which evidence was made.
     pub now: ObjectId,
     /// `None` if the file is gone or is not text.
     pub diff: Option<Diff>,

@@ -18,7 +18,7 @@ pub fn is_reachable(repo: &Repo, commit: ObjectId) -> bool {
 pub fn open(repos: &Repos, pin: &Pin) -> Result<(Arc<PinnedFile>, bool), Fault> {
     let repo = repos.get(&pin.repo)?;
     let reachable = is_reachable(repo, pin.commit);
-    let (commit, path) = stand_in(repo, pin).filter(|_| !reachable).unwrap_or((pin.commit, &pin.path));
+    let (commit, path) = (!reachable).then(|| stand_in(repo, pin)).flatten().unwrap_or((pin.commit, &pin.path));
     if !repo.has_commit(commit) {
         let message = format!(
             "{} has no commit {}, and its history nowhere holds `{}` as it was pinned",

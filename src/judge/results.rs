@@ -1,15 +1,17 @@
 //! Each recorded result, judged; and which of them is the headline.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::case::{Case, undecidable};
 use super::model::{Evidence, StudyResult};
-use super::pins;
+use super::{attempts, pins};
+use crate::data::Origin;
 use crate::finding::{Code, Fault, Finding, Severity};
 use crate::gate::Verdict;
-use crate::git::cited_path;
+use crate::git::{PinnedFile, cited_path};
 use crate::ledger::{Link, OneOrList, Pin, Recorded};
-use crate::workspace::datasets::{Bound, Inputs};
+use crate::workspace::datasets::{Bound, Inputs, Read};
 
 /// A result, with what the rest of the study's audit needs to know about it.
 pub struct Scored<'a> {
@@ -32,6 +34,26 @@ impl Scored<'_> {
 
     pub fn is_readable(&self) -> bool {
         self.shown.timing.is_some()
+    }
+
+    pub fn has_passed(&self) -> bool {
+        self.verdict().is_pass()
+    }
+
+    /// The files that could be read, each with its input's name.
+    pub fn named_files(&self) -> impl Iterator<Item = (&str, &Arc<PinnedFile>)> {
+        self.inputs.iter().flat_map(|(name, input)| input.as_slice().iter().map(|file| (name.as_str(), file)))
+    }
+
+    pub fn files(&self) -> impl Iterator<Item = &Arc<PinnedFile>> {
+        self.named_files().map(|(_, file)| file)
+    }
+
+    /// The values that its working shows.
+    pub fn reads(&self) -> BTreeMap<Origin, Read> {
+        let outcomes = self.shown.judgement.subjects.iter().flat_map(|subject| &subject.criteria);
+        let workings = outcomes.flat_map(|outcome| std::iter::once(&outcome.test).chain(&outcome.fails_if));
+        self.bound.reads(workings.flat_map(|working| &working.clauses).flat_map(|clause| clause.reads.iter().copied()))
     }
 }
 
@@ -69,12 +91,19 @@ pub fn unreachable(pin: &Pin, read_at: crate::git::ObjectId) -> Fault {
     )
 }
 
-pub fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<'a> {
-    let datasets = &case.workspace.datasets;
+/// A study's results in the order of their rows. Without a rule, none can be judged.
+pub fn score_all<'a>(case: &Case<'a>) -> Vec<Scored<'a>> {
+    let rows = case.chain.results().filter(|_| !case.rules.is_empty());
+    let mut results: Vec<Scored> = rows.map(|(link, recorded)| score(case, link, recorded)).collect();
+    attempts::number(case, &mut results);
+    results
+}
+
+fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<'a> {
     let governing = case.rule_index(recorded.rule).unwrap_or(0);
     let (evidence, inputs, mut faults) = open(case, recorded);
     let unread = faults.iter().find(|fault| fault.code != Code::CommitUnreachable).cloned();
-    let ruling = unread.map_or_else(|| case.decide(governing, &inputs, datasets), Err);
+    let ruling = unread.map_or_else(|| case.decide(governing, &inputs), Err);
     faults.extend(ruling.as_ref().map_or_else(|fault| Some(fault.clone()), |ruling| ruling.limit()));
     let timing = ruling.as_ref().ok().map(|ruling| case.timing(ruling.rule, &inputs));
     let (rule, judgement, bound) = match ruling {
@@ -82,12 +111,13 @@ pub fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Sco
         Err(fault) => (governing, undecidable(&fault.message), Bound::default()),
     };
     let under = |other: usize| match timing {
-        Some(_) if other != rule => case.verdict(other, &inputs, datasets),
+        Some(_) if other != rule => case.verdict(other, &inputs),
         _ => judgement.verdict,
     };
-    let retracted = case.chain.is_retracted(link.hash);
+    let retracted = case.retracted.contains(&link.hash);
     let shown = StudyResult {
         line: link.line,
+        attempt: 1,
         exploratory: recorded.exploratory,
         retracted,
         rule: case.rules[rule].link.line,

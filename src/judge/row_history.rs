@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::finding::{Code, Finding, Span};
+use crate::finding::{Code, Fault, Finding, Span};
 use crate::git::{Change, Digest, ObjectId, Repo};
 use crate::ledger::{self, Ledger, Row};
 use crate::project::ENTRIES;
@@ -19,6 +19,18 @@ pub struct RowHistory {
     pub uncertain: bool,
     /// By the id of the study that they belong to, which may be gone. Oldest first.
     pub lost: BTreeMap<String, Vec<LostRow>>,
+    /// The first committed version of each study's file in which some rows cannot be read: its commit and path.
+    unreadable: BTreeMap<String, (ObjectId, String)>,
+    /// Deleted studies of other projects, by the id that they share with one of this project's.
+    pub namesakes: BTreeMap<String, Namesake>,
+}
+
+pub struct Namesake {
+    /// The last commit that changed its rows.
+    pub commit: ObjectId,
+    pub path: String,
+    /// Every row that it ever had.
+    pub rows: Vec<String>,
 }
 
 /// A row that was committed, and is neither in its study's file nor owned up to.
@@ -44,11 +56,10 @@ fn parts(path: &str) -> Option<(&str, &str)> {
     (prefix.is_empty() || prefix.ends_with('/')).then_some((prefix, id))
 }
 
-/// The lines of a version. One that is not text has none.
+/// The lines of a version, unless its content is missing or is not text.
 fn with_lines<T>(repo: &Repo, change: &Change, take: impl FnOnce(Vec<&str>) -> T) -> Option<T> {
     let file = repo.version(change.commit, change.path, change.blob?).ok()?;
-    let text = file.source().map_or("", |source| &source.text);
-    Some(take(ledger::lines(text).map(|(_, line)| line).collect()))
+    Some(take(ledger::lines(&file.source()?.text).map(|(_, line)| line).collect()))
 }
 
 fn versions<'a>(repo: &'a Repo, paths: &[&str]) -> Vec<Version<'a>> {
@@ -75,7 +86,10 @@ impl RowHistory {
             }
         }
         let uncertain = history.lacks_trees || own.iter().any(|version| version.hashes.is_none());
-        Self { first, uncertain, lost: lost(repo, &own, &workspace.ledger) }
+        let namesakes = namesakes(repo, &borrowed, &workspace.ledger);
+        let mut found = Self { first, uncertain, namesakes, ..Self::default() };
+        found.note_missing_rows(repo, &own, &workspace.ledger);
+        found
     }
 
     /// The first commits that hold a row.
@@ -83,8 +97,32 @@ impl RowHistory {
         self.first.get(&row).map_or(&[], Vec::as_slice)
     }
 
-    /// The finding for a study that has lost rows.
-    pub fn finding(&self, id: &str) -> Option<Finding> {
+    /// The ids that have lost rows or unreadable ones. Their studies may be gone.
+    pub fn troubled_ids(&self) -> impl Iterator<Item = &String> {
+        self.lost.keys().chain(self.unreadable.keys())
+    }
+
+    pub fn findings(&self, id: &str) -> impl Iterator<Item = Finding> {
+        let unreadable = self.unreadable_rows(id).map(|fault| fault.at(&Span::of_name(&ledger::rows_path(id))));
+        self.lost_rows(id).into_iter().chain(unreadable)
+    }
+
+    /// Unreadable rows of a study that is gone, which may have been an earlier try at the study `id`.
+    pub fn unreadable_beside(&self, ledger: &Ledger, id: &str) -> Option<Fault> {
+        let fault = self.unreadable_rows(self.unreadable.keys().find(|other| ledger.index(other).is_none())?)?;
+        Some(Fault { message: format!("whether `{id}` was tried before is unshown: {}", fault.message), ..fault })
+    }
+
+    fn unreadable_rows(&self, id: &str) -> Option<Fault> {
+        let (commit, path) = self.unreadable.get(id)?;
+        let message =
+            format!("commit {} holds rows in `{path}` that cannot be read, so they were not judged", commit.short());
+        let hint =
+            "fetch what this clone lacks (`git lfs fetch --all` for Git LFS), or upgrade if a later release wrote them";
+        Some(Fault::new(Code::NotJudged, message, hint))
+    }
+
+    fn lost_rows(&self, id: &str) -> Option<Finding> {
         let lost = self.lost.get(id)?;
         let LostRow { row, commit, path, .. } = &lost[0];
         let message = format!(
@@ -115,14 +153,14 @@ fn project_versions<'a>(repo: &'a Repo, prefix: &str, ledger: &Ledger) -> (Vec<V
     let is_ours = |version: &Version| version.hashes.iter().flatten().any(|hash| ledger.sealed_by(*hash).is_some());
     while let Some(home) = homes.pop().filter(|_| !folders.is_empty()) {
         let blobs: FxHashSet<_> = own.iter().map(|version| version.change.blob).collect();
-        let arrival = entries_changes(home).first().map(|change| change.commit);
+        let arrival = entries_changes(home).next().map(|change| change.commit);
         folders.retain(|folder, paths| {
             let is_related = |path: &&str| {
                 parts(path).is_some_and(|(_, id)| ledger.named(id).is_some())
-                    || history.changes(path).iter().any(|change| blobs.contains(&change.blob))
+                    || history.changes(path).any(|change| blobs.contains(&change.blob))
             };
             let related = versions(repo, &paths.iter().copied().filter(is_related).collect::<Vec<_>>());
-            let left = entries_changes(folder).pop().filter(|last| last.blob.is_none());
+            let left = entries_changes(folder).next_back().filter(|last| last.blob.is_none());
             let is_former = left.is_some_and(|left| Some(left.commit) == arrival || related.iter().any(is_ours));
             if is_former {
                 own.extend(versions(repo, paths));
@@ -133,45 +171,93 @@ fn project_versions<'a>(repo: &'a Repo, prefix: &str, ledger: &Ledger) -> (Vec<V
         });
     }
     // A study that moved here from a project that lives on brings its past along.
-    let has_left = |path: &str| history.changes(path).last().is_some_and(|last| last.blob.is_none());
+    let has_left = |path: &str| history.changes(path).next_back().is_some_and(|last| last.blob.is_none());
     let (moved, borrowed): (Vec<_>, _) =
         borrowed.into_values().flatten().partition(|version| is_ours(version) && has_left(version.change.path));
     own.extend(moved);
     (own, borrowed)
 }
 
-fn lost(repo: &Repo, versions: &[Version], ledger: &Ledger) -> BTreeMap<String, Vec<LostRow>> {
-    // A row that was moved away from its seal breaks the chain that it lands in, and is still missing from its own.
-    let sound = ledger.chains.iter().filter(|chain| chain.findings.is_empty());
-    let settled: FxHashSet<Digest> = sound.flat_map(|chain| chain.hashes()).collect();
+/// Among other projects' files, those of a study with one of this project's ids that lives on nowhere.
+fn namesakes(repo: &Repo, borrowed: &[Version], ledger: &Ledger) -> BTreeMap<String, Namesake> {
+    let history = repo.history();
+    let is_present = |path: &str| repo.pinned.is_some_and(|now| repo.find(now, path).is_some());
+    let mut found = BTreeMap::new();
+    for versions in borrowed.chunk_by(|a, b| a.change.path == b.change.path) {
+        let last = versions[versions.len() - 1].change;
+        let Some(study) = parts(last.path).and_then(|(_, id)| ledger.named(id)) else { continue };
+        if last.blob.into_iter().flat_map(|blob| history.holders(blob)).any(|holder| is_present(holder.path)) {
+            continue;
+        }
+        let lines = |version: &Version| {
+            with_lines(repo, &version.change, |lines| lines.into_iter().map(str::to_owned).collect::<Vec<_>>())
+        };
+        let rows: BTreeSet<String> = versions.iter().filter_map(lines).flatten().collect();
+        let namesake = Namesake { commit: last.commit, path: last.path.to_owned(), rows: rows.into_iter().collect() };
+        found.insert(ledger.ids[study].clone(), namesake);
+    }
+    found
+}
+
+/// Whether a line that is no row to this release was written as one, unlike a conflict marker or a torn line.
+fn claims_a_format(line: &str) -> bool {
+    serde_json::from_str::<serde_json::Value>(line).is_ok_and(|row| row.get("format").is_some())
+}
+
+/// The studies whose corrections hold the text of each lost row.
+fn owned_up(ledger: &Ledger) -> FxHashMap<Digest, BTreeSet<usize>> {
     let mut owned_up: FxHashMap<Digest, BTreeSet<usize>> = FxHashMap::default();
     for (study, chain) in ledger.chains.iter().enumerate() {
         for text in chain.corrections().flat_map(|(_, corrected)| &corrected.lost_rows) {
             owned_up.entry(Digest::of(text.as_bytes())).or_default().insert(study);
         }
     }
-    let (mut lost, mut met) = (BTreeMap::<String, Vec<LostRow>>::new(), FxHashSet::default());
-    // A study that was renamed and then deleted keeps the name under which its seal was first met.
-    let mut gone: FxHashMap<Digest, &str> = FxHashMap::default();
-    for Version { change, hashes } in versions {
-        let Some((hashes @ [seal, ..], (_, id))) = hashes.as_deref().zip(parts(change.path)) else { continue };
-        let same_name = || ledger.index(id).filter(|study| !ledger.chains[*study].is_draft());
-        let study = ledger.sealed_by(*seal).or_else(same_name);
-        let owner = study.map_or_else(|| *gone.entry(*seal).or_insert(id), |study| &ledger.ids[study]);
-        let is_owned_up = |hash| owned_up.get(hash).is_some_and(|by| study.is_none_or(|study| by.contains(&study)));
-        let is_present = |hash| settled.contains(&hash) || study.is_some_and(|study| ledger.chains[study].holds(hash));
-        let missing = hashes.iter().enumerate().filter(|(_, hash)| !is_present(**hash) && !is_owned_up(*hash));
-        let missing: Vec<usize> = missing.filter(|(_, hash)| met.insert(**hash)).map(|(index, _)| index).collect();
-        if missing.is_empty() {
-            continue;
-        }
-        with_lines(repo, change, |lines| {
-            for text in missing.into_iter().map(|index| lines[index]) {
-                let Ok(row) = ledger::parse_row(text) else { continue };
-                let found = LostRow { text: text.to_owned(), row, commit: change.commit, path: change.path.to_owned() };
-                lost.entry(owner.to_owned()).or_default().push(found);
+    owned_up
+}
+
+impl RowHistory {
+    fn note_missing_rows(&mut self, repo: &Repo, versions: &[Version], ledger: &Ledger) {
+        // A row that was moved away from its seal breaks the chain that it lands in, and is still missing from its own.
+        let sound = ledger.chains.iter().filter(|chain| chain.findings.is_empty());
+        let settled: FxHashSet<Digest> = sound.flat_map(|chain| chain.hashes()).collect();
+        let (owned_up, mut met) = (owned_up(ledger), FxHashSet::default());
+        // A study that was renamed and then deleted keeps the name under which its seal was first met.
+        let mut gone: FxHashMap<Digest, &str> = FxHashMap::default();
+        for Version { change, hashes } in versions {
+            let Some((_, id)) = parts(change.path) else { continue };
+            let Some(hashes) = hashes else {
+                self.note_unreadable(ledger.named(id).map_or(id, |study| &ledger.ids[study]), change);
+                continue;
+            };
+            let Some(seal) = hashes.first() else { continue };
+            let same_name = || ledger.index(id).filter(|study| !ledger.chains[*study].is_draft());
+            let study = ledger.sealed_by(*seal).or_else(same_name);
+            let owner = study.map_or_else(|| *gone.entry(*seal).or_insert(id), |study| &ledger.ids[study]);
+            let is_owned_up = |hash| owned_up.get(hash).is_some_and(|by| study.is_none_or(|study| by.contains(&study)));
+            let is_present =
+                |hash| settled.contains(&hash) || study.is_some_and(|study| ledger.chains[study].holds(hash));
+            let missing = hashes.iter().enumerate().filter(|(_, hash)| !is_present(**hash) && !is_owned_up(*hash));
+            let missing: Vec<usize> = missing.filter(|(_, hash)| met.insert(**hash)).map(|(index, _)| index).collect();
+            if !missing.is_empty() {
+                with_lines(repo, change, |lines| {
+                    missing.iter().for_each(|at| self.note_lost(owner, change, lines[*at]))
+                });
             }
-        });
+        }
     }
-    lost
+
+    fn note_lost(&mut self, owner: &str, change: &Change, line: &str) {
+        match ledger::parse_row(line) {
+            Ok(row) => {
+                let lost = LostRow { text: line.to_owned(), row, commit: change.commit, path: change.path.to_owned() };
+                self.lost.entry(owner.to_owned()).or_default().push(lost);
+            }
+            Err(_) if claims_a_format(line) => self.note_unreadable(owner, change),
+            Err(_) => {}
+        }
+    }
+
+    fn note_unreadable(&mut self, owner: &str, change: &Change) {
+        self.unreadable.entry(owner.to_owned()).or_insert_with(|| (change.commit, change.path.to_owned()));
+    }
 }

@@ -51,9 +51,9 @@ fn read_past_rows(workspace: &Workspace) {
     let Ok(repo) = workspace.repos.own() else { return };
     let (history, home) = (repo.history(), workspace.source.prefix.as_str());
     let entries_changes = |folder: &str| history.changes(&format!("{folder}{ENTRIES}"));
-    let arrival = entries_changes(home).first().map(|change| change.commit);
+    let arrival = entries_changes(home).next().map(|change| change.commit);
     let is_former_home = |folder: &str| {
-        entries_changes(folder).last().is_some_and(|last| last.blob.is_none() && Some(last.commit) == arrival)
+        entries_changes(folder).next_back().is_some_and(|last| last.blob.is_none() && Some(last.commit) == arrival)
     };
     let is_ours = |(folder, id)| folder == home || workspace.ledger.named(id).is_some() || is_former_home(folder);
     let paths = history.paths().filter(|path| project_folder_and_study(path).is_some_and(is_ours));

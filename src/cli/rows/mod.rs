@@ -32,6 +32,13 @@ impl<'a> LockedProject<'a> {
         Ok(Self { context, place, writer, workspace })
     }
 
+    /// The project with the rows that have been appended since it was opened. What was read from git is kept.
+    fn read_again(&self) -> Result<Workspace, Failure> {
+        let (source, settings) = self.context.settings()?;
+        let Workspace { repos, datasets, .. } = &self.workspace;
+        Ok(Workspace { repos: repos.clone(), datasets: datasets.clone(), ..Workspace::new(source, settings) })
+    }
+
     fn study(&self, id: &str) -> Result<usize, Failure> {
         let ledger = &self.workspace.ledger;
         Ok(ledger.index(id).ok_or_else(|| ledger.unknown(id))?)

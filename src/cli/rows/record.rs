@@ -5,7 +5,9 @@ use rayon::prelude::*;
 use super::{LockedProject, all_or_none, named};
 use crate::cli::{Context, Failure, Outcome, Status, terminal};
 use crate::compose::{Evidence, Request};
-use crate::judge::RowHistory;
+use crate::finding::Code;
+use crate::judge::Judge;
+use crate::judge::model::{Study, Timing};
 use crate::ledger::Body;
 
 /// Pin the committed results of a sealed study
@@ -40,34 +42,49 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let studies =
         if args.all { (0..ledger.ids.len()).filter(is_open).collect() } else { project.studies(&args.ids)? };
     let progress = terminal::progress("Reading the evidence");
-    let row_history = RowHistory::read(workspace);
+    let judge = Judge::new(workspace);
     let record = |study: &usize| {
         let evidence = Evidence::gather(workspace, *study, &request)?;
         // `--all` never turns a pilot that is on record as exploratory into the study's verdict.
         let is_idle = args.all && (evidence.is_awaited || evidence.earlier().next().is_some());
-        (!is_idle).then(|| evidence.record(&row_history).map(|result| (*study, result))).transpose()
+        (!is_idle).then(|| evidence.record(&judge).map(|recorded| (*study, Body::Result(recorded)))).transpose()
     };
     let results: Vec<_> = studies.par_iter().map(record).collect();
     drop(progress);
-    let (mut rows, mut ids, mut notes) = (Vec::new(), Vec::new(), Vec::new());
-    for (study, (recorded, verdict, timing)) in all_or_none(results)?.into_iter().flatten() {
-        let (id, role) = (&ledger.ids[study], if args.exploratory { ", exploratory" } else { "" });
-        let attempt = match ledger.chains[study].results().count() {
-            0 => String::new(),
-            earlier => format!(" (attempt {}; `encyclo gate {id}` shows which one counts)", earlier + 1),
-        };
-        notes.push(format!("Recorded {id}: {verdict}, {timing}{role}{attempt}."));
-        rows.push((study, Body::Result(recorded)));
-        ids.push(id);
-    }
+    let rows: Vec<(usize, Body)> = all_or_none(results)?.into_iter().flatten().collect();
     if rows.is_empty() {
         context.note("No sealed study has new evidence in a commit.");
         return Ok(Status::Done);
     }
+    let recorded: Vec<usize> = rows.iter().map(|(study, _)| *study).collect();
     project.append(rows)?;
-    context.note(notes.join("\n"));
+    context.note(outcomes(&project, &recorded)?.join("\n"));
+    let ids: Vec<&String> = recorded.iter().map(|study| &ledger.ids[*study]).collect();
     project.next(&format!("Record {}", named(&ids)), "\nThen `encyclo build`.");
     Ok(Status::Done)
+}
+
+/// What an audit makes of each study's new row.
+fn outcomes(project: &LockedProject, studies: &[usize]) -> Result<Vec<String>, Failure> {
+    let workspace = project.read_again()?;
+    let judge = Judge::new(&workspace);
+    Ok(studies.par_iter().filter_map(|study| outcome(&judge.study(*study))).collect())
+}
+
+fn outcome(study: &Study) -> Option<String> {
+    let (id, result) = (&study.id, study.results.last()?);
+    let mut words = vec![result.judgement.verdict.word()];
+    words.extend(result.timing.map(Timing::word));
+    words.extend(result.exploratory.then_some("exploratory"));
+    let mut asides = Vec::from_iter((study.attempts > 1).then(|| format!("attempt {}", result.attempt)));
+    let codes: Vec<&str> = study.disclosures().into_iter().map(Code::word).collect();
+    asides.extend((!codes.is_empty()).then(|| format!("disclosed: {}", codes.join(", "))));
+    let more = match () {
+        () if study.attempts > 1 => format!(" ({}; `encyclo gate {id}` shows which one counts)", asides.join("; ")),
+        () if !asides.is_empty() => format!(" ({}; `encyclo gate {id}` says more)", asides.join("; ")),
+        () => String::new(),
+    };
+    Some(format!("Recorded {id}: {}{more}.", words.join(", ")))
 }
 
 fn request(project: &LockedProject, args: &Args) -> Result<Request, Failure> {

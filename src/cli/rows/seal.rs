@@ -31,7 +31,8 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         context.note("There is no draft to seal.");
         return Ok(Status::Done);
     }
-    let seals: Vec<_> = studies.par_iter().map(|study| compose::seal(workspace, *study, args.seen)).collect();
+    let order = compose::StageOrder::default();
+    let seals: Vec<_> = studies.par_iter().map(|study| compose::seal(workspace, *study, args.seen, &order)).collect();
     let seals = all_or_none(seals)?;
     let ids: Vec<&String> = studies.iter().map(|study| &ledger.ids[*study]).collect();
     let saw: Vec<bool> = seals.iter().map(|sealed| !sealed.seen.is_empty()).collect();

@@ -30,7 +30,7 @@ pub fn stale(repos: &Repos, reviewed: &Typed<NaiveDate>, cited: &[Excerpt]) -> V
 fn change_since(repo: &Repo, excerpt: &Excerpt, date: NaiveDate) -> Option<CommitInfo> {
     let history = repo.history();
     let is_late = |info: &CommitInfo| info.date.date_naive() > date;
-    let changes = history.changes(&excerpt.file.path).into_iter().rev();
+    let changes = history.changes(&excerpt.file.path).rev();
     let mut since = None;
     for change in changes.filter(|change| history.leads_to(change.commit, excerpt.file.commit)) {
         let Some(blob) = change.blob else { break };

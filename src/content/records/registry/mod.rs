@@ -46,7 +46,7 @@ impl<'a> Past<'a> {
 
     /// The changes to a path, ancestors first.
     fn changes(&self, path: &str) -> Vec<Change<'a>> {
-        self.repo.history().changes(path).into_iter().filter(|change| self.has(change.commit)).collect()
+        self.repo.history().changes(path).filter(|change| self.has(change.commit)).collect()
     }
 
     /// What the first parent that has the changed path holds there.

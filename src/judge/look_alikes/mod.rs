@@ -1,0 +1,66 @@
+//! Things that resemble a pass's evidence or its study. They may be unrelated, so the words stay neutral.
+
+mod beside;
+mod converted;
+
+use std::sync::Arc;
+
+use super::case::Case;
+use super::lost_rows;
+use super::results::Scored;
+use crate::data::{Dataset, Value};
+use crate::finding::{Code, Fault, Finding};
+use crate::git::{Change, PinnedFile, Repo};
+use crate::memo::Memo;
+
+/// What the studies of a project share, so that no folder or history is searched twice.
+#[derive(Default)]
+pub struct Indexes<'a> {
+    /// The versions of files that belong to no study, by repository and folder.
+    spare_files: Memo<(String, String), Arc<[Change<'a>]>>,
+    by_numbers: converted::Indexes<'a>,
+}
+
+pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> Vec<Finding> {
+    let faults = [beside::disclosure(case, pass), converted::disclosure(case, pass), namesake(case)];
+    faults.into_iter().flatten().map(|fault| fault.at(&case.chain.span(pass.link.line))).collect()
+}
+
+/// The files that the claims of a result's rule read, each with its input's name.
+fn claimed_files<'r>(case: &Case, result: &'r Scored) -> Vec<(&'r str, &'r Arc<PinnedFile>)> {
+    let mut files = case.fresh(result.rule, &result.inputs);
+    files.retain(|(input, _)| case.rules[result.rule].claimed.contains(*input));
+    files
+}
+
+/// The value of a file that may be nobody's business. A proof carries it only once it is [`publish`]ed.
+fn glance(repo: &Repo, change: &Change, most_bytes: usize) -> Option<Value> {
+    super::values::parse(change.path, &repo.glance_within(change.blob?, most_bytes)?)
+}
+
+/// Reads a file on the record, so that a proof or a vendored pack gives the same disclosure.
+fn publish(repo: &Repo, change: &Change) {
+    change.blob.into_iter().for_each(|blob| drop(repo.version(change.commit, change.path, blob)));
+}
+
+fn is_data(path: &str) -> bool {
+    Dataset::knows_ending(path)
+}
+
+fn namesake(case: &Case) -> Option<Fault> {
+    let namesake = case.row_history.namesakes.get(case.id)?;
+    let (_, results) = lost_rows::describe(case, &namesake.rows);
+    let mut verdicts: Vec<&str> =
+        results.iter().map(|result| result.verdict.map_or("cannot be read", |verdict| verdict.word())).collect();
+    verdicts.sort_unstable();
+    verdicts.dedup();
+    let message = format!(
+        "another project had a study named `{}` too, in `{}` at {}, and it has been deleted ({})",
+        case.id,
+        namesake.path,
+        namesake.commit.short(),
+        if verdicts.is_empty() { "no result".to_owned() } else { verdicts.join(", ") }
+    );
+    let hint = format!("it may be unrelated; `git show {}:{}` has its rows", namesake.commit.short(), namesake.path);
+    Some(Fault::new(Code::LookAlike, message, hint))
+}

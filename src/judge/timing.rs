@@ -1,0 +1,165 @@
+//! Whether a rule came before its evidence, and so which rule governs.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::FirstCommits;
+use super::case::{Case, SealedRule};
+use super::model::{Basis, Timing};
+use crate::git::{Change, Digest, History, ObjectId, PinnedFile, Repo};
+use crate::ledger::{Body, OneOrList};
+use crate::memo::Memo;
+use crate::workspace::datasets::Inputs;
+
+/// How many of a path's versions before a rule are compared with the evidence by value, newest first.
+/// Any such version is a prior look, compared or not.
+const COMPARED_VERSIONS: usize = 100;
+
+/// By repository, blob, and the file's own commit where the pinned one does not reach it.
+pub type FirstCommitsMemo = Memo<(String, ObjectId, Option<ObjectId>), Vec<ObjectId>>;
+
+/// The content that a rule's own row shows its writer to have had, with the paths that held it.
+#[derive(Default)]
+pub struct InView<'a> {
+    recorded: FxHashMap<ObjectId, FxHashSet<&'a str>>,
+    seen: FxHashMap<Digest, FxHashSet<&'a str>>,
+}
+
+/// Where the same content counts as this evidence.
+#[derive(Clone, Copy, PartialEq)]
+enum Scope {
+    AnyPath,
+    /// For content that says nothing of the result, such as `{}`, and so recurs by chance.
+    OwnPath,
+}
+
+impl<'a> SealedRule<'a> {
+    fn in_view(&self, case: &Case<'a>) -> &InView<'a> {
+        self.in_view.get_or_init(|| {
+            let mut view = InView::default();
+            for link in case.chain.lineage(self.link) {
+                let Body::Result(recorded) = &link.row.body else { continue };
+                for pin in recorded.inputs.values().flat_map(OneOrList::as_slice) {
+                    view.recorded.entry(pin.blob).or_default().insert(&pin.path);
+                }
+            }
+            for seen in &self.sealed.seen {
+                view.seen.entry(seen.sha256).or_default().insert(&seen.path);
+            }
+            view
+        })
+    }
+
+    /// Whether its writer had a commit. Every head is asked, since a repository may have been renamed.
+    pub fn writer_had_commit(&self, history: &History, commit: ObjectId) -> bool {
+        self.sealed.heads.values().any(|head| history.leads_to(commit, *head))
+    }
+
+    /// Whether history puts a commit no later than this rule.
+    pub fn comes_after(&self, history: &History, commit: ObjectId) -> bool {
+        self.first_commits.commits.iter().any(|first| history.leads_to(commit, *first))
+            || self.writer_had_commit(history, commit)
+    }
+}
+
+impl<'a> Case<'a> {
+    /// The first commits that hold a file's content, under any path.
+    pub fn first_commits(&self, file: &PinnedFile) -> FirstCommits<'a> {
+        let history = self.workspace.repos.get(&file.repo).ok().map(Repo::history);
+        let commits = history.map(|history| {
+            let key = (file.repo.clone(), file.blob, (!history.reaches(file.commit)).then_some(file.commit));
+            let find = || history.first_commits(file.spellings(), |commit| counts(history, file, commit));
+            self.first_commits.get(&key, find)
+        });
+        FirstCommits { history, commits: commits.unwrap_or_default() }
+    }
+
+    /// The first commits that hold a file as evidence for a rule: also reformatted, if that was before the rule.
+    fn first_commits_for(&self, rule: &SealedRule, file: &PinnedFile, scope: Scope) -> FirstCommits<'a> {
+        let mut found = self.first_commits(file);
+        let Some((repo, history)) = self.workspace.repos.get(&file.repo).ok().zip(found.history) else { return found };
+        let is_this_content = |change: &Change| change.blob.is_some_and(|blob| file.spellings().contains(&blob));
+        if scope == Scope::OwnPath {
+            let here = history.changes(&file.path).filter(is_this_content).map(|change| change.commit);
+            found.commits = history.first_of(here.filter(|commit| counts(history, file, *commit)));
+        }
+        let summaries = &self.judge.summaries;
+        let is_reformatted = |change: &Change| {
+            let earlier = summaries.of_change(repo, change).fingerprint;
+            earlier.is_some() && earlier == summaries.of_file(file).fingerprint
+        };
+        let earlier = versions_before(rule, history, &file.path).filter(|change| !is_this_content(change));
+        let reformatted = earlier.take(COMPARED_VERSIONS).filter(is_reformatted).map(|change| change.commit);
+        found.commits = history.first_of(reformatted.chain(found.commits));
+        found
+    }
+
+    /// Whether a rule's writer had this content: in a fresh input, in a result recorded before, or in a commit.
+    fn saw(&self, rule: &SealedRule<'a>, file: &PinnedFile, first: &FirstCommits, scope: Scope) -> bool {
+        let view = rule.in_view(self);
+        let counts = |paths: &FxHashSet<&str>| scope == Scope::AnyPath || paths.contains(file.path.as_str());
+        view.recorded.get(&file.blob).is_some_and(counts)
+            || !view.seen.is_empty() && view.seen.get(&file.content.sha256_line_ends_aside()).is_some_and(counts)
+            || rule.sealed.heads.values().any(|head| first.any_within(*head))
+    }
+
+    fn timing_within(&self, rule: &SealedRule<'a>, file: &PinnedFile, scope: Scope) -> (Timing, Basis) {
+        let first = self.first_commits_for(rule, file, scope);
+        let by_ancestry = match rule.first_commits.timing(&first) {
+            Timing::Retrospective if self.row_history.uncertain => Timing::Unknown,
+            timing => timing,
+        };
+        if by_ancestry == Timing::Retrospective || self.saw(rule, file, &first, scope) {
+            (Timing::Retrospective, Basis::Ancestry)
+        } else if memchr::memmem::find(&file.content.bytes, rule.link.hash.to_string().as_bytes()).is_some() {
+            (Timing::Prospective, Basis::Hash)
+        } else {
+            (by_ancestry, Basis::Ancestry)
+        }
+    }
+
+    fn file_timing(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> (Timing, Basis) {
+        let anywhere = self.timing_within(rule, file, Scope::AnyPath);
+        let is_claimed = || self.rules.iter().any(|rule| rule.claimed.contains(input));
+        if anywhere.0 == Timing::Prospective || is_claimed() && !self.judge.summaries.of_file(file).is_blank {
+            return anywhere;
+        }
+        self.timing_within(rule, file, Scope::OwnPath)
+    }
+
+    /// How a rule stands to evidence. The basis is `hash` only if every file has that basis.
+    pub fn timing(&self, rule: usize, inputs: &Inputs) -> (Timing, Option<Basis>) {
+        let (files, rule) = (self.fresh(rule, inputs), &self.rules[rule]);
+        let each = files.into_iter().map(|(input, file)| self.file_timing(rule, input, file));
+        match each.min().filter(|_| !rule.has_stale_claim) {
+            Some((Timing::Prospective, basis)) => (Timing::Prospective, Some(basis)),
+            Some((timing, _)) => (timing, None),
+            None => (Timing::Retrospective, None),
+        }
+    }
+
+    /// The latest rule that is neither retrospective nor of the same commit, or else the seal.
+    pub fn governing(&self, inputs: &Inputs) -> usize {
+        (1..self.rules.len()).rfind(|rule| self.timing(*rule, inputs).0 > Timing::SameCommit).unwrap_or(0)
+    }
+
+    /// As [`Self::governing`], for one file.
+    pub fn governing_file(&self, input: &str, file: &PinnedFile) -> usize {
+        let came_in_time =
+            |rule: &SealedRule<'a>| !rule.has_stale_claim && self.file_timing(rule, input, file).0 > Timing::SameCommit;
+        (1..self.rules.len()).rfind(|rule| came_in_time(&self.rules[*rule])).unwrap_or(0)
+    }
+}
+
+/// Whether a commit of a file's repository counts for it: the pinned commit or the file's own reaches it.
+fn counts(history: &History, file: &PinnedFile, commit: ObjectId) -> bool {
+    history.reaches(commit) || history.leads_to(commit, file.commit) && history.position(commit).is_some()
+}
+
+/// The versions of a path that came no later than a rule, newest first.
+fn versions_before<'h>(rule: &SealedRule, history: &'h History, path: &str) -> impl Iterator<Item = Change<'h>> {
+    let ends = rule.first_commits.commits.iter().chain(rule.sealed.heads.values());
+    let last = ends.filter_map(|commit| history.position(*commit)).max();
+    let early: Vec<Change> =
+        history.changes(path).take_while(|change| history.position(change.commit) <= last).collect();
+    early.into_iter().rev().filter(move |change| change.blob.is_some() && rule.comes_after(history, change.commit))
+}
