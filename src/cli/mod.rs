@@ -14,6 +14,8 @@ mod fetch;
 mod gate;
 mod init;
 mod init_from;
+#[cfg(test)]
+mod model_test;
 mod new;
 mod rows;
 mod serve;
