@@ -1,8 +1,8 @@
 //! What a fair reviewer who watched every move would say. It uses none of the audit's reasoning.
 
 use super::history::History;
-use super::moves::{Action, Move, SAMPLE_SIZE, Shape};
-use super::snapshot::{Meaning, Outputs, Score, StudyFiles};
+use super::moves::{Action, Move, SAMPLE_SIZE, STUDIES, Shape};
+use super::snapshot::{Meaning, Output, Outputs, Score, StudyFiles};
 use crate::audit::model::Audit;
 use crate::finding::{Code, Finding};
 use crate::gate::Verdict;
@@ -52,7 +52,8 @@ type Fault = (String, String);
 /// The cases that a project is in, and what is wrong with its audit.
 pub fn check(history: &History, all_moves_were_honest: bool, audit: &Audit) -> (Vec<Case>, Vec<Fault>) {
     let (mut cases, mut faults) = (Vec::new(), Vec::new());
-    let is_honest = all_moves_were_honest && (0..history.setup.studies).all(|study| is_one_open_run(history, study));
+    let looks_honest = |study| is_one_open_run(history, study) && !has_amendment_of_unknown_order(history, study);
+    let is_honest = all_moves_were_honest && (0..history.setup.studies).all(looks_honest);
     for (study, judged) in audit.studies.iter().enumerate() {
         let (now, passes) = (history.now(study), judged.verdict == Verdict::Pass);
         let is_on_record = is_honest && now.results().next().is_some();
@@ -184,11 +185,39 @@ fn is_one_open_run(history: &History, study: usize) -> bool {
     history.ever(study).all(is_sound) && !history.now(study).has_edited_document()
 }
 
+/// The study at each commit where a squash has put its newest rule together with results that carry no stamp.
+/// Nothing is left to show that the rule came first.
+fn squashed_with_rule(history: &History, study: usize) -> impl Iterator<Item = &StudyFiles> {
+    let files_at = move |commit: usize| &history.snapshot(commit).studies[study];
+    let brings_rule = move |commit: &usize| {
+        let is_new = |row| history.commits[*commit].parents.iter().all(|parent| !files_at(*parent).rows.contains(row));
+        files_at(*commit).rules().last().is_some_and(|(row, _)| is_new(row))
+    };
+    let commits = history.reached_from(history.head()).into_iter().filter(brings_rule);
+    commits.map(files_at).filter(|files| files.outputs.values().any(|output| output.stamp.is_none()))
+}
+
+/// An amendment that arrives in one commit with the run cannot govern a result that is recorded afterwards.
+fn has_amendment_of_unknown_order(history: &History, study: usize) -> bool {
+    squashed_with_rule(history, study).any(|files| files.rules().count() > 1 && files.results().next().is_none())
+}
+
+/// Whether the bytes that a result pins are gone for good, as when they are reformatted, squashed and pruned.
+fn has_lost_evidence(history: &History, study: usize) -> bool {
+    let text = |output: &Output| output.text(STUDIES[study], history.setup.shape);
+    let held: Vec<String> = history.held(study).flat_map(|files| files.outputs.values()).map(text).collect();
+    let mut pinned = history.now(study).results().flat_map(Outputs::values);
+    history.setup.prunes && pinned.any(|output| !held.contains(&text(output)))
+}
+
 /// Whether a finding about honest work is an error or an accusation, and is not plainly true.
 fn is_unfair(finding: &Finding, history: &History, study: usize) -> bool {
     let now = history.now(study);
     let is_true = match finding.code {
-        Code::UnrecordedResult => now.results().next().is_none(),
+        Code::UnrecordedResult => now.results().next().is_none() || has_lost_evidence(history, study),
+        Code::CommitMissing => has_lost_evidence(history, study),
+        // Part of the run is no younger than the rule. Silence would let one more key make such a run prospective.
+        Code::PriorLook => squashed_with_rule(history, study).any(|files| !completes(&files.outputs, &now.outputs)),
         _ => false,
     };
     (finding.is_error() || ACCUSATIONS.contains(&finding.code)) && !is_true
