@@ -226,7 +226,10 @@ impl RowHistory {
         for Version { change, hashes } in versions {
             let Some((_, id)) = parts(change.path) else { continue };
             let Some(hashes) = hashes else {
-                self.note_unreadable(ledger.named(id).map_or(id, |study| &ledger.ids[study]), change);
+                // A partial clone lacks every old version, which is reported once for the repository.
+                if repo.history().is_complete() {
+                    self.note_unreadable(ledger.named(id).map_or(id, |study| &ledger.ids[study]), change);
+                }
                 continue;
             };
             let Some(seal) = hashes.first() else { continue };

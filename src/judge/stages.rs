@@ -158,6 +158,7 @@ fn go_for<'a>(case: &Case<'a>, result: &Scored, id: &str) -> Result<(usize, &'a 
 }
 
 /// The doubt about another study's `go`, unless a later one that is free of doubt has taken its place.
+/// A `go` that knowingly overrides a verdict has lost no grounds, and its own study discloses it.
 fn standing_doubt(case: &Case, stage: usize, go: &Link) -> Option<Doubt> {
     let judge = case.judge;
     let doubts = judge.doubts.get(&stage, || {
@@ -167,5 +168,5 @@ fn standing_doubt(case: &Case, stage: usize, go: &Link) -> Option<Doubt> {
     let doubt = doubts.get(&go.hash)?;
     let (last, decided) = case.workspace.ledger.chains[stage].decisions().next_back()?;
     let is_renewed = decided.decision == Decision::Go && !doubts.contains_key(&last.hash);
-    (doubt.kind == Kind::Overrides || !is_renewed).then(|| doubt.clone())
+    (doubt.kind != Kind::Overrides && !is_renewed).then(|| doubt.clone())
 }

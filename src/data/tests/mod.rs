@@ -1,6 +1,7 @@
 //! Tests of numbers and of each format.
 
 mod json;
+mod likeness;
 mod numbers;
 mod tables;
 

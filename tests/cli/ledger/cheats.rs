@@ -141,7 +141,7 @@ fn a_row_that_claims_a_later_rule_gets_that_rules_timing() {
         rows[2] = row.to_string();
     });
     dir.commit();
-    dir.shows("s", "pass, retrospective", &["not-prospective"]);
+    dir.shows("s", "pass, retrospective", &["not-prospective", "rule-differs"]);
 }
 
 #[test]
@@ -174,7 +174,7 @@ fn stamping_old_evidence_with_the_seals_hash_is_a_prior_look() {
     let hash = dir.write(PLAN, plan(EASY)).run(&["seal", "s"]).stdout;
     dir.commit();
     dir.record("s", &BAD.replace('{', &format!("{{\"seal\": \"{}\", ", hash.trim())));
-    dir.shows("s", "pass, prospective", &["prior-look", "unrecorded-result"]);
+    dir.shows("s", "pass, prospective", &["prior-look"]);
 }
 
 #[test]

@@ -10,11 +10,15 @@ mod graphs;
 mod hollow;
 mod honest;
 mod limits;
+mod look_alikes;
 mod proof;
 mod proof_1;
 mod proof_caveats;
 mod refusals;
 mod repositories;
+mod stages;
+mod states;
+mod unreadable;
 mod update;
 
 use crate::harness::{Dir, GAIN, codes, plan, plan_with, with_id};
@@ -51,6 +55,21 @@ impl Dir {
         let study = with_id(&report["studies"], id);
         let words: Vec<&str> = [&study["verdict"], &study["timing"]].iter().filter_map(|word| word.as_str()).collect();
         assert_eq!((words.join(", ").as_str(), &codes(&report)[..]), (standing, findings), "{:#}", report["findings"]);
+    }
+
+    /// The messages of the project's findings with one code.
+    fn messages(&self, code: &str) -> String {
+        let report = self.report();
+        let findings = report["findings"].as_array().unwrap().iter().filter(|finding| finding["code"] == code);
+        findings.map(|finding| finding["message"].as_str().unwrap()).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Runs the program and commits what it wrote.
+    #[track_caller]
+    fn commit_after(&self, args: &[&str]) -> &Self {
+        self.run(args);
+        self.commit();
+        self
     }
 
     /// Edits the plan of `s` and amends it, without a commit. Gives the row's hash.

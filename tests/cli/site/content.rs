@@ -128,7 +128,7 @@ fn a_verdict_names_its_attempt_wherever_it_is_shown() {
         Page::of(&project, path).shows("pass, with disclosures attempt 2 of 3");
     }
     Page::of(&project, "study/s.svg").shows("pass, attempt 2 of 3");
-    Page::of(&project, "study/s.html").part("verdict").shows("earlier-attempt");
+    Page::of(&project, "study/s.html").part("verdict").shows("later-failure");
 }
 
 #[test]
