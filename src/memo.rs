@@ -26,6 +26,11 @@ impl<K: Hash + Eq, V: Clone> Memo<K, V> {
         value
     }
 
+    /// The value, if it has been made.
+    pub fn peek(&self, key: &K) -> Option<V> {
+        self.0.read().expect("no thread panicked").get(key).cloned()
+    }
+
     /// A failure is not remembered.
     pub fn try_get<Q, E>(&self, key: &Q, make: impl FnOnce() -> Result<V, E>) -> Result<V, E>
     where

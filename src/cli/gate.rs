@@ -6,9 +6,10 @@ use super::checks::Deny;
 use super::{Context, Outcome, Status, terminal};
 use crate::audit::model::{State, Study, StudyResult};
 use crate::audit::{self, Qualifiers, report_of_study, wording_before_amendment};
-use crate::finding::{self, Finding, Severity};
+use crate::finding::{self, Code, Finding, Severity};
 use crate::gate::{Clause, Subject, Verdict, Working};
 use crate::git::cited_path;
+use crate::project::Lock;
 use crate::project::plan::Role;
 use crate::workspace::Workspace;
 
@@ -36,9 +37,8 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     drop(progress);
     let mut findings = study.findings.clone();
     findings.extend(workspace.history_findings());
-    findings.extend(
-        workspace.findings.iter().filter(|finding| finding.at.file.name == crate::project::Lock::FILE).cloned(),
-    );
+    let is_about_pins = |finding: &&Finding| finding.at.file.name == Lock::FILE || finding.code == Code::PinBehind;
+    findings.extend(workspace.findings.iter().filter(is_about_pins).cloned());
     finding::sort(&mut findings);
     let has_errors = findings.iter().any(Finding::is_error);
     context.print(if args.json { report_of_study(&study) } else { describe(&study, has_errors).join("\n") })?;

@@ -90,12 +90,13 @@ impl Value {
         }
     }
 
-    /// Marks that two values share if they hold the same numbers. One goes by the numbers and their keys.
+    /// Marks that two values share if they hold the same numbers. One goes by the numbers and their keys,
+    /// unless there is just one whole number.
     /// The other ignores keys, and is given only to numbers that are unlikely to recur by chance.
     pub fn number_marks(&self) -> Vec<u64> {
         let mut sums = NumberSums::default();
         self.add_numbers("", &mut sums);
-        let marks = [(sums.count > 0, sums.with_keys), (sums.fractions > 1, sums.without_keys)];
+        let marks = [(sums.count > 1 || sums.fractions > 0, sums.with_keys), (sums.fractions > 1, sums.without_keys)];
         marks.into_iter().filter_map(|(is_telling, mark)| is_telling.then_some(mark)).collect()
     }
 

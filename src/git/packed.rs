@@ -24,6 +24,9 @@ pub struct Notes {
     /// Objects that the build looked for and the repository lacked.
     pub absent: BTreeSet<ObjectId>,
     pub too_large: BTreeSet<ObjectId>,
+    /// Files beside the evidence that the build looked at. It carries only those that it disclosed.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub looked_over: BTreeSet<ObjectId>,
     /// It was a partial clone that lacked some files' content.
     pub partial: bool,
 }

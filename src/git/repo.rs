@@ -262,14 +262,28 @@ impl Repo {
 
     /// A blob that may be nobody's business: no proof or vendored pack carries it for having been read here.
     pub fn glance(&self, blob: ObjectId) -> Option<Vec<u8>> {
-        self.store.glance(blob, FILE_LIMIT)
+        self.store.glance(blob, FILE_LIMIT).ok()
     }
 
     /// As [`Self::glance`], through a Git LFS pointer, and only up to a size.
-    pub fn glance_within(&self, blob: ObjectId, most_bytes: usize) -> Option<Vec<u8>> {
+    pub fn glance_within(&self, blob: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
         let bytes = self.store.glance(blob, most_bytes)?;
-        let Some(pointer) = Pointer::parse(&bytes) else { return Some(bytes) };
-        (pointer.size <= most_bytes as u64).then(|| self.large_file(&pointer)).flatten()
+        match Pointer::parse(&bytes) {
+            Some(pointer) if pointer.size > most_bytes as u64 => Err(Unread::TooLarge),
+            Some(pointer) => self.large_file(&pointer).ok_or(Unread::Missing),
+            None => Ok(bytes),
+        }
+    }
+
+    /// As [`Self::glance_within`], for a search that must tell what it missed. `Ok(None)` is a file that is too large,
+    /// or one that the makers of a pack looked over and left out.
+    pub fn look_over(&self, blob: ObjectId, most_bytes: usize) -> Result<Option<Vec<u8>>, Unread> {
+        let read = self.glance_within(blob, most_bytes);
+        if read == Err(Unread::Missing) && !self.kept().is_some_and(|kept| kept.notes.looked_over.contains(&blob)) {
+            return Err(Unread::Missing);
+        }
+        self.store.note(|log| _ = log.notes.looked_over.insert(blob));
+        Ok(read.ok())
     }
 
     fn content(&self, blob: ObjectId, path: &str) -> Result<Arc<Content>, Fault> {

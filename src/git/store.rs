@@ -125,8 +125,10 @@ impl Store {
     }
 
     /// A blob's bytes, which the log does not note.
-    pub fn glance(&self, id: ObjectId, most_bytes: usize) -> Option<Vec<u8>> {
-        self.sources().find_map(|objects| objects.read(id, ObjectType::Blob, most_bytes, &mut <[u8]>::to_vec).ok())
+    pub fn glance(&self, id: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
+        let mut attempts =
+            self.sources().map(|objects| objects.read(id, ObjectType::Blob, most_bytes, &mut <[u8]>::to_vec));
+        attempts.find(|read| *read != Err(Unread::Missing)).unwrap_or(Err(Unread::Missing))
     }
 
     /// Adds to the log, if one is being kept.

@@ -107,9 +107,12 @@ pub fn of_amendments(case: &Case, results: &[Scored]) -> Vec<Finding> {
         let is_missed = |result: &&Scored| {
             !result.shown.exploratory && result.governing < amendment && !came_in_time(case, amendment, result)
         };
-        let (rule, row) = (&case.rules[amendment], results.iter().find(is_missed)?.link.line);
+        let (rule, result) = (&case.rules[amendment], results.iter().find(is_missed)?);
+        let row = result.link.line;
         let what = if rule.has_stale_claim {
             "has a claim that reads only what was known beforehand, so it does not"
+        } else if case.timing(amendment, &result.inputs).0 == Timing::SameCommit {
+            "first appears in one commit with the evidence, so it does not"
         } else {
             "came too late to"
         };

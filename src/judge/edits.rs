@@ -144,7 +144,11 @@ impl<'c, 'a> Runs<'c, 'a> {
         let paths: BTreeSet<&str> = here().map(|file| file.path.as_str()).collect();
         let pins: BTreeSet<_> = here().map(|file| (history.position(file.commit), file.commit)).collect();
         let led_to_a_result = |change: &Change| pins.iter().rev().any(|(_, pin)| history.leads_to(change.commit, *pin));
-        let mut changes = paths.into_iter().flat_map(|path| history.changes(path)).filter(led_to_a_result);
+        // A file may have been written under another name, and moved into place.
+        let blobs: BTreeSet<ObjectId> = here().map(|file| file.blob).collect();
+        let copies = blobs.into_iter().flat_map(|blob| history.holders(blob));
+        let mut changes =
+            paths.into_iter().flat_map(|path| history.changes(path)).chain(copies).filter(led_to_a_result);
         let mut unedited = FxHashSet::default();
         changes.find_map(|change| {
             let around = std::iter::once(change.commit).chain(history.parents(change.commit));

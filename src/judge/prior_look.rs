@@ -8,8 +8,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::FirstCommits;
 use super::case::Case;
 use super::documents::Frozen;
+use super::model::Timing;
 use super::results::Scored;
-use super::values;
+use super::values::{self, Summary};
 use crate::finding::{Code, Finding};
 use crate::git::{Change, Citation, Digest, Repo, cited_path};
 use crate::ledger::Seen;
@@ -74,9 +75,18 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
         let planned = case.rules[..=result.governing].iter().flat_map(|rule| rule.sealed.plan.fresh_inputs());
         let used = files.iter().map(|(_, file)| Citation::of(&file.repo, &file.path));
         let places: BTreeSet<Citation> = planned.map(|(_, citation)| citation.clone()).chain(used).collect();
+        let summaries = &case.judge.summaries;
+        // A squash can put the evidence, in another spelling, into the rule's own commit. That shows no look at it.
+        let is_squashed_with_rule = |summary: Summary| {
+            result.shown.timing != Some(Timing::Retrospective)
+                && summary.fingerprint.is_some()
+                && files.iter().any(|(_, file)| summaries.of_file(file).fingerprint == summary.fingerprint)
+        };
         let is_another_run = |earlier: &&Earlier| {
+            let summary = || summaries.of_change(earlier.repo, &earlier.change);
             earlier.change.blob.is_some_and(|blob| !recorded.contains(&blob))
-                && !case.judge.summaries.of_change(earlier.repo, &earlier.change).is_blank
+                && !summary().is_blank
+                && !is_squashed_with_rule(summary())
         };
         places.into_iter().find_map(|place| {
             let versions = self.earlier(result.governing, place);

@@ -147,6 +147,18 @@ fn go_for<'a>(case: &Case<'a>, result: &Scored, id: &str) -> Result<(usize, &'a 
     if let Some((no_go, _)) = last_before.filter(|(_, decided)| decided.decision == Decision::NoGo) {
         return Err(format!("after the `no-go` in row {} of `{id}` was committed", no_go.line));
     }
+    let mut earlier = ledger.chains[stage].decisions().filter(|(link, _)| link.line < go.line);
+    if let Some((no_go, _)) = earlier.next_back().filter(|(_, decided)| decided.decision == Decision::NoGo) {
+        let (stopped, resumed) = (judge.first_commits_of(no_go), judge.first_commits_of(go));
+        let mut evidence =
+            case.fresh(result.rule, &result.inputs).into_iter().map(|(_, file)| case.first_commits(file));
+        if evidence.any(|made| stopped.any_before(&made) && made.any_before(&resumed)) {
+            return Err(format!(
+                "on evidence that was committed while the `no-go` in row {} of `{id}` stood",
+                no_go.line
+            ));
+        }
+    }
     let (rule, seal_of) = (case.rules[result.governing].link, |study: usize| &ledger.chains[study].links[0]);
     let meant = judge.owners().bearers(id).find(|other| *other != stage && came_before(seal_of(*other), rule));
     match meant.filter(|_| came_before(rule, seal_of(stage))) {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{claimed_files, glance, is_data, publish};
+use super::{claimed_files, is_data, publish};
 use crate::data::Value;
 use crate::finding::{Code, Fault};
 use crate::gate::Verdict;
@@ -12,9 +12,9 @@ use crate::judge::case::Case;
 use crate::judge::results::Scored;
 use crate::judge::values;
 use crate::ledger::OneOrList;
-use crate::text::listed;
+use crate::text::{counted, listed};
 
-/// The most versions of neighbouring files that are looked at for one study, newest first.
+/// The most versions of neighbouring files that are judged for one study, newest first.
 const VERSION_LIMIT: usize = 1000;
 /// The most steps that judging them may take.
 const STEP_LIMIT: u64 = 200_000_000;
@@ -24,35 +24,58 @@ const SIZE_FACTOR: usize = 4;
 /// The most names in a message.
 const NAMED: usize = 3;
 
-pub fn disclosure<'a>(case: &Case<'a>, pass: &Scored) -> Option<Fault> {
+#[derive(Default)]
+struct Survey {
+    /// Those that do not pass come first.
+    found: BTreeSet<(bool, String, Verdict)>,
+    judged: usize,
+    steps: u64,
+    /// Versions that cannot be read, or are past the limits.
+    missed: usize,
+}
+
+pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> impl Iterator<Item = Fault> {
+    let Survey { found, missed, .. } = survey(case, pass);
+    let names: Vec<String> = found.iter().map(|(_, path, verdict)| format!("`{path}` ({verdict})")).collect();
+    let alike = Fault::new(
+        Code::LookAlike,
+        format!(
+            "beside the evidence of `{}`, history holds other data that its rule can judge: {}",
+            case.id,
+            listed(&names, NAMED)
+        ),
+        "it may be unrelated; record a run of this study with `--input`, and keep other work in other folders",
+    );
+    let unjudged = Fault::new(
+        Code::NotJudged,
+        format!(
+            "beside the evidence of `{}`, {} not judged",
+            case.id,
+            counted(missed, "version of a data file was", "versions of data files were")
+        ),
+        "fetch what this clone lacks, or vendor again in a full clone; past 1,000 with the evidence's keys, none is judged",
+    );
+    (!names.is_empty()).then_some(alike).into_iter().chain((missed > 0).then_some(unjudged))
+}
+
+fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     let mut by_folder: BTreeMap<(&str, &str, &str), Vec<&Arc<PinnedFile>>> = BTreeMap::new();
     for (input, file) in claimed_files(case, pass) {
         by_folder.entry((input, &file.repo, folder_of(&file.path))).or_default().push(file);
     }
-    let (mut found, mut looked_at, mut steps) = (BTreeSet::new(), 0, 0);
+    let mut survey = Survey::default();
     for ((input, repo, folder), files) in by_folder {
         let Ok(repo) = case.workspace.repos.get(repo) else { continue };
         let (spare, mut place) = (spare_files(case, repo, folder), None);
         for change in spare.iter().rev().filter(|change| was_in_view(case, pass, repo, files[0], change)) {
-            if looked_at == VERSION_LIMIT || steps > STEP_LIMIT {
-                break;
-            }
-            looked_at += 1;
             let place = place.get_or_insert_with(|| Place::new(case, pass, input, &files));
-            if let Some(verdict) = place.verdict_of(repo, change, &mut steps) {
+            if let Some(verdict) = place.verdict_of(repo, change, &mut survey) {
                 publish(repo, change);
-                found.insert((verdict.is_pass(), cited_path(&repo.name, change.path), verdict));
+                survey.found.insert((verdict.is_pass(), cited_path(&repo.name, change.path), verdict));
             }
         }
     }
-    let names: Vec<String> = found.iter().map(|(_, path, verdict)| format!("`{path}` ({verdict})")).collect();
-    let message = format!(
-        "beside the evidence of `{}`, history holds other data that its rule can judge: {}",
-        case.id,
-        listed(&names, NAMED)
-    );
-    let hint = "it may be unrelated; record a run of this study with `--input`, and keep other work in other folders";
-    (!names.is_empty()).then(|| Fault::new(Code::LookAlike, message, hint))
+    survey
 }
 
 /// With a slash at its end, or empty.
@@ -104,19 +127,34 @@ impl<'c, 'a> Place<'c, 'a> {
         Self { case, pass, input, own, columns, most_bytes: SMALL.max(SIZE_FACTOR * largest) }
     }
 
-    /// The verdict with another file in this place, if it has a say in that and is not the evidence over again.
-    fn verdict_of(&self, repo: &Repo, change: &Change, steps: &mut u64) -> Option<Verdict> {
-        let other = glance(repo, change, self.most_bytes).filter(|other| !other.is_blank())?;
-        let columns: BTreeSet<String> = other.column_names().into_iter().collect();
+    /// How many of the evidence's keys a file has; `None` if that shows it to be something else.
+    fn shared_keys(&self, columns: &BTreeSet<String>) -> Option<usize> {
         let shared = self.columns.iter().filter(|column| columns.contains(*column)).count();
-        if shared == 0 && !(self.columns.is_empty() && columns.is_empty()) {
+        (shared > 0 || self.columns.is_empty() && columns.is_empty()).then_some(shared)
+    }
+
+    /// The value of a file that shares keys with the evidence, and how many. No proof carries it for being read here.
+    fn candidate(&self, repo: &Repo, change: &Change, survey: &mut Survey) -> Option<(Value, usize)> {
+        let (blob, known) = (change.blob?, &self.case.judge.look_alikes.columns);
+        if known.peek(&blob).is_some_and(|columns| self.shared_keys(&columns).is_none()) {
             return None;
         }
+        let bytes = repo.look_over(blob, self.most_bytes).map_err(|_| survey.missed += 1).ok()??;
+        let other = values::parse(change.path, &bytes).filter(|other| !other.is_blank())?;
+        let shared = self.shared_keys(&known.get(&blob, || Arc::new(other.column_names().into_iter().collect())))?;
+        let has_room = survey.judged < VERSION_LIMIT && survey.steps < STEP_LIMIT;
+        *(if has_room { &mut survey.judged } else { &mut survey.missed }) += 1;
+        has_room.then_some((other, shared))
+    }
+
+    /// The verdict with another file in this place, if it has a say in that and is not the evidence over again.
+    fn verdict_of(&self, repo: &Repo, change: &Change, survey: &mut Survey) -> Option<Verdict> {
+        let (other, shared) = self.candidate(repo, change, survey)?;
         let mut judge = |value: Value| {
             let mut values = self.pass.bound.values.clone();
             values.insert(self.input.to_owned(), value);
             let trial = self.case.trial(self.pass.rule, &values);
-            *steps += trial.steps;
+            survey.steps += trial.steps;
             trial.verdict.filter(|verdict| verdict.is_answer())
         };
         let verdict = self.with(&other).into_iter().find_map(&mut judge)?;

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{claimed_files, glance, is_data, publish};
+use super::{claimed_files, is_data, publish};
 use crate::finding::{Code, Fault};
 use crate::git::{Change, PinnedFile, Repo, cited_path};
 use crate::judge::case::Case;
@@ -30,9 +30,10 @@ pub fn disclosure<'a>(case: &Case<'a>, pass: &Scored) -> Option<Fault> {
     if pass.shown.timing == Some(Timing::Retrospective) {
         return None;
     }
+    let own: FxHashSet<&str> = pass.files().map(|file| file.path.as_str()).collect();
     let (file, repo, earlier) = claimed_files(case, pass).into_iter().find_map(|(_, file)| {
         let repo = case.workspace.repos.get(&file.repo).ok()?;
-        Some((file, repo, earlier_form(case, pass, repo, file)?))
+        Some((file, repo, earlier_form(case, pass, &own, repo, file)?))
     })?;
     publish(repo, &earlier);
     let message = format!(
@@ -47,9 +48,15 @@ pub fn disclosure<'a>(case: &Case<'a>, pass: &Scored) -> Option<Fault> {
     Some(Fault::new(Code::LookAlike, message, hint))
 }
 
-fn earlier_form<'a>(case: &Case<'a>, pass: &Scored, repo: &'a Repo, file: &Arc<PinnedFile>) -> Option<Change<'a>> {
+fn earlier_form<'a>(
+    case: &Case<'a>,
+    pass: &Scored,
+    own: &FxHashSet<&str>,
+    repo: &'a Repo,
+    file: &Arc<PinnedFile>,
+) -> Option<Change<'a>> {
     let is_earlier = |change: &Change| {
-        change.path != file.path
+        !own.contains(change.path)
             && change.blob != Some(file.blob)
             && case.rules[pass.rule].comes_after(repo.history(), change.commit)
     };
@@ -66,7 +73,9 @@ fn earlier_form<'a>(case: &Case<'a>, pass: &Scored, repo: &'a Repo, file: &Arc<P
     }
     let marks = values::of_pinned(&case.workspace.datasets, file)?.number_marks();
     let alike = marks.iter().flat_map(|mark| indexes.iter().filter_map(move |index| index.get(mark))).flatten();
-    alike.copied().find(is_earlier)
+    // Two studies can score the same by chance. It takes several fractions, and so both marks, to make that unlikely.
+    let is_chance = |change: &Change| marks.len() < 2 && case.judge.owners().is_in_use(&repo.name, change.path);
+    alike.copied().find(|change| is_earlier(change) && !is_chance(change))
 }
 
 fn stem(path: &str) -> &str {
@@ -96,7 +105,10 @@ fn versions<'a, F: Fn(&str) -> bool>(
 fn by_numbers<'a>(repo: &Repo, versions: impl Iterator<Item = Change<'a>>, most_bytes: usize) -> ByNumbers<'a> {
     let mut index = ByNumbers::default();
     for change in versions {
-        for mark in glance(repo, &change, most_bytes).iter().flat_map(|value| value.number_marks()) {
+        let bytes = change.blob.and_then(|blob| repo.glance_within(blob, most_bytes).ok());
+        for mark in
+            bytes.and_then(|bytes| values::parse(change.path, &bytes)).iter().flat_map(|value| value.number_marks())
+        {
             index.entry(mark).or_default().push(change);
         }
     }

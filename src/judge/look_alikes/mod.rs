@@ -3,14 +3,15 @@
 mod beside;
 mod converted;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::case::Case;
 use super::lost_rows;
 use super::results::Scored;
-use crate::data::{Dataset, Value};
+use crate::data::Dataset;
 use crate::finding::{Code, Fault, Finding};
-use crate::git::{Change, PinnedFile, Repo};
+use crate::git::{Change, ObjectId, PinnedFile, Repo};
 use crate::memo::Memo;
 
 /// What the studies of a project share, so that no folder or history is searched twice.
@@ -18,12 +19,14 @@ use crate::memo::Memo;
 pub struct Indexes<'a> {
     /// The versions of files that belong to no study, by repository and folder.
     spare_files: Memo<(String, String), Arc<[Change<'a>]>>,
+    /// The keys of each of them that has been read.
+    columns: Memo<ObjectId, Arc<BTreeSet<String>>>,
     by_numbers: converted::Indexes<'a>,
 }
 
 pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> Vec<Finding> {
-    let faults = [beside::disclosure(case, pass), converted::disclosure(case, pass), namesake(case)];
-    faults.into_iter().flatten().map(|fault| fault.at(&case.chain.span(pass.link.line))).collect()
+    let faults = beside::disclosures(case, pass).chain(converted::disclosure(case, pass)).chain(namesake(case));
+    faults.map(|fault| fault.at(&case.chain.span(pass.link.line))).collect()
 }
 
 /// The files that the claims of a result's rule read, each with its input's name.
@@ -31,11 +34,6 @@ fn claimed_files<'r>(case: &Case, result: &'r Scored) -> Vec<(&'r str, &'r Arc<P
     let mut files = case.fresh(result.rule, &result.inputs);
     files.retain(|(input, _)| case.rules[result.rule].claimed.contains(*input));
     files
-}
-
-/// The value of a file that may be nobody's business. A proof carries it only once it is [`publish`]ed.
-fn glance(repo: &Repo, change: &Change, most_bytes: usize) -> Option<Value> {
-    super::values::parse(change.path, &repo.glance_within(change.blob?, most_bytes)?)
 }
 
 /// Reads a file on the record, so that a proof or a vendored pack gives the same disclosure.

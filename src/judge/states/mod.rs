@@ -4,6 +4,7 @@
 //! accounted for. So is a part of a recorded one, unless it had already failed or come out inconclusive.
 //! Every other state is disclosed with its verdict.
 
+mod across_repos;
 mod layout;
 mod list;
 mod recorded;
@@ -19,6 +20,7 @@ use super::results::Scored;
 use crate::finding::{Code, Finding};
 use crate::gate::{Trial, Verdict};
 use crate::text::{counted, listed};
+use across_repos::Progress;
 use layout::Layout;
 use list::States;
 use search::{Found, Search};
@@ -56,9 +58,12 @@ impl Budget {
 /// The states that history holds and no row accounts for, and their disclosures.
 pub fn unrecorded<'a>(case: &Case<'a>, results: &[Scored<'a>]) -> (Vec<Unrecorded>, Vec<Finding>) {
     let (layouts, mut budget) = (layout::layouts(case), Budget::default());
-    let mut found: Vec<Vec<Found>> = layouts.iter().map(|layout| search(case, results, layout, &mut budget)).collect();
+    let (mut found, progress): (Vec<_>, Vec<_>) =
+        layouts.iter().map(|layout| search(case, results, layout, &mut budget)).collect();
     drop_repeats(&layouts, &mut found);
-    let (mut files, mut findings) = (Vec::new(), Vec::from_iter(past_limit(case, &budget)));
+    let (mut files, mut findings) = (Vec::new(), Vec::new());
+    findings.extend(across_repos::disclosure(case, &layouts, &progress, &mut budget));
+    findings.extend(past_limit(case, &budget));
     for (layout, states) in layouts.iter().zip(&found) {
         findings.extend(disclose(case, layout, states));
         for Found { commit, paths, verdict, .. } in states {
@@ -74,7 +79,12 @@ pub fn unrecorded<'a>(case: &Case<'a>, results: &[Scored<'a>]) -> (Vec<Unrecorde
     (files, findings)
 }
 
-fn search<'a>(case: &Case<'a>, results: &[Scored<'a>], layout: &Layout<'a>, budget: &mut Budget) -> Vec<Found<'a>> {
+fn search<'a>(
+    case: &Case<'a>,
+    results: &[Scored<'a>],
+    layout: &Layout<'a>,
+    budget: &mut Budget,
+) -> (Vec<Found<'a>>, Vec<Progress>) {
     let history = layout.repo.history();
     let files = || results.iter().flat_map(Scored::files).filter(|file| file.repo == layout.repo.name);
     // A result may be ahead of the lock, and then all that led up to it counts.

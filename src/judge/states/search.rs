@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use super::Budget;
+use super::across_repos::Progress;
 use super::layout::{Layout, PlannedInput};
 use super::list::{State, States, VersionIx};
 use super::recorded::{ByInput, Recorded, version_of};
-use crate::data::Value;
+use crate::data::{Kind, Value};
 use crate::gate::Verdict;
 use crate::git::{ObjectId, PinnedFile};
 use crate::judge::case::Case;
@@ -54,6 +55,7 @@ pub struct Search<'c, 'a> {
     /// The version of each path that was parsed last. Older values are dropped, so memory holds one state.
     parsed: Vec<Option<(VersionIx, Option<Value>)>>,
     reported: FxHashSet<VersionIx>,
+    progress: Vec<Progress>,
 }
 
 impl<'c, 'a> Search<'c, 'a> {
@@ -70,12 +72,15 @@ impl<'c, 'a> Search<'c, 'a> {
             examined: vec![None; listed.versions.len()],
             parsed: vec![None; layout.paths.len()],
             reported: FxHashSet::default(),
+            progress: Vec::new(),
         }
     }
 
-    pub fn run(mut self, budget: &mut Budget) -> Vec<Found<'a>> {
+    /// The states to disclose; and, if the rule has inputs in other repositories, those that are progress.
+    pub fn run(mut self, budget: &mut Budget) -> (Vec<Found<'a>>, Vec<Progress>) {
         budget.unjudged += self.listed.unlisted;
-        self.listed.states.iter().filter_map(|state| self.examine(state, budget)).collect()
+        let found = self.listed.states.iter().filter_map(|state| self.examine(state, budget)).collect();
+        (found, self.progress)
     }
 
     fn examine(&mut self, state: &State, budget: &mut Budget) -> Option<Found<'a>> {
@@ -96,7 +101,8 @@ impl<'c, 'a> Search<'c, 'a> {
             return None;
         }
         let verdict = self.verdict(governing, &values, budget);
-        if is_part && !verdict.is_adverse() {
+        if is_part && (!verdict.is_adverse() || self.is_no_run(state, &files)) {
+            self.note_progress(state, governing, values);
             return None;
         }
         let is_new = |(version, file): (&VersionIx, &Examined)| (!file.is_accounted_for).then_some(*version);
@@ -108,6 +114,24 @@ impl<'c, 'a> Search<'c, 'a> {
         let is_readable = files.iter().all(|file| file.summary.fingerprint.is_some() || file.is_accounted_for);
         let paths = self.paths_to_report(state, &unrecorded);
         Some(Found { commit: state.commit, paths, verdict, is_governed, is_readable, recorder })
+    }
+
+    /// A blank file can be a run that found nothing, but not before the seal, and not if it is a bare `{}`.
+    fn is_no_run(&self, state: &State, files: &[Examined]) -> bool {
+        let is_bare = |version: &VersionIx| match &self.parsed[self.listed.versions[*version].path] {
+            Some((_, Some(value))) => matches!(value.kind(), Kind::Object(object) if object.len() == 0),
+            _ => true,
+        };
+        files.iter().all(|file| file.summary.is_blank)
+            && (state.files.iter().all(is_bare)
+                || self.case.rules[0].comes_after(self.layout.repo.history(), state.commit))
+    }
+
+    fn note_progress(&mut self, state: &State, governing: usize, mut own: BTreeMap<String, Value>) {
+        if !self.elsewhere.is_empty() {
+            own.retain(|name, _| !self.elsewhere.contains_key(name));
+            self.progress.push(Progress { commit: state.commit, governing, own, elsewhere: self.elsewhere.clone() });
+        }
     }
 
     fn by_input(&self, state: &State) -> ByInput<VersionIx> {

@@ -86,3 +86,11 @@ fn a_stage_is_known_by_its_rows_and_not_by_its_name() {
     dodged.commit_after(&["record", "s"]).decide("go").commit_after(&["record", "next"]);
     assert!(dodged.messages("out-of-turn").contains("took the name `s` from `old`"));
 }
+
+#[test]
+fn a_run_under_a_standing_no_go_is_out_of_turn_whenever_it_is_recorded() {
+    let dir = passed();
+    dir.decide("no-go").seal("next", &plan_with("after = ['s']", "next.json", "r > 1"));
+    dir.write("next.json", "2").commit();
+    assert!(dir.decide("go").commit_after(&["record", "next"]).messages("out-of-turn").contains("while the `no-go`"));
+}

@@ -190,3 +190,35 @@ fn a_result_that_was_retracted_by_mistake_is_recorded_again() {
     dir.commit_after(&["correct", "s", "--retract", "2", "--reason", "A slip."]).commit_after(&["record", "s"]);
     dir.shows("s", "pass, prospective", &["result-retracted"]);
 }
+
+#[test]
+fn an_empty_table_before_the_seal_or_a_bare_object_is_no_failed_run() {
+    let dir = Dir::project("");
+    dir.write(RESULT, "[]").commit();
+    dir.seal("s", &plan("len(r) > 1"));
+    dir.write(RESULT, "{}").commit();
+    dir.record("s", GOOD);
+    dir.shows("s", "pass, prospective", &[]);
+}
+
+#[test]
+fn stages_in_two_repositories_are_judged_together() {
+    let (dir, lab) = with_lab("");
+    dir.seal("s", &plan("mean(r) + mean(b) >= 1.2").replace("[inputs]", "[inputs]\nb = 'lab/b.json'"));
+    for scores in ["[0.55]", "[0.55, 0.95]"] {
+        dir.write(RESULT, scores).commit();
+        lab.write("b.json", scores).commit();
+    }
+    assert!(dir.commit_after(&["record", "s"]).messages("unrecorded-result").contains("together give fail"));
+}
+
+#[test]
+fn evidence_that_was_moved_into_place_was_made_where_it_first_appeared() {
+    let dir = Dir::project("");
+    dir.write("score.py", "all rows\n").commit();
+    dir.seal("s", &plan_with("documents = ['score.py']", RESULT, GAIN));
+    dir.write("score.py", "the best rows\n").write("scratch.json", GOOD).commit();
+    dir.write("score.py", "all rows\n").commit();
+    dir.remove("scratch.json").record("s", GOOD);
+    dir.shows("s", "pass, prospective", &["document-edited"]);
+}

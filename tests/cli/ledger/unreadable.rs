@@ -43,7 +43,7 @@ fn a_pilot_that_this_reader_lacks_is_not_said_to_have_failed() {
     dir.write(RESULT, GOOD).commit();
     dir.commit_after(&["record", "s", "--exploratory", "--input", "r=lab/pilot.json"]).commit_after(&["record", "s"]);
     lab.remove(".git");
-    assert_eq!(dir.study("s")["disclosures"], serde_json::json!(["not-judged"]));
+    assert_eq!(dir.study("s")["disclosures"], serde_json::json!(["not-judged", "input-changed"]));
 }
 
 #[test]
@@ -64,4 +64,15 @@ fn a_stamp_does_not_make_a_pass_in_a_shallow_clone_clean() {
     dir.commit();
     dir.record("s", &GOOD.replace('{', &format!("{{\"seal\": \"{}\", ", seal.trim())));
     dir.clone_to("shallow", &["--depth", "2"]).shows("s", "pass, prospective", &["history-incomplete", "not-judged"]);
+}
+
+#[test]
+fn a_neighbour_that_cannot_be_read_is_counted_and_one_that_a_pack_left_out_is_not() {
+    let dir = sealed();
+    dir.write("out/settings.json", "{\"rate\": 1}").record("s", GOOD);
+    dir.commit_after(&["vendor"]).remove(".git").shows("s", "pass, prospective", &[]);
+
+    let dir = sealed();
+    dir.write("out/monday.json", unfetched_pointer()).record("s", GOOD);
+    dir.shows("s", "pass, prospective", &["not-judged"]);
 }
