@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::{Node, Store};
-use super::{Kind, Origin, Reading, Value, json, key_step, table};
+use super::{FileFormat, Kind, Origin, Reader, Reading, Value, json, key_step, table};
 use crate::finding::{Code, Fault};
 use crate::text;
 
@@ -45,29 +45,28 @@ impl Dataset {
         ))
     }
 
-    /// Whether a file's name says that it is data.
-    pub fn knows_ending(path: &str) -> bool {
-        let ending = path.rsplit_once('.').map(|(_, ending)| ending.to_ascii_lowercase());
-        matches!(ending.as_deref(), Some("json" | "jsonl" | "ndjson" | "csv" | "tsv"))
+    /// As [`Self::read`], in the format that `path` gives.
+    pub fn parse(path: &str, bytes: &[u8], file: u32) -> Result<Self, Fault> {
+        Self::read(path, bytes, file, Reader::default())
     }
 
-    /// Reads CSV, TSV or JSON Lines if `path` ends so, and JSON otherwise. `file` goes into every [`Origin`].
-    pub fn parse(path: &str, bytes: &[u8], file: u32) -> Result<Self, Fault> {
+    /// `file` goes into every [`Origin`].
+    pub fn read(path: &str, bytes: &[u8], file: u32, reader: Reader) -> Result<Self, Fault> {
         let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);
         Self::check_size(path, bytes.len() as u64)?;
         let mut text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
         if !text.contains('\n') && text.contains('\r') {
             text = text.replace('\r', "\n");
         }
-        let extension = path.rsplit_once('.').map(|(_, extension)| extension.to_ascii_lowercase());
-        if !matches!(extension.as_deref(), Some("csv" | "tsv")) {
+        let format = reader.format_for(path);
+        if !matches!(format, Some(FileFormat::Csv | FileFormat::Tsv)) {
             text = json::replace_lone_surrogates(text);
         }
-        let (format, tree) = match extension.as_deref() {
-            Some("csv") => ("CSV", table::read_csv(&text)),
-            Some("tsv") => ("TSV", table::read_tsv(&text)),
-            Some("jsonl" | "ndjson") => ("JSON Lines", json::read_lines(&text)),
-            Some("json") => ("JSON", json::read(&text)),
+        let (format, tree) = match format {
+            Some(FileFormat::Csv) => ("CSV", table::read_csv(&text)),
+            Some(FileFormat::Tsv) => ("TSV", table::read_tsv(&text)),
+            Some(FileFormat::JsonLines) => ("JSON Lines", json::read_lines(&text)),
+            Some(FileFormat::Json) => ("JSON", json::read(&text)),
             _ => {
                 let hint = "evidence is read by the end of its name: `.json`, `.jsonl`, `.csv` or `.tsv`";
                 ("JSON", json::read(&text).map_err(|refusal| Refusal { hint, ..refusal }))

@@ -7,6 +7,7 @@ mod json;
 mod likeness;
 mod number;
 mod origin;
+mod reader;
 mod store;
 mod table;
 #[cfg(test)]
@@ -18,5 +19,6 @@ pub use decimal::{Digits, Misspelled};
 pub use likeness::Fingerprint;
 pub use number::{MAX_EXPONENT, Number, ten_to};
 pub use origin::{Origin, Reading, key_step};
+pub use reader::{Edition, FileFormat, Reader};
 pub use store::Place;
 pub use value::{Kind, List, MAX_NESTING, Object, Text, Value};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::case::Case;
 use super::lost_rows;
 use super::results::Scored;
-use crate::data::Dataset;
+use crate::data::FileFormat;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Change, ObjectId, PinnedFile, Repo};
 use crate::memo::Memo;
@@ -42,7 +42,7 @@ fn publish(repo: &Repo, change: &Change) {
 }
 
 fn is_data(path: &str) -> bool {
-    Dataset::knows_ending(path)
+    FileFormat::of_path(path).is_some()
 }
 
 fn namesake(case: &Case) -> Option<Fault> {
