@@ -17,13 +17,15 @@ pub struct Context {
     pub root: Option<PathBuf>,
     /// For a command that another one runs: it prints nothing.
     pub quiet: bool,
+    /// Who writes rows, if not the user.
+    pub author: Option<&'static str>,
 }
 
 impl Context {
     pub fn new(directory: Option<PathBuf>, root: Option<PathBuf>) -> Result<Self, Failure> {
         let asked = directory.unwrap_or_else(|| ".".into());
         let dir = asked.canonicalize().map_err(Failure::io("enter", &asked))?;
-        Ok(Self { root: root.map(|root| dir.join(root)), dir, quiet: false })
+        Ok(Self { root: root.map(|root| dir.join(root)), dir, quiet: false, author: None })
     }
 
     /// A path from the command line.

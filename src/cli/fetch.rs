@@ -6,16 +6,14 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 use super::{Context, Failure, Outcome, Status, terminal};
-use crate::finding::{Code, Finding, Severity, Typed};
+use crate::finding::{Code, Fault, Finding, Severity, Typed};
+use crate::git::{Checkout, git_in};
 use crate::project::settings::RepoSpec;
 use crate::project::{self, Folder};
 use crate::workspace::Place;
 
 /// The transports that only move data. Any other is the name of a program.
 const TRANSPORTS: &str = "file:git:http:https:ssh";
-
-/// Set while a hook runs, these would turn the clone on the repository of that hook.
-const HOOK_VARIABLES: [&str; 4] = ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY"];
 
 /// Clone each missing repository
 #[derive(clap::Args)]
@@ -97,16 +95,26 @@ fn check_destination(place: &Place, repo: &RepoSpec, path: &Path) -> Result<(), 
     Err(Finding::new(Code::Config, &repo.name.at, message, hint))
 }
 
-/// Git talks to the user itself, for progress and passwords. Gives a finding if the clone fails.
+/// Git talks to the user itself, for progress and passwords. Gives a finding if something could not be fetched.
 fn clone(place: &Place, url: &Typed, path: &Path) -> Result<Option<Finding>, Failure> {
-    let mut git = Command::new("git");
-    git.args(["clone", "--no-recurse-submodules", "--", url]).arg(path).current_dir(&place.dir);
-    git.env("GIT_ALLOW_PROTOCOL", TRANSPORTS).stdout(std::io::stderr());
-    for variable in HOOK_VARIABLES {
-        git.env_remove(variable);
+    // A project may say `rev = "origin/paper"`, whatever this user calls remotes.
+    let clone = ["clone", "--no-recurse-submodules", "--origin", "origin", "--", url];
+    if !succeeds(git_in(&place.dir).args(clone).arg(path))? {
+        let hint = "git's reason is above; check the address and your access to it";
+        return Ok(Some(Finding::new(Code::RepoMissing, &url.at, "git could not clone this repository", hint)));
     }
-    let status = git.status().map_err(Failure::io("run", Path::new("git")))?;
-    let hint = "git's reason is above; check the address and your access to it";
-    Ok((!status.success())
-        .then(|| Finding::new(Code::RepoMissing, &url.at, "git could not clone this repository", hint)))
+    // A clone gets the Git LFS content of one commit, and rows pin earlier ones.
+    let has_used_lfs = Checkout::at(path).ok().flatten().is_some_and(|checkout| checkout.has_used_lfs());
+    if has_used_lfs && !succeeds(git_in(path).args(["lfs", "fetch", "--all", "origin"]))? {
+        let hint =
+            format!("if evidence is among it, install Git LFS and run `git lfs fetch --all` in {}", path.display());
+        let fault = Fault::new(Code::EvidenceMissing, "not all of this repository's Git LFS content was fetched", hint);
+        return Ok(Some(fault.with_severity(Severity::Warning).at(&url.at)));
+    }
+    Ok(None)
+}
+
+fn succeeds(git: &mut Command) -> Result<bool, Failure> {
+    let status = git.env("GIT_ALLOW_PROTOCOL", TRANSPORTS).stdout(std::io::stderr()).status();
+    Ok(status.map_err(Failure::io("run", Path::new("git")))?.success())
 }

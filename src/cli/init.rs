@@ -9,6 +9,14 @@ use crate::project::ENTRIES;
 
 const STARTER: &str = include_str!("starters/entries.toml");
 
+/// Git lets a folder's own files overrule those above it, so the ledger's outlast a later `git lfs track "*.jsonl"`.
+const GIT_SETTINGS: [(&str, &str); 4] = [
+    (".gitattributes", "ledger/*.jsonl merge=union eol=lf\n/entries.toml !filter\n/encyclo.lock !filter"),
+    (".gitignore", "/site/\n!/entries.toml\n!/encyclo.lock\n!/ledger/"),
+    ("ledger/.gitattributes", include_str!("starters/ledger-attributes")),
+    ("ledger/.gitignore", include_str!("starters/ledger-ignore")),
+];
+
 /// Start a project
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -54,8 +62,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
 /// Writes the files that every project starts with.
 pub fn start(dir: &Path, entries: &str) -> Result<(), Failure> {
     create(&dir.join(ENTRIES), entries)?;
-    add_line(&dir.join(".gitattributes"), "ledger/*.jsonl merge=union eol=lf")?;
-    add_line(&dir.join(".gitignore"), "/site/")
+    GIT_SETTINGS.iter().try_for_each(|(path, lines)| lines.lines().try_for_each(|line| add_line(&dir.join(path), line)))
 }
 
 /// Writes a file that must not exist yet, and any folder that it needs.

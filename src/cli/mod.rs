@@ -19,6 +19,7 @@ mod model_test;
 mod new;
 mod rows;
 mod serve;
+mod swallowed;
 mod terminal;
 mod update;
 mod vendor;

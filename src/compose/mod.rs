@@ -48,12 +48,16 @@ pub fn sealed_chain(workspace: &Workspace, study: usize) -> Result<&Chain, Refus
     Ok(chain)
 }
 
+/// The name that git would give the author of a commit in the project's repository.
+pub fn author(workspace: &Workspace) -> String {
+    let name = workspace.repos.own().ok().and_then(|repo| repo.checkout.as_ref()?.author());
+    name.or_else(|| std::env::var("GIT_AUTHOR_NAME").ok()).unwrap_or_else(|| "unknown".into())
+}
+
 /// The line of a row that is written now.
-pub fn line(workspace: &Workspace, id: &str, prev: Option<Digest>, body: Body) -> String {
-    let configured = workspace.repos.own().ok().and_then(|repo| repo.checkout.as_ref()?.setting("user.name"));
-    let by = configured.or_else(|| std::env::var("GIT_AUTHOR_NAME").ok()).unwrap_or_else(|| "unknown".into());
+pub fn line(by: &str, id: &str, prev: Option<Digest>, body: Body) -> String {
     let at = Utc::now().to_rfc3339_opts(SecondsFormat::Secs, true);
-    let row = Row { format: body.format_to_write(), body, study: id.to_owned(), at, by, prev };
+    let row = Row { format: body.format_to_write(), body, study: id.to_owned(), at, by: by.to_owned(), prev };
     serde_json::to_string(&row).expect("a row has only strings as keys")
 }
 

@@ -119,7 +119,7 @@ fn document(workspace: &Workspace, citation: &Citation) -> Result<Pin, Fault> {
         frozen.file.passages(&frozen.lines)?;
     }
     let on_disk = repo.working_copy(commit).filter(|_| citation.rev.is_none());
-    if let Some(bytes) = on_disk.and_then(|checkout| checkout.on_disk(&citation.path))
+    if let Some(bytes) = on_disk.and_then(|checkout| checkout.as_committed(&citation.path))
         && !frozen.file.is_spelled(&bytes)
         && !holds(&frozen.file.with_content(bytes), &frozen)
     {
@@ -157,10 +157,21 @@ fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec
         }
     }
     let Some(checkout) = &repo.checkout else { return Ok(seen) };
+    let committed: BTreeSet<_> = seen.iter().map(|seen| (seen.path.clone(), seen.sha256)).collect();
     for path in checkout.matches_on_disk(&pattern) {
         let Some(bytes) = checkout.on_disk(&path).filter(|bytes| !is_blank(&path, bytes)) else { continue };
-        let sha256 = Digest::line_ends_aside(&bytes);
-        seen.push(Seen { input: name.to_owned(), repo: repo.name.clone(), path, sha256, commit: None });
+        let as_it_is = Digest::line_ends_aside(&bytes);
+        // A result is later known by what its commit holds, which a clean filter or an encoding may change.
+        let cleaned = if committed.contains(&(path.clone(), as_it_is)) { None } else { checkout.as_committed(&path) };
+        for sha256 in cleaned.map(|bytes| Digest::line_ends_aside(&bytes)).into_iter().chain([as_it_is]) {
+            seen.push(Seen {
+                input: name.to_owned(),
+                repo: repo.name.clone(),
+                path: path.clone(),
+                sha256,
+                commit: None,
+            });
+        }
     }
     Ok(seen)
 }

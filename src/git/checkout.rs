@@ -1,12 +1,15 @@
 //! A repository on this machine: its names for commits, its settings and its working tree.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use git2::{ErrorCode, Repository, RepositoryOpenFlags};
 use walkdir::WalkDir;
 
+use super::settings;
+use super::sparse::Sparse;
 use super::store::{self, Objects};
 use super::{FILE_LIMIT, ObjectId, Pattern};
 use crate::text::natural_order;
@@ -17,6 +20,8 @@ pub struct Checkout {
     pub work_tree: Option<PathBuf>,
     /// The folder of its objects and refs, which worktrees share.
     pub common_dir: PathBuf,
+    sparse: OnceLock<Option<Sparse>>,
+    lfs_store: OnceLock<PathBuf>,
 }
 
 impl Checkout {
@@ -32,15 +37,14 @@ impl Checkout {
 
     fn open(dir: &Path, flags: RepositoryOpenFlags) -> Result<Option<Self>, String> {
         match Repository::open_ext(dir, flags, [] as [&Path; 0]) {
-            Ok(repository) => Ok(Some(Self {
-                work_tree: repository.workdir().and_then(|dir| dir.canonicalize().ok()),
-                common_dir: repository.commondir().to_owned(),
-                repository: Mutex::new(repository),
-            })),
-            Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
-            Err(error) if error.code() == ErrorCode::Owner => {
-                Err("it belongs to another user; add it to git's `safe.directory`".into())
+            Ok(repository) => {
+                let work_tree = repository.workdir().and_then(|dir| dir.canonicalize().ok());
+                Ok(Some(Self::new(repository, work_tree)))
             }
+            Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
+            Err(error) if error.code() == ErrorCode::Owner => Self::trusted(dir)
+                .map(Some)
+                .ok_or("it belongs to another user; add it to git's `safe.directory`".into()),
             Err(error) if error.message().contains("refstorage") => {
                 Err("its refs are in the reftable format; run `git refs migrate --ref-format=files` in it".into())
             }
@@ -49,19 +53,49 @@ impl Checkout {
         }
     }
 
+    /// Another user's repository, if git would trust it by settings that libgit2 does not read.
+    fn trusted(dir: &Path) -> Option<Self> {
+        let dir = dir.canonicalize().ok()?;
+        let (git_dir, top) = dir.ancestors().find_map(|folder| {
+            let is_bare = folder.join("HEAD").is_file() && folder.join("objects").is_dir();
+            let is_top = folder.join(".git").exists();
+            (is_top || is_bare).then(|| (Repository::discover_path(folder, [] as [&Path; 0]), is_top.then_some(folder)))
+        })?;
+        let git_dir = git_dir.ok()?.canonicalize().ok()?;
+        // Opening by the git folder is the one way in which libgit2 leaves the question of ownership to its caller.
+        let repository = settings::trusts(top.unwrap_or(&git_dir)).then(|| Repository::open_bare(&git_dir))?;
+        Some(Self::new(repository.ok()?, top.map(Path::to_owned)))
+    }
+
+    fn new(repository: Repository, work_tree: Option<PathBuf>) -> Self {
+        let (common_dir, repository) = (repository.commondir().to_owned(), Mutex::new(repository));
+        Self { repository, work_tree, common_dir, sparse: OnceLock::new(), lfs_store: OnceLock::new() }
+    }
+
     fn repository(&self) -> MutexGuard<'_, Repository> {
         self.repository.lock().expect("no thread panicked")
     }
 
     pub(super) fn objects(&self) -> Objects {
-        Objects::new(&self.common_dir.join("objects"), self.repository().object_format())
+        self.objects_in(&self.common_dir.join("objects"))
     }
 
-    /// The commit that a revision names. A branch that a clone has only as `origin/NAME` counts.
+    pub(super) fn objects_in(&self, folder: &Path) -> Objects {
+        Objects::new(folder, self.repository().object_format())
+    }
+
+    /// The commit that a revision names. A branch that a clone has only from a remote counts: that of `origin`,
+    /// or else the one commit on which the other remotes agree.
     pub fn resolve(&self, rev: &str) -> Option<ObjectId> {
         let repository = self.repository();
         let commit = |rev: &str| Some(store::id(repository.revparse_single(rev).ok()?.peel_to_commit().ok()?.id()));
-        commit(rev).or_else(|| commit(&format!("origin/{rev}")))
+        let on_remote = |remote: &str| commit(&format!("refs/remotes/{remote}/{rev}"));
+        commit(rev).or_else(|| on_remote("origin")).or_else(|| {
+            let remotes = repository.remotes().ok()?;
+            let mut found: BTreeSet<ObjectId> =
+                remotes.iter_bytes().filter_map(|remote| on_remote(&String::from_utf8_lossy(remote))).collect();
+            found.pop_first().filter(|_| found.is_empty())
+        })
     }
 
     /// Whether `earlier` is `later` or an ancestor of it, asked of git itself. For notes about this clone only.
@@ -71,8 +105,8 @@ impl Checkout {
     }
 
     /// A value of git's configuration.
-    pub fn setting(&self, name: &str) -> Option<String> {
-        self.repository().config().ok()?.get_string(name).ok()
+    pub(super) fn setting(&self, name: &str) -> Option<String> {
+        settings::value(&self.repository(), name)
     }
 
     /// Whether it was cloned with a filter, and so may lack files that its history names.
@@ -82,7 +116,8 @@ impl Checkout {
     }
 
     pub(super) fn lfs_file(&self, path: &str) -> Option<Vec<u8>> {
-        read_small(&self.common_dir.join(self.setting("lfs.storage").unwrap_or_else(|| "lfs".into())).join(path))
+        let store = || self.common_dir.join(self.setting("lfs.storage").unwrap_or_else(|| "lfs".into()));
+        read_small(&self.lfs_store.get_or_init(store).join(path))
     }
 
     /// A file of the working tree. `None` if it is absent, too large, or behind a link that leads outside.
@@ -92,10 +127,21 @@ impl Checkout {
 
     /// Whether a committed file that is not on disk was deleted, and not just left out of this checkout.
     pub fn should_hold(&self, path: &str) -> bool {
-        let repository = self.repository();
-        let is_sparse = repository.config().and_then(|config| config.get_bool("core.sparseCheckout")).unwrap_or(false);
-        let is_checked_out = repository.path().join("index").exists();
-        is_checked_out && !is_sparse && self.inside(path).is_none()
+        let is_checked_out = self.repository().path().join("index").exists();
+        is_checked_out && self.inside(path).is_none() && !self.leaves_out(path)
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        self.sparse().is_some()
+    }
+
+    /// Whether this is a sparse checkout that keeps a path off the disk.
+    pub fn leaves_out(&self, path: &str) -> bool {
+        self.sparse().is_some_and(|sparse| sparse.leaves_out(path)) && self.inside(path).is_none()
+    }
+
+    fn sparse(&self) -> Option<&Sparse> {
+        self.sparse.get_or_init(|| Sparse::of(&self.repository())).as_ref()
     }
 
     fn inside(&self, path: &str) -> Option<PathBuf> {

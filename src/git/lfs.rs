@@ -10,6 +10,10 @@ pub struct Pointer {
     pub size: u64,
 }
 
+pub fn is_lfs_pointer(bytes: &[u8]) -> bool {
+    Pointer::parse(bytes).is_some()
+}
+
 impl Pointer {
     /// `None` for any other file.
     pub fn parse(bytes: &[u8]) -> Option<Self> {

@@ -10,8 +10,11 @@ mod lfs;
 mod new_repository;
 mod object;
 mod packed;
+mod program;
 mod repo;
 mod repos;
+mod settings;
+mod sparse;
 mod store;
 mod walk;
 
@@ -21,8 +24,10 @@ pub use file::{CommitInfo, Content, Excerpt, PinnedFile};
 pub use glob::Pattern;
 pub use history::{Change, History};
 pub use id::{Digest, ObjectId};
+pub use lfs::is_lfs_pointer;
 pub use new_repository::NewRepository;
 pub use packed::{Notes, PackedObjects};
+pub use program::git_in;
 pub use repo::Repo;
 pub use repos::Repos;
 

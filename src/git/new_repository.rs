@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use git2::{ConfigLevel, IndexAddOption, Repository, RepositoryInitOptions, Signature};
+use git2::{IndexAddOption, Repository, RepositoryInitOptions, Signature};
 
 /// A domain that is reserved for addresses that lead nowhere.
 const EMAIL: &str = "example@encyclo.invalid";
@@ -14,13 +14,11 @@ pub struct NewRepository {
 }
 
 impl NewRepository {
-    /// Until [`Self::hand_over`], `author` is the repository's `user.name`, whatever the machine says.
     pub fn init(dir: &Path, author: &'static str) -> io::Result<Self> {
         attempt(|| {
             let mut options = RepositoryInitOptions::new();
             options.no_reinit(true).external_template(false).initial_head("main");
             let repository = Repository::init_opts(dir, &options)?;
-            repository.config()?.open_level(ConfigLevel::Local)?.set_str("user.name", author)?;
             Ok(Self { repository, author })
         })
     }
@@ -39,11 +37,6 @@ impl NewRepository {
                 .commit(Some("HEAD"), &author, &author, &message, &tree, parent.as_ref().as_slice())
                 .map(drop)
         })
-    }
-
-    /// Leaves later commits and rows to the user's own name.
-    pub fn hand_over(self) -> io::Result<()> {
-        attempt(|| self.repository.config()?.open_level(ConfigLevel::Local)?.remove("user.name"))
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Code, Fault, Finding, Span};
-use crate::git::{Change, Digest, ObjectId, Repo};
+use crate::git::{Change, Digest, ObjectId, Repo, is_lfs_pointer};
 use crate::ledger::{self, Ledger, Row};
 use crate::project::ENTRIES;
 use crate::text::counted;
@@ -21,6 +21,8 @@ pub struct RowHistory {
     pub lost: BTreeMap<String, Vec<LostRow>>,
     /// The first committed version of each study's file in which some rows cannot be read: its commit and path.
     unreadable: BTreeMap<String, (ObjectId, String)>,
+    /// The ids among those that have a version in Git LFS which this clone has not fetched.
+    unfetched: BTreeSet<String>,
     /// Deleted studies of other projects, by the id that they share with one of this project's.
     pub namesakes: BTreeMap<String, Namesake>,
 }
@@ -89,6 +91,12 @@ impl RowHistory {
         let namesakes = namesakes(repo, &borrowed, &workspace.ledger);
         let mut found = Self { first, uncertain, namesakes, ..Self::default() };
         found.note_missing_rows(repo, &own, &workspace.ledger);
+        // A file that cannot be read is an error of its own, and may hold every row.
+        let is_unread = |id: &str| {
+            workspace.ledger.index(id).is_some_and(|study| !workspace.ledger.chains[study].findings.is_empty())
+                && workspace.source.files.read(&ledger::rows_path(id)).is_err()
+        };
+        found.lost.retain(|id, _| !is_unread(id));
         found
     }
 
@@ -103,14 +111,21 @@ impl RowHistory {
     }
 
     pub fn findings(&self, id: &str) -> impl Iterator<Item = Finding> {
-        let unreadable = self.unreadable_rows(id).map(|fault| fault.at(&Span::of_name(&ledger::rows_path(id))));
-        self.lost_rows(id).into_iter().chain(unreadable)
+        let at = Span::of_name(&ledger::rows_path(id));
+        let unread = self.unfetched_rows(id).into_iter().chain(self.unreadable_rows(id));
+        self.lost_rows(id).into_iter().chain(unread.map(move |fault| fault.at(&at)))
     }
 
     /// Unreadable rows of a study that is gone, which may have been an earlier try at the study `id`.
     pub fn unreadable_beside(&self, ledger: &Ledger, id: &str) -> Option<Fault> {
         let fault = self.unreadable_rows(self.unreadable.keys().find(|other| ledger.index(other).is_none())?)?;
         Some(Fault { message: format!("whether `{id}` was tried before is unshown: {}", fault.message), ..fault })
+    }
+
+    fn unfetched_rows(&self, id: &str) -> Option<Fault> {
+        let message =
+            || format!("earlier rows of `{id}` are in Git LFS and not in this clone, so a lost row would not show");
+        self.unfetched.contains(id).then(|| Fault::new(Code::HistoryIncomplete, message(), "run `git lfs fetch --all`"))
     }
 
     fn unreadable_rows(&self, id: &str) -> Option<Fault> {
@@ -228,7 +243,11 @@ impl RowHistory {
             let Some(hashes) = hashes else {
                 // A partial clone lacks every old version, which is reported once for the repository.
                 if repo.history().is_complete() {
-                    self.note_unreadable(ledger.named(id).map_or(id, |study| &ledger.ids[study]), change);
+                    let owner = ledger.named(id).map_or(id, |study| &ledger.ids[study]);
+                    self.note_unreadable(owner, change);
+                    if change.blob.and_then(|blob| repo.glance(blob)).is_some_and(|bytes| is_lfs_pointer(&bytes)) {
+                        self.unfetched.insert(owner.to_owned());
+                    }
                 }
                 continue;
             };

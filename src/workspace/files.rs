@@ -1,15 +1,65 @@
-//! Project files that are not on disk, and a record of those that a build read.
+//! Project files in a working tree, a commit or a proof, and a record of those that a build read.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use crate::git::{ObjectId, Pattern, Repo};
-use crate::project::Files;
+use crate::git::{Checkout, OWN, ObjectId, Pattern, Repo, is_lfs_pointer};
+use crate::ledger;
+use crate::project::{Files, Folder, Lock};
 use crate::text;
 
 /// `""` for the root, and otherwise the folder with one slash at its end.
 pub fn slashed(folder: &str) -> String {
     if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) }
+}
+
+/// A project as git sees its folder: what is on disk, and what a sparse checkout leaves out but still holds.
+pub struct WorkingTree {
+    disk: Folder,
+    /// The project at HEAD, if the checkout is sparse.
+    sparse: Option<AtCommit>,
+}
+
+impl WorkingTree {
+    pub fn new(dir: &Path, checkout: Option<Checkout>, prefix: &str) -> Self {
+        let sparse = checkout.filter(Checkout::is_sparse).and_then(|checkout| {
+            let repo = Repo::new(OWN, Some(checkout), None, false);
+            Some(AtCommit { commit: repo.head()?, repo, prefix: prefix.to_owned() })
+        });
+        Self { disk: Folder::new(dir), sparse }
+    }
+
+    /// The commit to read a file from, if the checkout leaves it out.
+    fn standing_in_for(&self, path: &str) -> Option<&AtCommit> {
+        let head = self.sparse.as_ref()?;
+        head.repo.checkout.as_ref()?.leaves_out(&format!("{}{path}", head.prefix)).then_some(head)
+    }
+}
+
+impl Files for WorkingTree {
+    fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
+        let Some(bytes) = self.disk.read(path)? else {
+            let read = self.standing_in_for(path).map_or(Ok(None), |head| head.read(path));
+            return read.map_err(|why| {
+                format!("this sparse checkout leaves out `{path}` (`git sparse-checkout add` brings it), and {why}")
+            });
+        };
+        let is_parsed = path.starts_with(&slashed(ledger::FOLDER)) || path.ends_with(".toml") || path == Lock::FILE;
+        if is_parsed && is_lfs_pointer(&bytes) {
+            return Err(format!("`{path}` is only a Git LFS pointer; `git lfs pull` brings its content"));
+        }
+        Ok(Some(bytes))
+    }
+
+    fn list(&self, folder: &str) -> Vec<String> {
+        let mut paths = self.disk.list(folder);
+        let committed = self.sparse.iter().flat_map(|head| head.list(folder));
+        paths.extend(committed.filter(|path| self.standing_in_for(path).is_some()));
+        paths.sort_unstable();
+        paths.dedup();
+        paths
+    }
 }
 
 /// A project as a commit holds it.

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Place;
-use super::files::{AtCommit, Carried, Noted};
+use super::files::{AtCommit, Carried, Noted, WorkingTree};
 use super::manifest::{Manifest, PROOF, VENDOR};
 use crate::finding::{Code, Fault, Finding, Severity, Span};
 use crate::git::{Checkout, OWN, ObjectId, PackedObjects, Pattern, Repo};
 use crate::project::settings::RepoSpec;
-use crate::project::{ENTRIES, Files, Folder};
+use crate::project::{ENTRIES, Files};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -40,16 +40,18 @@ impl Source {
         let checkout = Checkout::around(&place.dir).ok().flatten();
         let top = checkout.as_ref().and_then(|checkout| checkout.work_tree.as_ref());
         let inside = top.and_then(|top| place.dir.strip_prefix(top).ok()).into_iter().flatten();
-        let prefix = inside.map(|folder| format!("{}/", folder.to_string_lossy())).collect();
-        let mut source = Self::of(Arc::new(Folder::new(&place.dir)), prefix, options);
+        let prefix: String = inside.map(|folder| format!("{}/", folder.to_string_lossy())).collect();
+        let mut source = match &options.at {
+            None => Self::of(Arc::new(WorkingTree::new(&place.dir, checkout, &prefix)), prefix, options),
+            Some(rev) => {
+                let repo = Repo::new(OWN, checkout, None, false);
+                let commit = repo.resolve(rev)?;
+                let prefix = former_prefix(&repo, commit, &prefix)?;
+                let files = Arc::new(AtCommit { repo, commit, prefix: prefix.clone() });
+                Self { at: Some(commit), ..Self::of(files, prefix, options) }
+            }
+        };
         source.place = Some(place.clone());
-        if let Some(rev) = &options.at {
-            let repo = Repo::new(OWN, checkout, None, false);
-            let commit = repo.resolve(rev)?;
-            source.prefix = former_prefix(&repo, commit, &source.prefix)?;
-            source.files = Arc::new(AtCommit { repo, commit, prefix: source.prefix.clone() });
-            source.at = Some(commit);
-        }
         match Manifest::read(&*source.files, VENDOR) {
             Ok(manifest) => source.kept = manifest.map(|manifest| (manifest, source.files.clone(), VENDOR)),
             Err(why) => {

@@ -20,12 +20,14 @@ pub fn make(dir: &Path) -> Result<(), Failure> {
     }
     start(dir, include_str!("files/entries.toml"))?;
     let repo = NewRepository::init(dir, AUTHOR).map_err(Failure::io("make a repository in", dir))?;
-    let story = Story { context: Context { quiet: true, ..Context::new(Some(dir.to_owned()), None)? }, repo };
+    let story = Story {
+        context: Context { quiet: true, author: Some(AUTHOR), ..Context::new(Some(dir.to_owned()), None)? },
+        repo,
+    };
     story.plan()?;
     story.check_splits()?;
     story.score()?;
-    story.try_other_sources()?;
-    story.repo.hand_over().map_err(Failure::io("finish the repository in", dir))
+    story.try_other_sources()
 }
 
 struct Story {

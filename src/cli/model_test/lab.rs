@@ -219,7 +219,7 @@ impl Lab {
 
     /// Only commands that ought to succeed are run, so a refusal is a fault.
     fn command(&mut self, words: &[&str]) -> Option<()> {
-        let context = Context { dir: self.repository.dir.clone(), root: None, quiet: true };
+        let context = Context { dir: self.repository.dir.clone(), root: None, quiet: true, author: Some("Researcher") };
         let Err(failure) = execute(&context, words) else { return Some(()) };
         self.faults.entry(format!("`{}` is refused", words[0])).or_insert(format!("at {words:?}: {failure:?}"));
         self.check_out();

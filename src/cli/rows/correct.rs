@@ -71,7 +71,7 @@ fn bring_back(
 ) -> Result<(), Failure> {
     crate::project::check_id(id)?;
     let prev = rows.last().map(|line| Digest::of(line.as_bytes()));
-    rows.push(compose::line(&project.workspace, id, prev, Body::Correction(corrected)));
+    rows.push(compose::line(&project.author(), id, prev, Body::Correction(corrected)));
     project.write(&[(id.to_owned(), rows.join("\n"))])?;
     if let Some(plan) = plan {
         let path = project.place.dir.join(ledger::plan_path(id));

@@ -7,10 +7,10 @@ pub mod record;
 pub mod seal;
 pub mod withdraw;
 
-use super::{Context, Failure};
+use super::{Context, Failure, swallowed};
 use crate::compose::{self, Refusal};
 use crate::gate::Rule;
-use crate::git::Digest;
+use crate::git::{Digest, Repo};
 use crate::judge::claims_the_known;
 use crate::ledger::{self, Body, Chain, Sealed, Writer};
 use crate::workspace::{Place, Workspace, rev};
@@ -55,20 +55,42 @@ impl<'a> LockedProject<'a> {
         Ok((study, compose::sealed_chain(&self.workspace, study)?))
     }
 
+    fn author(&self) -> String {
+        self.context.author.map_or_else(|| compose::author(&self.workspace), str::to_owned)
+    }
+
     /// Writes one row for each study, and prints their hashes.
     fn append(&self, rows: Vec<(usize, Body)>) -> Result<(), Failure> {
-        let ledger = &self.workspace.ledger;
+        let (ledger, author) = (&self.workspace.ledger, self.author());
         let line = |(study, body): (usize, Body)| {
             let (id, last) = (&ledger.ids[study], ledger.chains[study].links.last());
-            (id.clone(), compose::line(&self.workspace, id, last.map(|link| link.hash), body))
+            (id.clone(), compose::line(&author, id, last.map(|link| link.hash), body))
         };
         self.write(&rows.into_iter().map(line).collect::<Vec<_>>())
     }
 
     fn write(&self, lines: &[(String, String)]) -> Result<(), Failure> {
+        lines.iter().try_for_each(|(id, _)| self.check_rows_are_on_disk(id))?;
         self.writer.append(lines).map_err(Failure::io("write in", &self.place.dir.join(ledger::FOLDER)))?;
+        let written = lines.iter().flat_map(|(id, _)| [ledger::rows_path(id), ledger::plan_path(id)]);
+        swallowed::warn(self.context, &self.workspace.source, written);
         let mut newest = lines.iter().filter_map(|(_, lines)| lines.lines().last());
         newest.try_for_each(|line| self.context.print(Digest::of(line.as_bytes()).to_string()))
+    }
+
+    /// A row that is appended to a file that a sparse checkout left out would take the place of all before it.
+    fn check_rows_are_on_disk(&self, id: &str) -> Result<(), Failure> {
+        let Workspace { repos, source, .. } = &self.workspace;
+        let path = format!("{}{}", source.prefix, ledger::rows_path(id));
+        let is_left_out = |repo: &Repo| {
+            repo.checkout.as_ref().is_some_and(|checkout| checkout.leaves_out(&path))
+                && repo.head().is_some_and(|head| repo.find(head, &path).is_some())
+        };
+        if !repos.own().is_ok_and(is_left_out) {
+            return Ok(());
+        }
+        let hint = format!("run `git sparse-checkout add {}{}` at the repository's top", source.prefix, ledger::FOLDER);
+        Err(Failure::refused(format!("this sparse checkout leaves out the rows of `{id}`"), hint))
     }
 
     /// Says how to commit the rows, and what comes after that.

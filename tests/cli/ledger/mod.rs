@@ -16,6 +16,7 @@ mod proof_1;
 mod proof_caveats;
 mod refusals;
 mod repositories;
+mod setups;
 mod stages;
 mod states;
 mod unreadable;

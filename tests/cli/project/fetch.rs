@@ -60,3 +60,10 @@ fn a_clone_goes_only_beside_the_project() {
         assert!(!dir.has(path) && !elsewhere.has("lab"), "{path}");
     }
 }
+
+#[test]
+fn the_remote_is_called_origin_whatever_the_user_prefers() {
+    let dir = project("lab = { path = '../lab', url = 'URL', rev = 'origin/main' }");
+    dir.write("../.gitconfig", "[clone]\ndefaultRemoteName = upstream\n").run(&["fetch"]);
+    dir.run(&["build"]);
+}

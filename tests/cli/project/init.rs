@@ -14,7 +14,7 @@ fn a_new_project_builds_without_a_repository() {
 fn init_keeps_what_is_there() {
     let dir = Dir::new().init();
     dir.write("wiki/.gitignore", "*.log").run(&["init", "wiki"]);
-    assert_eq!(dir.read("wiki/.gitignore"), "*.log\n/site/\n");
+    assert!(dir.read("wiki/.gitignore").starts_with("*.log\n/site/\n"));
     assert!(dir.git(&["check-attr", "merge", "wiki/ledger/s.jsonl"]).ends_with("union"));
     dir.write("wiki/entries.toml", "# mine").ends(1, &["init", "wiki"]).says("a project already");
     assert_eq!(dir.read("wiki/entries.toml"), "# mine");
