@@ -101,7 +101,7 @@ fn load(context: &Context, typed: &str) -> Result<Value, Failure> {
         return Err(Failure::refused(format!("no file matches `{typed}`"), "`*` stays inside a folder; `**` does not"));
     }
     paths.sort_by(|a, b| text::natural_order(a, b));
-    Ok(Value::list(paths.iter().map(|path| read(context, path)).collect::<Result<_, _>>()?))
+    Ok(Value::list_of_files(paths.iter().map(|path| read(context, path)).collect::<Result<_, _>>()?, &paths))
 }
 
 fn read(context: &Context, path: &str) -> Result<Value, Failure> {

@@ -43,6 +43,13 @@ pub enum Node {
         len: u32,
         escaped: bool,
     },
+    /// A scalar among [`Tree::meanings`] that keeps its spelling: the `len` bytes at `at`, or after a quote there.
+    Spelled {
+        at: u32,
+        meaning: u32,
+        len: u32,
+        quoted: bool,
+    },
     List {
         at: u32,
         first: u32,
@@ -66,6 +73,7 @@ impl Node {
         | Self::Infinity { at, .. }
         | Self::NaN { at }
         | Self::Text { at, .. }
+        | Self::Spelled { at, .. }
         | Self::List { at, .. }
         | Self::Object { at, .. }) = self;
         at
@@ -121,6 +129,7 @@ pub struct Tree {
     pub keys: Vec<Keys>,
     long_numbers: Vec<Number>,
     long_words: u64,
+    meanings: Vec<Node>,
     unescaped: String,
 }
 
@@ -145,6 +154,12 @@ impl Tree {
         }
         self.long_numbers.push(number);
         Ok(Node::Long { at, index: self.long_numbers.len() as u32 - 1 })
+    }
+
+    /// A scalar that keeps its spelling. See [`Value::spelling`].
+    pub fn spelled(&mut self, scalar: Node, len: usize, quoted: bool) -> Node {
+        self.meanings.push(scalar);
+        Node::Spelled { at: scalar.at(), meaning: self.meanings.len() as u32 - 1, len: len as u32, quoted }
     }
 
     /// Text that the file does not spell letter for letter.
@@ -175,11 +190,18 @@ impl Store {
     }
 
     pub fn value(self: &Arc<Self>, level: usize, index: usize) -> Value {
-        let node = self.tree.levels[level][index];
+        self.value_of(self.tree.levels[level][index], level, index)
+    }
+
+    fn value_of(self: &Arc<Self>, node: Node, level: usize, index: usize) -> Value {
         let run = || Items::Read(Run { store: self.clone(), level: level as u32, index: index as u32 });
         let kind = match node {
             Node::List { .. } => return Kind::List(List(run())).into(),
             Node::Object { .. } => return Kind::Object(Object(run())).into(),
+            Node::Spelled { at, meaning, len, quoted } => {
+                let spelling = Text { source: self.text.clone(), start: at + u32::from(quoted), len };
+                return self.value_of(self.tree.meanings[meaning as usize], level, index).spelled(spelling);
+            }
             Node::Null { .. } => Kind::Null,
             Node::Bool { truth, .. } => Kind::Bool(truth),
             Node::Decimal { mantissa, exponent, .. } => {

@@ -12,8 +12,15 @@ pub const MAX_NESTING: usize = 128;
 /// A value and, for a scalar that was read from a file, where it stands. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Value {
-    kind: Kind,
+    held: Held,
     origin: Origin,
+}
+
+/// A spelling is rare, so it is kept on the heap, where it makes no other value larger.
+#[derive(Clone, Debug)]
+enum Held {
+    Plain(Kind),
+    Spelled(Arc<(Kind, Text)>),
 }
 
 /// The origin of what was computed. An `Option` would make every value a quarter larger.
@@ -41,6 +48,13 @@ impl Value {
         Kind::List(List(Items::made(items))).into()
     }
 
+    /// The files of a glob, each with its path.
+    pub fn list_of_files(items: Vec<Self>, paths: &[impl AsRef<str>]) -> Self {
+        assert_eq!(items.len(), paths.len(), "each file has one path");
+        let paths = Some(paths.iter().map(|path| path.as_ref().into()).collect());
+        Kind::List(List(Items::Made(Arc::new(Made { paths, ..Made::new(items, None) })))).into()
+    }
+
     /// An object with distinct keys.
     pub fn object(fields: Vec<(&str, Self)>) -> Self {
         let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
@@ -53,7 +67,32 @@ impl Value {
     }
 
     pub(super) fn read(kind: Kind, origin: Origin) -> Self {
-        Self { kind, origin }
+        Self { held: Held::Plain(kind), origin }
+    }
+
+    /// The same value, which also stands for the text that its file has at its origin.
+    pub(super) fn spelled(self, spelling: Text) -> Self {
+        Self { held: Held::Spelled(Arc::new((self.kind().clone(), spelling))), ..self }
+    }
+
+    /// What the file says, for a cell such as `TRUE` that may also be used as text, and for a file that is one text.
+    pub fn spelling(&self) -> Option<&Text> {
+        if let Held::Spelled(spelled) = &self.held { Some(&spelled.1) } else { None }
+    }
+
+    /// Text, or the [`Self::spelling`] of a cell.
+    pub fn as_text(&self) -> Option<&Text> {
+        if let Kind::Text(text) = self.kind() { Some(text) } else { self.spelling() }
+    }
+
+    /// A value that was taken from this text at byte `start`. In a file that is one text, its origin is that place.
+    pub fn found_at(&self, start: usize, found: Self) -> Self {
+        let (Kind::Text(_), Some(_)) = (self.kind(), self.spelling()) else { return found.standing_for(self) };
+        let found = Self { origin: Origin { offset: self.origin.offset + start as u32, ..self.origin }, ..found };
+        match found.as_text().cloned() {
+            Some(text) => found.spelled(text),
+            None => found,
+        }
     }
 
     /// Another value that stands for this one, and so keeps its origin.
@@ -62,7 +101,10 @@ impl Value {
     }
 
     pub fn kind(&self) -> &Kind {
-        &self.kind
+        match &self.held {
+            Held::Plain(kind) => kind,
+            Held::Spelled(spelled) => &spelled.0,
+        }
     }
 
     pub fn origin(&self) -> Option<Origin> {
@@ -70,7 +112,7 @@ impl Value {
     }
 
     pub fn unknown_reason(&self) -> Option<&str> {
-        match &self.kind {
+        match self.kind() {
             Kind::Unknown(reason) => Some(reason),
             Kind::NaN => Some("a value is NaN"),
             _ => None,
@@ -79,7 +121,7 @@ impl Value {
 
     /// The value itself or the first item at any depth that could not be computed. A file's `NaN` is not one.
     pub fn computed_unknown(&self) -> Option<&Self> {
-        match &self.kind {
+        match self.kind() {
             Kind::Unknown(_) => Some(self),
             Kind::List(List(Items::Made(made))) => made.values[made.first_unknown?].computed_unknown(),
             _ => None,
@@ -87,15 +129,15 @@ impl Value {
     }
 
     pub fn is_null(&self) -> bool {
-        matches!(self.kind, Kind::Null)
+        matches!(self.kind(), Kind::Null)
     }
 
     pub fn as_bool(&self) -> Option<bool> {
-        if let Kind::Bool(truth) = self.kind { Some(truth) } else { None }
+        if let Kind::Bool(truth) = *self.kind() { Some(truth) } else { None }
     }
 
     pub fn as_number(&self) -> Option<&Number> {
-        if let Kind::Number(number) = &self.kind { Some(number) } else { None }
+        if let Kind::Number(number) = self.kind() { Some(number) } else { None }
     }
 
     /// The nearest double to a number, if that is finite.
@@ -104,17 +146,17 @@ impl Value {
     }
 
     pub fn as_str(&self) -> Option<&str> {
-        if let Kind::Text(text) = &self.kind { Some(text) } else { None }
+        if let Kind::Text(text) = self.kind() { Some(text) } else { None }
     }
 
     /// The items of a list.
     pub fn items(&self) -> Option<Vec<Self>> {
-        if let Kind::List(list) = &self.kind { Some(list.iter().collect()) } else { None }
+        if let Kind::List(list) = self.kind() { Some(list.iter().collect()) } else { None }
     }
 
     /// How many lists and objects deep it goes.
     pub fn nesting(&self) -> usize {
-        match &self.kind {
+        match self.kind() {
             Kind::List(List(items)) | Kind::Object(Object(items)) => match items {
                 Items::Made(made) => made.nesting,
                 Items::Read(run) => run.nesting(),
@@ -128,7 +170,7 @@ impl Value {
         if out.len() > most {
             return Err(format!("the value is past the limit of {most} bytes that can be shown"));
         }
-        match &self.kind {
+        match self.kind() {
             Kind::List(list) => {
                 out.push('[');
                 for (at, item) in list.iter().enumerate() {
@@ -156,7 +198,7 @@ impl Value {
 /// A scalar as JSON spells it, but text without quotes; anything else in a few words.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.kind {
+        match self.kind() {
             Kind::Null => f.write_str("null"),
             Kind::Bool(truth) => truth.fmt(f),
             Kind::Number(number) => number.fmt(f),
@@ -172,7 +214,7 @@ impl fmt::Display for Value {
 
 impl From<Kind> for Value {
     fn from(kind: Kind) -> Self {
-        Self { kind, origin: NOWHERE }
+        Self::read(kind, NOWHERE)
     }
 }
 
@@ -200,6 +242,13 @@ pub struct Text {
     pub(super) source: Arc<String>,
     pub(super) start: u32,
     pub(super) len: u32,
+}
+
+impl Text {
+    /// Shares the bytes in `range`, whose ends lie between characters.
+    pub fn part(&self, range: std::ops::Range<usize>) -> Self {
+        Self { source: self.source.clone(), start: self.start + range.start as u32, len: range.len() as u32 }
+    }
 }
 
 impl std::ops::Deref for Text {
@@ -240,6 +289,7 @@ impl fmt::Debug for Text {
 pub(super) struct Made {
     values: Vec<Value>,
     keys: Option<Keys>,
+    paths: Option<Box<[Text]>>,
     nesting: usize,
     first_unknown: Option<usize>,
 }
@@ -248,7 +298,7 @@ impl Made {
     fn new(values: Vec<Value>, keys: Option<Keys>) -> Self {
         let nesting = 1 + values.iter().map(Value::nesting).max().unwrap_or(0);
         let first_unknown = values.iter().position(|value| value.computed_unknown().is_some());
-        Self { values, keys, nesting, first_unknown }
+        Self { values, keys, paths: None, nesting, first_unknown }
     }
 }
 
@@ -285,6 +335,11 @@ impl List {
 
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// The paths of its items, if it is the files of a glob.
+    pub fn paths(&self) -> Option<&[Text]> {
+        if let Items::Made(made) = &self.0 { made.paths.as_deref() } else { None }
     }
 
     /// The item at an index below [`Self::len`].

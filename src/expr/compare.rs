@@ -26,9 +26,13 @@ fn mismatch<T>(a: &Value, b: &Value) -> Outcome<T> {
 }
 
 /// Lists and objects of one shape are compared throughout, so that an unknown anywhere in them spreads.
+/// A cell that keeps its spelling is compared with text by that spelling.
 pub fn equal(meter: &mut Meter, a: &Value, b: &Value) -> Outcome<bool> {
     meter.charge(1)?;
     match (complete(a)?.kind(), complete(b)?.kind()) {
+        (Kind::Text(_), _) | (_, Kind::Text(_)) if let (Some(a), Some(b)) = (a.as_text(), b.as_text()) => {
+            Ok(text_order(meter, a, b)?.is_eq())
+        }
         (Kind::Null, _) | (_, Kind::Null) => Ok(a.is_null() && b.is_null()),
         (Kind::Bool(a), Kind::Bool(b)) => Ok(a == b),
         (Kind::List(a), Kind::List(b)) if a.len() != b.len() => Ok(false),
@@ -48,10 +52,10 @@ pub fn equal(meter: &mut Meter, a: &Value, b: &Value) -> Outcome<bool> {
 }
 
 fn contains(meter: &mut Meter, container: &Value, wanted: &Value) -> Outcome<bool> {
-    match (container.kind(), wanted.kind()) {
+    match (container.kind(), wanted.as_text()) {
         (Kind::List(list), _) => Ok(position(meter, list, wanted)?.is_some()),
-        (Kind::Object(object), Kind::Text(key)) => Ok(meter.charge_text(key).map(|()| object.get(key).is_some())?),
-        (Kind::Text(text), Kind::Text(part)) => {
+        (Kind::Object(object), Some(key)) => Ok(meter.charge_text(key).map(|()| object.get(key).is_some())?),
+        (_, Some(part)) if let Some(text) = container.as_text() => {
             Ok(meter.charge(text.len() as u64 / 4).map(|()| text.contains(&**part))?)
         }
         (Kind::Object(_) | Kind::Text(_), _) => wrong("text to look for", wanted),
@@ -87,6 +91,11 @@ pub fn scalar_order(meter: &mut Meter, a: &Value, b: &Value) -> Outcome<Ordering
     }
 }
 
+fn text_order(meter: &mut Meter, a: &str, b: &str) -> Outcome<Ordering> {
+    meter.charge_text(if a.len() < b.len() { a } else { b })?;
+    Ok(a.cmp(b))
+}
+
 /// Numbers with infinities, text by code point, and lists by their first difference.
 pub fn order(meter: &mut Meter, a: &Value, b: &Value) -> Outcome<Ordering> {
     let side = |negative: bool| if negative { Ordering::Less } else { Ordering::Greater };
@@ -95,9 +104,10 @@ pub fn order(meter: &mut Meter, a: &Value, b: &Value) -> Outcome<Ordering> {
         (Kind::Infinity { negative: a }, Kind::Infinity { negative: b }) => Ok(b.cmp(a)),
         (Kind::Infinity { negative }, Kind::Number(_)) => Ok(side(*negative)),
         (Kind::Number(_), Kind::Infinity { negative }) => Ok(side(!negative)),
-        (Kind::Text(a), Kind::Text(b)) => {
-            meter.charge_text(if a.len() < b.len() { a } else { b })?;
-            Ok((**a).cmp(b))
+        (Kind::Text(_) | Kind::Bool(_), Kind::Text(_) | Kind::Bool(_))
+            if let (Some(a), Some(b)) = (a.as_text(), b.as_text()) =>
+        {
+            text_order(meter, a, b)
         }
         (Kind::List(a), Kind::List(b)) => {
             for at in 0..a.len().min(b.len()) {

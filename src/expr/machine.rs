@@ -225,7 +225,7 @@ impl<'a> Machine<'a> {
         {
             return self.fold(fold, comprehension, source);
         }
-        let mut given = vec![None; function.parameters.len().max(call.arguments.len())];
+        let mut given = vec![None; function.parameters.len().max(call.arguments.len() + 1)];
         let mut operands = Vec::new();
         for argument in &call.arguments {
             let (value, operand) = self.operand(&argument.value)?;

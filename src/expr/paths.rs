@@ -33,7 +33,8 @@ impl Machine<'_> {
             Selector::Key(key) => self.key(known(value)?, key),
             Selector::Index(index) => {
                 let index = self.selecting(|machine| machine.value(index))?;
-                match index.as_str() {
+                match index.as_text().filter(|_| index.as_number().is_none() || matches!(value.kind(), Kind::Object(_)))
+                {
                     Some(key) => self.key(known(value)?, key),
                     None => item(&mut self.meter, known(value)?, &index),
                 }
@@ -94,7 +95,7 @@ fn item(meter: &mut Meter, value: &Value, index: &Value) -> Outcome {
     };
     match value.kind() {
         Kind::List(list) => Ok(list.at(place(list.len())?)),
-        Kind::Text(text) => {
+        _ if let Some(text) = value.as_text() => {
             let letters = letters(meter, text)?;
             Ok(Text::from(&*letters[place(letters.len())?].to_string()).into())
         }
@@ -115,7 +116,7 @@ fn slice(meter: &mut Meter, value: &Value, bounds: [Option<i128>; 3]) -> Outcome
             meter.charge_each(places.len(), ITEM + 2)?;
             Ok(meter.list(places.map(|at| list.at(at)).collect())?)
         }
-        Kind::Text(text) => {
+        _ if let Some(text) = value.as_text() => {
             let letters = letters(meter, text)?;
             Ok(Text::from(&*places(letters.len(), bounds)?.map(|at| letters[at]).collect::<String>()).into())
         }

@@ -56,7 +56,7 @@ fn hollow_pass(case: &Case, result: &Scored) -> Option<Fault> {
         ),
         Hollow::DroppedItems { source, shortest, longest } => (
             format!("`{source}` gets lists of {shortest} and {longest} items and drops {}", longest - shortest),
-            "require equal lengths with a validity criterion on `len(…)`, or slice the lists to the items that count",
+            "require equal lengths with `zip(…, strict=True)`, or slice the lists to the items that count",
         ),
     };
     let label = subject.label.as_ref().map(|label| format!(" for `{label}`")).unwrap_or_default();

@@ -60,7 +60,9 @@ impl Bound {
         })?;
         let value = match values {
             OneOrList::One(value) => value,
-            OneOrList::List(values) => Value::list(values),
+            OneOrList::List(values) => {
+                Value::list_of_files(values, &input.as_slice().iter().map(|file| &file.path).collect::<Vec<_>>())
+            }
         };
         self.values.insert(name.to_owned(), value);
         self.first_files.extend(input.as_slice().first().map(|file| (name.to_owned(), file.clone())));

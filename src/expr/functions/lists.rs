@@ -13,7 +13,7 @@ pub fn len(meter: &mut Meter, given: &Arguments) -> Outcome {
     let len = match complete(given.value(0))?.kind() {
         Kind::List(list) => list.len(),
         Kind::Object(object) => object.len(),
-        Kind::Text(text) => meter.charge_text(text).map(|()| text.chars().count())?,
+        _ if let Some(text) = given.value(0).as_text() => meter.charge_text(text).map(|()| text.chars().count())?,
         _ => return wrong("a list, an object or text", given.value(0)),
     };
     Ok(Number::from(len).into())
@@ -58,8 +58,13 @@ fn known_throughout(meter: &mut Meter, value: &Value) -> Outcome<()> {
 }
 
 pub fn zip(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let lists = given.all().map(unknown::list).collect::<Outcome<Vec<_>>>()?;
+    let strict = given.optional(1).map_or(Ok(false), boolean)?;
+    let lists = [given.value(0)].into_iter().chain(given.0[2..].iter().flatten());
+    let lists = lists.map(unknown::list).collect::<Outcome<Vec<_>>>()?;
     let len = lists.iter().map(|list| list.len()).min().unwrap_or(0);
+    if strict && let Some(longer) = lists.iter().find(|list| list.len() > len) {
+        return unknown(format!("gets lists of {len} and {} items", longer.len()));
+    }
     meter.charge_each(len, (lists.len() as u64 + 1) * ITEM)?;
     let rows = (0..len).map(|at| meter.list(lists.iter().map(|list| list.at(at)).collect()));
     let rows = rows.collect::<Result<_, _>>()?;
@@ -126,6 +131,13 @@ pub fn values(meter: &mut Meter, given: &Arguments) -> Outcome {
     let object = object(given)?;
     meter.charge_each(object.len(), ITEM + 2)?;
     Ok(meter.list(object.iter().map(|(_, value)| value).collect())?)
+}
+
+pub fn paths(meter: &mut Meter, given: &Arguments) -> Outcome {
+    let paths = if let Kind::List(list) = given.value(0).kind() { list.paths() } else { None };
+    let Some(paths) = paths else { return wrong("a whole input that is a glob", given.value(0)) };
+    meter.charge_each(paths.len(), ITEM + 2)?;
+    Ok(meter.list(paths.iter().cloned().map(Value::from).collect())?)
 }
 
 pub fn index(meter: &mut Meter, given: &Arguments) -> Outcome {

@@ -18,7 +18,7 @@ type Run = fn(&mut Meter, &Arguments) -> Outcome;
 #[derive(Debug)]
 pub struct Function {
     pub name: &'static str,
-    /// As the manual spells them: one with `=` is optional, and a last `…` stands for any number more.
+    /// As the manual spells them: one with `=` is optional, and `…` stands for any number more without a name.
     pub parameters: &'static [&'static str],
     pub run: Run,
     /// For a function that can take the items of a comprehension as they come.
@@ -33,7 +33,7 @@ const fn folding(name: &'static str, fold: Fold, run: Run) -> Function {
     Function { name, parameters: &["xs"], run, fold: Some(fold) }
 }
 
-pub static FUNCTIONS: [Function; 33] = [
+pub static FUNCTIONS: [Function; 35] = [
     function("abs", &["x"], scalars::abs),
     function("sign", &["x"], scalars::sign),
     function("round", &["x", "ndigits=0"], scalars::round),
@@ -43,6 +43,7 @@ pub static FUNCTIONS: [Function; 33] = [
     function("log2", &["x"], scalars::log2),
     function("log10", &["x"], scalars::log10),
     function("numbers", &["text"], scalars::numbers),
+    function("lines", &["text"], scalars::lines),
     folding("all", Fold::All, |meter, given| Fold::All.over(meter, given.list(0)?)),
     folding("any", Fold::Any, |meter, given| Fold::Any.over(meter, given.list(0)?)),
     folding("count", Fold::Count, |meter, given| Fold::Count.over(meter, given.list(0)?)),
@@ -50,10 +51,11 @@ pub static FUNCTIONS: [Function; 33] = [
     function("len", &["xs"], lists::len),
     function("min", &["xs", "…"], lists::min),
     function("max", &["xs", "…"], lists::max),
-    function("zip", &["xs", "…"], lists::zip),
+    function("zip", &["xs", "…", "strict=False"], lists::zip),
     function("sorted", &["xs", "reverse=False"], lists::sorted),
     function("keys", &["object"], lists::keys),
     function("values", &["object"], lists::values),
+    function("paths", &["files"], lists::paths),
     function("index", &["list", "value"], lists::index),
     function("mean", &["xs"], statistics::mean),
     function("median", &["xs"], statistics::median),
@@ -81,6 +83,14 @@ impl Function {
     fn keywords(&self) -> impl Iterator<Item = &'static str> {
         self.parameters.iter().filter_map(|parameter| parameter.split('=').next()).filter(|name| *name != "…")
     }
+
+    /// The parameter of an argument without a name. Those that `…` stands for come after all the named parameters.
+    fn parameter_at(&self, position: usize) -> Option<usize> {
+        match self.parameters.iter().position(|parameter| *parameter == "…") {
+            Some(more) if position >= more => Some(position - more + self.parameters.len() - 1),
+            _ => (position < self.parameters.len()).then_some(position),
+        }
+    }
 }
 
 /// Gives a call its function, and each of its arguments a parameter.
@@ -93,7 +103,7 @@ pub fn bind(call: &mut Call) -> Result<(), ExprFault> {
         ExprFault::new(call.name_range.clone(), format!("there is no function `{name}`"), hint)
     })?;
     let usage = || format!("it is called as `{}`", function.signature());
-    let mut filled = vec![false; function.parameters.len().max(call.arguments.len())];
+    let mut filled = vec![false; function.parameters.len() + call.arguments.len()];
     let mut after_keyword = false;
     for (position, argument) in call.arguments.iter_mut().enumerate() {
         let refuse = |message: String| ExprFault::new(argument.value.range.clone(), message, usage());
@@ -105,8 +115,9 @@ pub fn bind(call: &mut Call) -> Result<(), ExprFault> {
             None if after_keyword => {
                 return Err(refuse("an argument without a name follows one with a name".to_owned()));
             }
-            None if position < function.parameters.len() || function.parameters.ends_with(&["…"]) => position,
-            None => return Err(refuse(format!("`{name}` is given too many arguments"))),
+            None => function
+                .parameter_at(position)
+                .ok_or_else(|| refuse(format!("`{name}` is given too many arguments")))?,
         };
         after_keyword |= argument.keyword.is_some();
         if std::mem::replace(&mut filled[argument.parameter], true) {

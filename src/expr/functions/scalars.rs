@@ -56,9 +56,23 @@ pub fn log10(meter: &mut Meter, given: &Arguments) -> Outcome {
     logarithm(meter, given.number(0)?, libm::log10).map(Value::from)
 }
 
+/// A line end after the last line starts no further one.
+pub fn lines(meter: &mut Meter, given: &Arguments) -> Outcome {
+    let Some(text) = given.value(0).as_text() else { return wrong("text", given.value(0)) };
+    meter.charge_text(text)?;
+    let (mut lines, mut start) = (Vec::new(), 0);
+    for ended in text.split_inclusive('\n') {
+        meter.charge(ITEM + 8)?;
+        let len = ended.trim_end_matches(['\n', '\r']).len();
+        lines.push(given.value(0).found_at(start, text.part(start..start + len).into()));
+        start += ended.len();
+    }
+    Ok(meter.list(lines)?)
+}
+
 /// The decimals in a text. A hyphen is a sign only where it does not follow a letter, a digit, `%` or a closing bracket.
 pub fn numbers(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let Some(text) = given.value(0).as_str() else { return wrong("text", given.value(0)) };
+    let Some(text) = given.value(0).as_text() else { return wrong("text", given.value(0)) };
     meter.charge(text.len() as u64 / 2)?;
     let (mut found, mut at) = (Vec::new(), 0);
     while let Some(skipped) = text[at..].find(|c: char| c.is_ascii_digit()) {
@@ -72,7 +86,7 @@ pub fn numbers(meter: &mut Meter, given: &Arguments) -> Outcome {
         let words = digits.len() as u64 / 16;
         meter.charge(ITEM + ALLOCATION + words * words)?;
         match Number::parse(&[if negative { "-" } else { "" }, padding, digits].concat()) {
-            Ok(number) => found.push(Value::from(number).standing_for(given.value(0))),
+            Ok(number) => found.push(given.value(0).found_at(start, number.into())),
             Err(Misspelled::Limit(limit)) => return Err(Limit(limit).into()),
             Err(Misspelled::NotANumber) => unreachable!("only a decimal was taken"),
         }

@@ -157,23 +157,26 @@ impl<'c, 'a> Place<'c, 'a> {
             survey.steps += trial.steps;
             trial.verdict.filter(|verdict| verdict.is_answer())
         };
-        let verdict = self.with(&other).into_iter().find_map(&mut judge)?;
+        let verdict = self.with(&other, change.path).into_iter().find_map(&mut judge)?;
         // A rule may pass whatever this file holds. Then only a file with all of the evidence's keys resembles it.
         let has_a_say = shared == self.columns.len()
-            || self.with(&Value::unknown("it is left out")).into_iter().find_map(&mut judge) != Some(verdict);
+            || self.with(&Value::unknown("it is left out"), change.path).into_iter().find_map(&mut judge)
+                != Some(verdict);
         let is_this_run =
             !verdict.is_adverse() && self.own.iter().any(|own| other.is_part_of(own) || own.is_part_of(&other));
         (has_a_say && !is_this_run).then_some(verdict)
     }
 
     /// The input with another file in it. A glob gains it; or, where the number of files is fixed, gives up one for it.
-    fn with(&self, other: &Value) -> Vec<Value> {
-        let is_glob = matches!(self.pass.inputs.get(self.input), Some(OneOrList::List(_)));
-        let Some(items) = self.pass.bound.values.get(self.input).and_then(|value| is_glob.then(|| value.items())?)
-        else {
+    fn with(&self, other: &Value, path: &str) -> Vec<Value> {
+        let items = self.pass.bound.values.get(self.input).and_then(Value::items);
+        let (Some(OneOrList::List(files)), Some(items)) = (self.pass.inputs.get(self.input), items) else {
             return vec![other.clone()];
         };
-        let first = |count: usize| Value::list(items[..count].iter().chain([other]).cloned().collect());
+        let first = |count: usize| {
+            let paths: Vec<&str> = files[..count].iter().map(|file| file.path.as_str()).chain([path]).collect();
+            Value::list_of_files(items[..count].iter().chain([other]).cloned().collect(), &paths)
+        };
         vec![first(items.len()), first(items.len().saturating_sub(1))]
     }
 }

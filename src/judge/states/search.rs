@@ -178,11 +178,13 @@ impl<'c, 'a> Search<'c, 'a> {
         };
         let mut values = self.elsewhere.clone();
         for (input, files) in self.layout.inputs.iter().zip(inputs) {
-            let present: Vec<Value> = files.iter().filter_map(value).collect();
+            let path = |version: &VersionIx| self.layout.paths[self.listed.versions[*version].path];
+            let (present, paths): (Vec<Value>, Vec<&str>) =
+                files.iter().filter_map(|version| Some((value(version)?, path(version)))).unzip();
             if !present.is_empty() {
                 let value = match OneOrList::for_citation(input.citation, present) {
                     OneOrList::One(value) => value,
-                    OneOrList::List(items) => Value::list(items),
+                    OneOrList::List(items) => Value::list_of_files(items, &paths),
                 };
                 values.insert(input.name.to_owned(), value);
             }
