@@ -71,6 +71,7 @@ words! {
         LookAlike = "look-alike",
         HollowPass = "hollow-pass",
         RuleDiffers = "rule-differs",
+        ReadingDiffers = "reading-differs",
         NotJudged = "not-judged",
         ReportedDiffers = "reported-differs",
         NearTie = "near-tie",

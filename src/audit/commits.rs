@@ -1,6 +1,6 @@
 //! What is pinned to each commit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
@@ -40,7 +40,7 @@ pub fn index(audit: &Audit, repos: &Repos) -> BTreeMap<ObjectId, PinnedCommit> {
             let part = if matches!(row.row.body, Body::Seal(_)) { "seal" } else { "amendment" };
             row.commits.iter().for_each(|commit| index.study(OWN, *commit, number, part));
         }
-        let documents: Vec<_> =
+        let documents: BTreeSet<_> =
             study.rules.iter().flat_map(|rule| &rule.documents).map(|excerpt| excerpt.file.key()).collect();
         for file in study.uses.iter().map(|used| used.file()) {
             index.study(

@@ -8,7 +8,7 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::{Context, Failure, Outcome, Status};
-use crate::data::{Dataset, Value};
+use crate::data::{Dataset, FileFormat, Reader, Value};
 use crate::expr::{ExprFault, Expression};
 use crate::finding::{SourceFile, Span};
 use crate::git::{Citation, OWN, Pattern};
@@ -19,6 +19,7 @@ Examples:
   encyclo eval '0.612 - 0.512 >= 0.10'
   encyclo eval 'auroc([r.label for r in m], [r.score for r in m])' m=scores.csv
   encyclo eval 'mean(r.accuracy for r in runs)' 'runs=results/seed-*.json'
+  encyclo eval 'numbers(lines(log)[-1])' log=train.log --format text
 
 The value is printed as JSON. If it is unknown, the status is 3 and the reason goes to standard error.";
 
@@ -29,9 +30,19 @@ pub struct Args {
     /// As in a plan's `test`
     #[arg(allow_hyphen_values = true)]
     expression: String,
-    /// A JSON, JSON Lines, CSV or TSV file under a name; a quoted glob gives a list of files
+    /// A file of data under a name; a quoted glob gives a list of files
     #[arg(value_name = "NAME=FILE", value_parser = input)]
     inputs: Vec<(String, String)>,
+    /// Read all files, or those under one name, in this format whatever their ending:
+    /// json, jsonl, csv, tsv, yaml, toml, parquet, xlsx or text
+    #[arg(long = "format", value_name = "[NAME=]FORMAT", value_parser = format)]
+    formats: Vec<(Option<String>, FileFormat)>,
+}
+
+fn format(typed: &str) -> Result<(Option<String>, FileFormat), String> {
+    let (name, word) = typed.split_once('=').map_or((None, typed), |(name, word)| (Some(name.to_owned()), word));
+    let words: Vec<&str> = FileFormat::ALL.iter().map(|format| format.word()).collect();
+    Ok((name, FileFormat::named(word).ok_or_else(|| format!("the formats are {}", words.join(", ")))?))
 }
 
 fn input(typed: &str) -> Result<(String, String), &'static str> {
@@ -41,15 +52,21 @@ fn input(typed: &str) -> Result<(String, String), &'static str> {
     }
 }
 
-pub fn run(context: &Context, Args { expression, inputs }: Args) -> Outcome {
+pub fn run(context: &Context, Args { expression, inputs, formats }: Args) -> Outcome {
     let names: Vec<&str> = inputs.iter().map(|(name, _)| name.as_str()).collect();
     let expression = parse(&expression, &names)?;
+    if let Some(name) = formats.iter().filter_map(|(name, _)| name.as_deref()).find(|name| !names.contains(name)) {
+        return Err(Failure::System(format!("`--format` names `{name}`, and no file has that name")));
+    }
+    let format_of =
+        |name: Option<&String>| formats.iter().rfind(|(given, _)| given.as_ref() == name).map(|(_, format)| *format);
     let mut values = BTreeMap::new();
     for (name, path) in inputs {
         if values.contains_key(&name) {
             return Err(Failure::System(format!("`{name}` names two files; a quoted glob reads several as a list")));
         }
-        values.insert(name, load(context, &path)?);
+        let reader = Reader::of(format_of(Some(&name)).or(format_of(None)));
+        values.insert(name, load(context, &path, reader)?);
     }
     let evaluated = expression.evaluate(&values);
     if let Some(limit) = evaluated.limit {
@@ -81,9 +98,9 @@ fn parse(source: &str, names: &[&str]) -> Result<Expression, Failure> {
 }
 
 /// One file or, as for a plan's input, the list of those that a glob matches.
-fn load(context: &Context, typed: &str) -> Result<Value, Failure> {
+fn load(context: &Context, typed: &str, reader: Reader) -> Result<Value, Failure> {
     if !Citation::of(OWN, typed).is_glob() || context.path(Path::new(typed)).exists() {
-        return read(context, typed);
+        return read(context, typed, reader);
     }
     let plain = Pattern::of(&Citation::of(OWN, typed))?.prefix().rfind('/').map_or(0, |slash| slash + 1);
     let (folder, glob) = typed.split_at(plain);
@@ -101,10 +118,10 @@ fn load(context: &Context, typed: &str) -> Result<Value, Failure> {
         return Err(Failure::refused(format!("no file matches `{typed}`"), "`*` stays inside a folder; `**` does not"));
     }
     paths.sort_by(|a, b| text::natural_order(a, b));
-    Ok(Value::list_of_files(paths.iter().map(|path| read(context, path)).collect::<Result<_, _>>()?, &paths))
+    Ok(Value::list_of_files(paths.iter().map(|path| read(context, path, reader)).collect::<Result<_, _>>()?, &paths))
 }
 
-fn read(context: &Context, path: &str) -> Result<Value, Failure> {
+fn read(context: &Context, path: &str, reader: Reader) -> Result<Value, Failure> {
     let unreadable = |error| Failure::refused(format!("cannot read `{path}`: {error}"), "");
     let file = File::open(context.path(Path::new(path))).map_err(unreadable)?;
     let size = file.metadata().map_err(unreadable)?.len();
@@ -112,5 +129,5 @@ fn read(context: &Context, path: &str) -> Result<Value, Failure> {
     // A pipe has no size, and may have no end.
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(Dataset::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(Dataset::parse(path, &bytes, 0)?.value())
+    Ok(Dataset::read(path, &bytes, 0, reader)?.value())
 }

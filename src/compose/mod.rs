@@ -1,6 +1,7 @@
 //! New rows: what goes into each, and when one is refused. Nothing here writes.
 
 mod correction;
+mod documents;
 mod result;
 mod rule;
 mod stages;

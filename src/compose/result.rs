@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Refusal, sealed_chain};
+use crate::data::FileFormat;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Citation, Lines, Pattern, cited_path};
 use crate::judge::Judge;
@@ -117,7 +118,18 @@ impl<'a> Evidence<'a> {
         let (file, mut findings) = plans::check(self.workspace, self.study);
         findings.retain(Finding::is_error);
         let unparsed = self.inputs.iter().filter_map(|(name, input)| {
-            Bound::default().bind(&self.workspace.datasets, name, input).err().map(|fault| (name.clone(), fault))
+            let rule = case.rules.iter().rfind(|rule| rule.sealed.plan.inputs.contains_key(name))?;
+            let reader = rule.sealed.plan.reader(name, rule.link.row.edition());
+            let fault = Bound::default().bind(&self.workspace.datasets, name, input, reader).err()?;
+            let upgrade = format!(
+                "its rule was sealed in format 1; for today's formats, run `encyclo amend {} --reason ...`",
+                case.id
+            );
+            let is_new_format = |file: &std::sync::Arc<crate::git::PinnedFile>| {
+                reader.format_for(&file.path) != FileFormat::of_path(&file.path)
+            };
+            let is_outdated = reader.format.is_none() && input.as_slice().iter().any(is_new_format);
+            Some((name.clone(), if is_outdated { Fault { hint: upgrade, ..fault } } else { fault }))
         });
         for (name, fault) in self.faults.iter().cloned().chain(unparsed) {
             findings.push(fault.at(&file.as_ref().map_or(case.chain.span(1), |file| file.span(&Field::Input(name)))));

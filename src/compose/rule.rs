@@ -2,11 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Refusal, StageOrder, no_plan, sealed_chain};
+use super::{Refusal, StageOrder, documents, no_plan, sealed_chain};
+use crate::data::{Edition, Reader};
 use crate::finding::{Code, Fault, Finding};
-use crate::git::{Citation, Digest, Excerpt, Lines, OWN, Pattern, PinnedFile};
-use crate::judge::{holds, is_blank, plans};
-use crate::ledger::{OneOrList, Pin, Pins, Sealed, Seen};
+use crate::git::{Citation, Digest, Lines, OWN, Pattern, PinnedFile};
+use crate::judge::{is_blank, plans, would_read_anew};
+use crate::ledger::{Link, OneOrList, Pin, Pins, Sealed, Seen};
 use crate::project::plan::{Field, Plan};
 use crate::project::{PlanFile, read_plan};
 use crate::workspace::Workspace;
@@ -41,7 +42,8 @@ pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool, order: &Stage
 pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Sealed, Refusal> {
     let (id, chain) = (&workspace.ledger.ids[study], sealed_chain(workspace, study)?);
     let (file, mut sealed) = freeze(workspace, &StageOrder::default(), id)?;
-    if chain.rules().next_back().is_some_and(|(_, last)| !differs(workspace, last, &sealed)) {
+    let is_upgrade = |link: &Link| link.row.edition() == Edition::First && would_read_anew(&sealed);
+    if chain.rules().next_back().is_some_and(|(link, last)| !differs(workspace, last, &sealed) && !is_upgrade(link)) {
         let message = format!("the plan of `{id}` is the one that was sealed last");
         return Err(Refusal::unfit(message, "edit the plan, or commit the change to its documents, and then amend"));
     }
@@ -81,15 +83,18 @@ fn freeze(workspace: &Workspace, order: &StageOrder, id: &str) -> Result<(PlanFi
     findings
         .extend(cycle(workspace, order, id, &plan).map(|(index, fault)| fault.at(&file.span(&Field::After(index)))));
     findings.retain(Finding::is_error);
-    let (mut documents, mut fixed) = (Vec::new(), BTreeMap::new());
+    let (mut documents, mut document_sets, mut fixed) = (Vec::new(), Vec::new(), BTreeMap::new());
     for (index, citation) in plan.documents.iter().enumerate() {
-        match document(workspace, citation) {
-            Ok(pin) => documents.push(pin),
+        match documents::freeze(workspace, citation) {
+            Ok((pins, set)) => {
+                documents.extend(pins);
+                document_sets.extend(set);
+            }
             Err(fault) => findings.push(fault.at(&file.span(&Field::Document(index)))),
         }
     }
     for (name, citation) in plan.inputs.iter().filter(|(_, citation)| citation.rev.is_some()) {
-        match fixed_input(workspace, name, citation) {
+        match fixed_input(workspace, name, citation, plan.reader(name, Edition::Current)) {
             Ok(pins) => drop(fixed.insert(name.clone(), pins)),
             Err(fault) => findings.push(fault.at(&file.span(&Field::Input(name.clone())))),
         }
@@ -99,7 +104,7 @@ fn freeze(workspace: &Workspace, order: &StageOrder, id: &str) -> Result<(PlanFi
     }
     let head = |name: &String| Some((name.clone(), workspace.current(name).ok()?.1));
     let heads = workspace.repos.0.keys().filter_map(head).collect();
-    Ok((file, Sealed { reason: None, plan, documents, fixed, seen: Vec::new(), heads }))
+    Ok((file, Sealed { reason: None, plan, documents, document_sets, fixed, seen: Vec::new(), heads }))
 }
 
 /// The item of `after` through which a study would wait for itself.
@@ -112,30 +117,9 @@ fn cycle(workspace: &Workspace, order: &StageOrder, id: &str, plan: &Plan) -> Op
     Some((index, Fault::new(Code::Config, message, "remove one of its steps")))
 }
 
-fn document(workspace: &Workspace, citation: &Citation) -> Result<Pin, Fault> {
-    let (repo, commit) = workspace.locate_now(citation)?;
-    let frozen = Excerpt { file: repo.file(commit, &citation.path)?, lines: citation.lines.clone() };
-    if !frozen.lines.is_whole() {
-        frozen.file.passages(&frozen.lines)?;
-    }
-    let on_disk = repo.working_copy(commit).filter(|_| citation.rev.is_none());
-    if let Some(bytes) = on_disk.and_then(|checkout| checkout.as_committed(&citation.path))
-        && !frozen.file.is_spelled(&bytes)
-        && !holds(&frozen.file.with_content(bytes), &frozen)
-    {
-        let message = format!("`{citation}` has changes that are not committed");
-        return Err(Fault::new(
-            Code::EvidenceMismatch,
-            message,
-            "commit them: the text is frozen as a commit holds it",
-        ));
-    }
-    Ok(Pin::of(&frozen.file, frozen.lines))
-}
-
-fn fixed_input(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Pins, Fault> {
+fn fixed_input(workspace: &Workspace, name: &str, citation: &Citation, reader: Reader) -> Result<Pins, Fault> {
     let input = OneOrList::for_citation(citation, workspace.repos.files(citation)?);
-    Bound::default().bind(&workspace.datasets, name, &input)?;
+    Bound::default().bind(&workspace.datasets, name, &input, reader)?;
     Ok(input.map(|file| Pin::of(file, Lines::default())))
 }
 
@@ -143,7 +127,7 @@ fn fixed_input(workspace: &Workspace, name: &str, citation: &Citation) -> Result
 fn seen_in(name: &str, file: &PinnedFile) -> Option<Seen> {
     let (repo, path, sha256) = (file.repo.clone(), file.path.clone(), file.content.sha256_line_ends_aside());
     let seen = Seen { input: name.to_owned(), repo, path, sha256, commit: Some(file.commit) };
-    (!is_blank(&file.path, &file.content.bytes)).then_some(seen)
+    (!is_blank(&file.path, &file.content.bytes, Reader::default())).then_some(seen)
 }
 
 /// What a fresh input holds now: committed, then on disk.
@@ -159,7 +143,9 @@ fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec
     let Some(checkout) = &repo.checkout else { return Ok(seen) };
     let committed: BTreeSet<_> = seen.iter().map(|seen| (seen.path.clone(), seen.sha256)).collect();
     for path in checkout.matches_on_disk(&pattern) {
-        let Some(bytes) = checkout.on_disk(&path).filter(|bytes| !is_blank(&path, bytes)) else { continue };
+        let Some(bytes) = checkout.on_disk(&path).filter(|bytes| !is_blank(&path, bytes, Reader::default())) else {
+            continue;
+        };
         let as_it_is = Digest::line_ends_aside(&bytes);
         // A result is later known by what its commit holds, which a clean filter or an encoding may change.
         let cleaned = if committed.contains(&(path.clone(), as_it_is)) { None } else { checkout.as_committed(&path) };

@@ -59,6 +59,11 @@ impl Reader {
         Self { format, edition: Edition::Current }
     }
 
+    /// With the format filled in, so that equal readers make the same of the same bytes.
+    pub fn settled_for(self, path: &str) -> Self {
+        Self { format: self.format_for(path), ..self }
+    }
+
     /// `None` if nothing says which. Such a file is tried as JSON.
     pub fn format_for(self, path: &str) -> Option<FileFormat> {
         use FileFormat::{Csv, Json, JsonLines, Tsv};

@@ -1,6 +1,7 @@
 //! A passing headline among the study's other results: those that came before it, and failures that came after.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,7 +12,7 @@ use super::lost_rows::LostResult;
 use super::results::Scored;
 use super::values;
 use crate::finding::{Code, Finding};
-use crate::git::ObjectId;
+use crate::git::{ObjectId, PinnedFile};
 use crate::ledger::{OneOrList, Pin};
 use crate::text::counted;
 
@@ -22,7 +23,7 @@ pub fn number(case: &Case, results: &mut [Scored]) {
     }
     let mut numbers = FxHashMap::default();
     for result in results {
-        let value = |file| case.judge.summaries.of_pinned(&case.workspace.datasets, file).fingerprint;
+        let value = |file: &Arc<PinnedFile>| case.summary_of_pinned(file, case.reader_at(&file.path)).fingerprint;
         let inputs = result.shown.inputs.iter().map(|(name, input)| {
             let files = input.as_slice().iter().map(|each| each.file.as_ref().and_then(value).ok_or(each.pin.sha256));
             (name.clone(), files.collect::<Vec<_>>())
@@ -57,10 +58,10 @@ fn is_progress(case: &Case, other: &Scored, pass: &Scored) -> bool {
     }
     let whole: FxHashMap<_, _> =
         pass.named_files().map(|(input, file)| ((input, &file.repo, &file.path), file)).collect();
-    let value = |file| values::of_pinned(&case.workspace.datasets, file);
+    let value = |file| case.value_of(file);
     other.named_files().all(|(input, file)| {
         let values = whole.get(&(input, &file.repo, &file.path)).and_then(|whole| value(file).zip(value(whole)));
-        values.is_some_and(|(part, whole)| part.is_part_of(&whole))
+        values.is_some_and(|(part, whole)| values::is_stage_of(&part, &whole))
     })
 }
 

@@ -5,13 +5,14 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
-use super::timing::{FirstCommitsMemo, InView};
+use super::timing::{FirstCommitsMemo, InView, VersionsMemo};
+use super::values::NamedFormats;
 use super::{FirstCommits, Judge, RowHistory, pins};
-use crate::data::Value;
+use crate::data::{Edition, Value};
 use crate::finding::{Code, Fault};
 use crate::gate::{Judgement, Rule, Trial, Verdict};
 use crate::git::{Digest, PinnedFile};
-use crate::ledger::{Chain, Link, OneOrList, Sealed};
+use crate::ledger::{Chain, Link, OneOrList, Row, Sealed};
 use crate::workspace::Workspace;
 use crate::workspace::datasets::{Bound, Inputs};
 
@@ -26,11 +27,12 @@ pub struct Case<'a> {
     /// The seal, then each amendment.
     pub rules: Vec<SealedRule<'a>>,
     pub retracted: FxHashSet<Digest>,
+    pub(super) formats: NamedFormats<'a>,
     pub(super) first_commits: FirstCommitsMemo,
 }
 
 /// A compiled rule and its fixed inputs, or why nothing can be judged by it.
-type Ready = Result<(Rule, Inputs), Fault>;
+pub type Ready = Result<(Rule, Inputs), Fault>;
 
 pub struct SealedRule<'a> {
     pub link: &'a Link,
@@ -43,6 +45,7 @@ pub struct SealedRule<'a> {
     /// Whether one of its claims reads nothing that was still to come.
     pub has_stale_claim: bool,
     pub(super) in_view: OnceLock<InView<'a>>,
+    pub(super) unshown_to_follow: VersionsMemo<'a>,
 }
 
 /// A rule's verdict on some evidence.
@@ -84,6 +87,7 @@ impl<'a> Case<'a> {
                 claimed: compiled.into_iter().flat_map(Rule::claim_inputs).flatten().collect(),
                 has_stale_claim: compiled.is_some_and(|rule| claims_the_known(rule, sealed)),
                 in_view: OnceLock::new(),
+                unshown_to_follow: VersionsMemo::default(),
                 ready,
             }
         };
@@ -96,6 +100,7 @@ impl<'a> Case<'a> {
             chain,
             rules: chain.rules().map(rule).collect(),
             retracted: chain.corrections().filter_map(|(_, corrected)| corrected.retract).collect(),
+            formats: NamedFormats::of(chain),
             first_commits: FirstCommitsMemo::default(),
         }
     }
@@ -121,22 +126,31 @@ impl<'a> Case<'a> {
     }
 
     pub fn verdict(&self, rule: usize, inputs: &Inputs) -> Verdict {
-        self.verdict_of(self.rules[rule].sealed, &self.rules[rule].ready, inputs)
+        let SealedRule { link, sealed, ready, .. } = &self.rules[rule];
+        self.verdict_as_read(sealed, ready, inputs, link.row.edition()).unwrap_or(Verdict::Undecidable)
     }
 
-    /// The verdict under a rule that is not in the study's file.
-    pub fn verdict_under(&self, format: u64, sealed: &Sealed, inputs: &Inputs) -> Verdict {
-        self.verdict_of(sealed, &prepare(self.workspace, format, sealed), inputs)
+    /// The verdict under a rule that is not in the study's file. `None` if the row holds no rule.
+    pub fn verdict_under(&self, row: &Row, inputs: &Inputs) -> Option<Verdict> {
+        let (sealed, edition) = (row.body.rule()?, row.edition());
+        let ready = prepare(self.workspace, row.format, sealed);
+        Some(self.verdict_as_read(sealed, &ready, inputs, edition).unwrap_or(Verdict::Undecidable))
     }
 
-    fn verdict_of(&self, sealed: &Sealed, ready: &Ready, inputs: &Inputs) -> Verdict {
-        self.bind(sealed, ready, inputs).map_or(Verdict::Undecidable, |(rule, bound)| rule.verdict(&bound.values))
+    pub(super) fn verdict_as_read(
+        &self,
+        sealed: &Sealed,
+        ready: &Ready,
+        inputs: &Inputs,
+        edition: Edition,
+    ) -> Result<Verdict, Fault> {
+        self.bind(sealed, ready, inputs, edition).map(|(rule, bound)| rule.verdict(&bound.values))
     }
 
     /// What a rule would say if its fresh inputs had these values.
     pub fn trial(&self, rule: usize, fresh: &BTreeMap<String, Value>) -> Trial {
-        let SealedRule { sealed, ready, .. } = &self.rules[rule];
-        let Ok((rule, mut bound)) = self.bind(sealed, ready, &Inputs::new()) else {
+        let SealedRule { link, sealed, ready, .. } = &self.rules[rule];
+        let Ok((rule, mut bound)) = self.bind(sealed, ready, &Inputs::new(), link.row.edition()) else {
             return Trial { verdict: Some(Verdict::Undecidable), steps: 0 };
         };
         let given = sealed.plan.fresh_inputs().filter_map(|(name, _)| Some((name.clone(), fresh.get(name)?.clone())));
@@ -147,24 +161,32 @@ impl<'a> Case<'a> {
     /// The governing rule's verdict; or, if that is undecidable, the verdict of the first later rule that decides.
     pub fn decide(&self, governing: usize, inputs: &Inputs) -> Result<Ruling, Fault> {
         let judge = |rule: usize| {
-            let (compiled, bound) = self.bind(self.rules[rule].sealed, &self.rules[rule].ready, inputs)?;
+            let SealedRule { link, sealed, ready, .. } = &self.rules[rule];
+            let (compiled, bound) = self.bind(sealed, ready, inputs, link.row.edition())?;
             Ok(Ruling { rule, judgement: compiled.judge(&bound.values), bound })
         };
         let decides = |ruling: &Ruling| ruling.judgement.verdict != Verdict::Undecidable;
-        let first = judge(governing)?;
-        if decides(&first) {
-            return Ok(first);
+        let first: Result<Ruling, Fault> = judge(governing);
+        // A rule that names the wrong format cannot decide either, and is mended in the same way.
+        if first.as_ref().map_or_else(|fault| fault.code != Code::EvidenceInvalid, decides) {
+            return first;
         }
-        Ok((governing + 1..self.rules.len()).flat_map(judge).find(decides).unwrap_or(first))
+        (governing + 1..self.rules.len()).flat_map(judge).find(decides).map_or(first, Ok)
     }
 
     /// A rule, with the evidence as its values. Its fixed inputs are its own, whatever a result pins.
-    fn bind<'r>(&self, sealed: &Sealed, ready: &'r Ready, inputs: &Inputs) -> Result<(&'r Rule, Bound), Fault> {
+    fn bind<'r>(
+        &self,
+        sealed: &Sealed,
+        ready: &'r Ready,
+        inputs: &Inputs,
+        edition: Edition,
+    ) -> Result<(&'r Rule, Bound), Fault> {
         let (rule, fixed) = ready.as_ref().map_err(Fault::clone)?;
         let mut bound = Bound::default();
         for name in sealed.plan.inputs.keys() {
             if let Some(input) = fixed.get(name).or(inputs.get(name)) {
-                bound.bind(&self.workspace.datasets, name, input)?;
+                bound.bind(&self.workspace.datasets, name, input, sealed.plan.reader(name, edition))?;
             }
         }
         Ok((rule, bound))

@@ -10,7 +10,7 @@ use crate::text::counted;
 
 pub fn of_result(case: &Case, result: &Scored) -> Vec<Finding> {
     let at = case.chain.span(result.link.line);
-    let checks = [not_prospective, rule_differs, input_changed];
+    let checks = [not_prospective, rule_differs, input_changed, super::readings::disclosure];
     checks.iter().filter_map(|check| check(case, result)).map(|fault| fault.at(&at)).collect()
 }
 

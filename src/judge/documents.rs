@@ -1,5 +1,7 @@
 //! Frozen documents: when they were written, and whether they can still be read.
 
+use std::collections::BTreeMap;
+
 use super::FirstCommits;
 use super::case::{Case, SealedRule};
 use super::model::Timing;
@@ -79,7 +81,10 @@ pub fn timing(case: &Case, documents: &[Frozen], result: &Scored) -> Option<Timi
     } else {
         case.fresh(result.rule, &result.inputs)
     };
-    let against =
-        |evidence: FirstCommits| documents.iter().map(|document| document.first_commits.timing(&evidence)).min();
+    let distinct: BTreeMap<_, _> = documents
+        .iter()
+        .map(|document| ((&document.pin.repo, &document.first_commits.commits), &document.first_commits))
+        .collect();
+    let against = |evidence: FirstCommits| distinct.values().map(|document| document.timing(&evidence)).min();
     fresh.into_iter().filter_map(|(_, file)| against(case.first_commits(file))).min()
 }

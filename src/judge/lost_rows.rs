@@ -46,5 +46,5 @@ fn verdict(case: &Case, recorded: &Recorded, lost: &[String]) -> Option<Verdict>
         return Some(case.verdict(rule, &inputs));
     }
     let row = ledger::parse_row(lost.iter().find(|text| Digest::of(text.as_bytes()) == recorded.rule)?).ok()?;
-    Some(case.verdict_under(row.format, row.body.rule()?, &inputs))
+    case.verdict_under(&row, &inputs)
 }

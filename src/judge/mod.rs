@@ -14,6 +14,7 @@ mod owners;
 mod pins;
 pub mod plans;
 mod prior_look;
+mod readings;
 mod results;
 mod row_history;
 mod stages;
@@ -30,6 +31,7 @@ use rayon::prelude::*;
 pub use case::{Case, claims_the_known};
 pub use documents::holds;
 pub use first_commits::FirstCommits;
+pub use readings::would_read_anew;
 pub use row_history::{LostRow, RowHistory};
 pub use values::is_blank;
 

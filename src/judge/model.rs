@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::data::Origin;
+use crate::data::{Edition, Origin, Reader};
 use crate::diff::Diff;
 use crate::finding::{Code, Finding, Severity, Span, words};
 use crate::gate::{Judgement, Verdict};
@@ -106,6 +106,13 @@ impl Study {
         self.verdict == Verdict::Fail || self.state == State::Withdrawn
     }
 
+    /// How the rule that gave a result's verdict reads an input. Another rule may be the only one to name it.
+    pub fn reader(&self, result: &StudyResult, input: &str) -> Reader {
+        let mut rules = self.rule(result.rule).into_iter().chain(self.rules.iter().rev());
+        let rule = rules.find(|rule| rule.plan.inputs.contains_key(input));
+        rule.map(|rule| rule.plan.reader(input, rule.edition)).unwrap_or_default()
+    }
+
     pub fn rule(&self, line: usize) -> Option<&StudyRule> {
         self.rules.iter().find(|rule| rule.line == line)
     }
@@ -128,6 +135,7 @@ pub struct StudyRow {
 pub struct StudyRule {
     pub line: usize,
     pub plan: Plan,
+    pub edition: Edition,
     /// The files of its fixed inputs.
     pub fixed: Vec<Arc<PinnedFile>>,
     /// The frozen documents that could be read.

@@ -1,6 +1,6 @@
 //! The plan as it is typed now: whether it is sound, and how it differs from a sealed one.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::model::Change;
 use crate::finding::{Code, Finding, Span};
@@ -93,6 +93,9 @@ fn parts(plan: &Plan) -> Vec<(String, Field, String)> {
             .iter()
             .map(|(name, input)| (format!("input {name}"), Field::Input(name.clone()), Some(input.to_string()))),
     );
+    parts.extend(plan.formats.iter().map(|(name, format)| {
+        (format!("format of input {name}"), Field::Input(name.clone()), Some(format.to_string()))
+    }));
     parts.extend(
         plan.lets.iter().map(|(name, text)| (format!("let {name}"), Field::Let(name.clone()), Some(text.clone()))),
     );
@@ -111,8 +114,7 @@ pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
     if old == new {
         return Vec::new();
     }
-    let mut before: std::collections::BTreeMap<_, _> =
-        parts(old).into_iter().map(|(what, _, text)| (what, text)).collect();
+    let mut before: BTreeMap<_, _> = parts(old).into_iter().map(|(what, _, text)| (what, text)).collect();
     let mut changes = Vec::new();
     for (what, field, text) in parts(new) {
         let from = before.remove(&what);
@@ -131,18 +133,26 @@ pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
 }
 
 /// How two rules differ: in their plans, and in the content that they freeze under the same name.
-pub fn changes(old: &Sealed, new: &Sealed) -> Vec<Change> {
+pub fn changes<'a>(old: &'a Sealed, new: &'a Sealed) -> Vec<Change> {
     let mut changes: Vec<Change> = differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect();
+    let by_name =
+        |sealed: &'a Sealed| sealed.pins().map(|pin| ((&pin.repo, &pin.path), pin)).collect::<BTreeMap<_, _>>();
+    let (before, after) = (by_name(old), by_name(new));
     let kept: BTreeSet<_> = old.pins().map(|pin| (&pin.repo, &pin.path, pin.blob)).collect();
-    for pin in new.pins().filter(|pin| !kept.contains(&(&pin.repo, &pin.path, pin.blob))) {
-        if let Some(before) = old.pins().find(|before| (&before.repo, &before.path) == (&pin.repo, &pin.path)) {
-            let at = |pin: &Pin| Some(format!("as at {}", pin.commit.short()));
-            changes.push(Change {
-                what: format!("content of {}", cited_path(&pin.repo, &pin.path)),
-                from: at(before),
-                to: at(pin),
-            });
-        }
+    // Where the plan names other files, that is the change, and is listed already.
+    let names_the_same = old.plan.documents == new.plan.documents && old.plan.inputs == new.plan.inputs;
+    let at = |pin: &&Pin| format!("as at {}", pin.commit.short());
+    for name in before.keys().chain(after.keys()).collect::<BTreeSet<_>>() {
+        let is_changed = match (before.get(name), after.get(name)) {
+            (Some(_), Some(pin)) => !kept.contains(&(&pin.repo, &pin.path, pin.blob)),
+            _ => names_the_same,
+        };
+        let what = format!("content of {}", cited_path(name.0, name.1));
+        changes.extend(is_changed.then(|| Change {
+            what,
+            from: before.get(name).map(at),
+            to: after.get(name).map(at),
+        }));
     }
     changes
 }

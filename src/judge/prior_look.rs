@@ -63,7 +63,7 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
         seen.sha256 == Digest::of(b"")
             || committed().is_some_and(|file| {
                 file.content.sha256_line_ends_aside() == seen.sha256
-                    && values::is_blank(&seen.path, &file.content.bytes)
+                    && values::is_blank(&seen.path, &file.content.bytes, self.case.reader_at(&seen.path))
             })
     }
 
@@ -75,15 +75,14 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
         let planned = case.rules[..=result.governing].iter().flat_map(|rule| rule.sealed.plan.fresh_inputs());
         let used = files.iter().map(|(_, file)| Citation::of(&file.repo, &file.path));
         let places: BTreeSet<Citation> = planned.map(|(_, citation)| citation.clone()).chain(used).collect();
-        let summaries = &case.judge.summaries;
         // A squash can put the evidence, in another spelling, into the rule's own commit. That shows no look at it.
         let is_squashed_with_rule = |summary: Summary| {
             result.shown.timing != Some(Timing::Retrospective)
                 && summary.fingerprint.is_some()
-                && files.iter().any(|(_, file)| summaries.of_file(file).fingerprint == summary.fingerprint)
+                && files.iter().any(|(_, file)| case.summary_of_file(file).fingerprint == summary.fingerprint)
         };
         let is_another_run = |earlier: &&Earlier| {
-            let summary = || summaries.of_change(earlier.repo, &earlier.change);
+            let summary = || case.summary_of_change(earlier.repo, &earlier.change);
             earlier.change.blob.is_some_and(|blob| !recorded.contains(&blob))
                 && !summary().is_blank
                 && !is_squashed_with_rule(summary())

@@ -129,6 +129,7 @@ fn rule(case: &Case, index: usize, frozen: &[Frozen]) -> StudyRule {
     StudyRule {
         line: link.line,
         plan: sealed.plan.clone(),
+        edition: link.row.edition(),
         fixed: ready.iter().flat_map(|(_, fixed)| fixed.values()).flat_map(OneOrList::as_slice).cloned().collect(),
         documents: frozen.iter().filter_map(|document| document.read.clone().ok()).collect(),
         changes: before.map(|before| plans::changes(before, sealed)).unwrap_or_default(),

@@ -1,5 +1,7 @@
 //! Whether a rule came before its evidence, and so which rule governs.
 
+use std::sync::Arc;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FirstCommits;
@@ -10,12 +12,15 @@ use crate::ledger::{Body, OneOrList};
 use crate::memo::Memo;
 use crate::workspace::datasets::Inputs;
 
-/// How many of a path's versions before a rule are compared with the evidence by value, newest first.
-/// Any such version is a prior look, compared or not.
+/// How many of a path's versions from before a rule, or from a parallel branch, are compared with the evidence by
+/// value, newest first.
 const COMPARED_VERSIONS: usize = 100;
 
 /// By repository, blob, and the file's own commit where the pinned one does not reach it.
 pub type FirstCommitsMemo = Memo<(String, ObjectId, Option<ObjectId>), Vec<ObjectId>>;
+
+/// By repository and path.
+pub type VersionsMemo<'a> = Memo<(String, String), Arc<[Change<'a>]>>;
 
 /// The content that a rule's own row shows its writer to have had, with the paths that held it.
 #[derive(Default)]
@@ -49,6 +54,20 @@ impl<'a> SealedRule<'a> {
         })
     }
 
+    /// The versions of a path that came before it, or on a branch that did not have it yet.
+    fn versions_unshown_to_follow(&self, repo: &'a Repo, path: &str) -> Arc<[Change<'a>]> {
+        let (history, firsts) = (repo.history(), &self.first_commits.commits);
+        let is_in_this_history = firsts.iter().any(|first| history.position(*first).is_some());
+        let is_parallel = |commit| is_in_this_history && !firsts.iter().any(|first| history.precedes(*first, commit));
+        self.unshown_to_follow.get(&(repo.name.clone(), path.to_owned()), || {
+            let versions = history.changes(path).rev().filter(|change| change.blob.is_some());
+            versions
+                .filter(|change| is_parallel(change.commit) || self.comes_after(history, change.commit))
+                .take(COMPARED_VERSIONS)
+                .collect()
+        })
+    }
+
     /// Whether its writer had a commit. Every head is asked, since a repository may have been renamed.
     pub fn writer_had_commit(&self, history: &History, commit: ObjectId) -> bool {
         self.sealed.heads.values().any(|head| history.leads_to(commit, *head))
@@ -73,8 +92,8 @@ impl<'a> Case<'a> {
         FirstCommits { history, commits: commits.unwrap_or_default() }
     }
 
-    /// The first commits that hold a file as evidence for a rule: also reformatted, if that was before the rule.
-    fn first_commits_for(&self, rule: &SealedRule, file: &PinnedFile, scope: Scope) -> FirstCommits<'a> {
+    /// The first commits that hold a file as evidence for a rule: also reformatted, unless that followed the rule.
+    fn first_commits_for(&self, rule: &SealedRule<'a>, file: &PinnedFile, scope: Scope) -> FirstCommits<'a> {
         let mut found = self.first_commits(file);
         let Some((repo, history)) = self.workspace.repos.get(&file.repo).ok().zip(found.history) else { return found };
         let is_this_content = |change: &Change| change.blob.is_some_and(|blob| file.spellings().contains(&blob));
@@ -82,13 +101,14 @@ impl<'a> Case<'a> {
             let here = history.changes(&file.path).filter(is_this_content).map(|change| change.commit);
             found.commits = history.first_of(here.filter(|commit| counts(history, file, *commit)));
         }
-        let summaries = &self.judge.summaries;
         let is_reformatted = |change: &Change| {
-            let earlier = summaries.of_change(repo, change).fingerprint;
-            earlier.is_some() && earlier == summaries.of_file(file).fingerprint
+            let earlier = self.summary_of_change(repo, change).fingerprint;
+            earlier.is_some() && earlier == self.summary_of_file(file).fingerprint
         };
-        let earlier = versions_before(rule, history, &file.path).filter(|change| !is_this_content(change));
-        let reformatted = earlier.take(COMPARED_VERSIONS).filter(is_reformatted).map(|change| change.commit);
+        let earlier = rule.versions_unshown_to_follow(repo, &file.path);
+        let earlier =
+            earlier.iter().copied().filter(|change| !is_this_content(change) && counts(history, file, change.commit));
+        let reformatted = earlier.filter(is_reformatted).map(|change| change.commit);
         found.commits = history.first_of(reformatted.chain(found.commits));
         found
     }
@@ -120,7 +140,7 @@ impl<'a> Case<'a> {
     fn file_timing(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> (Timing, Basis) {
         let anywhere = self.timing_within(rule, file, Scope::AnyPath);
         let is_claimed = || self.rules.iter().any(|rule| rule.claimed.contains(input));
-        if anywhere.0 == Timing::Prospective || is_claimed() && !self.judge.summaries.of_file(file).is_blank {
+        if anywhere.0 == Timing::Prospective || is_claimed() && !self.summary_of_file(file).is_blank {
             return anywhere;
         }
         self.timing_within(rule, file, Scope::OwnPath)
@@ -153,13 +173,4 @@ impl<'a> Case<'a> {
 /// Whether a commit of a file's repository counts for it: the pinned commit or the file's own reaches it.
 fn counts(history: &History, file: &PinnedFile, commit: ObjectId) -> bool {
     history.reaches(commit) || history.leads_to(commit, file.commit) && history.position(commit).is_some()
-}
-
-/// The versions of a path that came no later than a rule, newest first.
-fn versions_before<'h>(rule: &SealedRule, history: &'h History, path: &str) -> impl Iterator<Item = Change<'h>> {
-    let ends = rule.first_commits.commits.iter().chain(rule.sealed.heads.values());
-    let last = ends.filter_map(|commit| history.position(*commit)).max();
-    let early: Vec<Change> =
-        history.changes(path).take_while(|change| history.position(change.commit) <= last).collect();
-    early.into_iter().rev().filter(move |change| change.blob.is_some() && rule.comes_after(history, change.commit))
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::parse::{RESTORE, parse_row};
 use super::{Body, Decided, Recorded, Row, Sealed};
 use crate::finding::{Code, Fault, Finding, SourceFile, Span};
-use crate::git::Digest;
+use crate::git::{Citation, Digest};
 use crate::text;
 
 /// A file with more faults than this is no ledger at all, and listing them helps nobody.
@@ -166,8 +166,14 @@ impl Chain {
 fn unsound(sealed: &Sealed) -> Option<Fault> {
     let plan = &sealed.plan;
     let needs_some = plan.need.is_none_or(|need| need > 0) && plan.need_subjects.is_none_or(|need| need > 0);
-    let pinned = plan.documents.len() == sealed.documents.len()
-        && plan.inputs.iter().all(|(name, input)| input.rev.is_some() == sealed.fixed.contains_key(name));
+    let is_set = |cited: &&Citation| sealed.document_sets.iter().any(|set| set.cited == **cited);
+    let is_pinned = |cited: &Citation| sealed.documents.iter().any(|pin| pin.path == cited.path);
+    let has_documents = match sealed.document_sets.len() {
+        0 => plan.documents.len() == sealed.documents.len(),
+        _ => plan.documents.iter().filter(|cited| !is_set(cited)).all(is_pinned),
+    };
+    let pinned =
+        has_documents && plan.inputs.iter().all(|(name, input)| input.rev.is_some() == sealed.fixed.contains_key(name));
     let problem = "this rule lacks a claim to meet, or a pin for what it freezes";
     (plan.claim_count() == 0 || !needs_some || !pinned).then(|| Fault::new(Code::ChainBroken, problem, RESTORE))
 }

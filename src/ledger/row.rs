@@ -10,8 +10,9 @@ use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::finding::words;
-use crate::git::{Citation, Digest, Lines, ObjectId, PinnedFile};
+use crate::data::Edition;
+use crate::finding::{Fault, words};
+use crate::git::{Citation, Digest, Lines, ObjectId, Pattern, PinnedFile};
 use crate::project::plan::Plan;
 
 /// The newest format that this release reads. It reads every earlier one too.
@@ -39,6 +40,13 @@ pub enum Body {
     Decision(Decided),
     Correction(Corrected),
     Withdrawal { reason: String },
+}
+
+impl Row {
+    /// How the rule in this row reads its evidence.
+    pub fn edition(&self) -> Edition {
+        if self.format == 1 { Edition::First } else { Edition::Current }
+    }
 }
 
 impl Body {
@@ -75,8 +83,11 @@ pub struct Sealed {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     pub plan: Plan,
-    /// One for each of the plan's documents.
+    /// One for each file of the plan's documents.
     pub documents: Vec<Pin>,
+    /// Those of the plan's documents that are a folder or a glob. Since format 2.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub document_sets: Vec<DocumentSet>,
     /// The inputs with `@REV`.
     pub fixed: BTreeMap<String, Pins>,
     pub seen: Vec<Seen>,
@@ -89,6 +100,20 @@ impl Sealed {
     /// Its documents, then its fixed inputs.
     pub fn pins(&self) -> impl Iterator<Item = &Pin> {
         self.documents.iter().chain(self.fixed.values().flat_map(OneOrList::as_slice))
+    }
+}
+
+/// A frozen folder or glob. Any file in it that the rule has no pin for was added later.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct DocumentSet {
+    pub cited: Citation,
+    pub is_folder: bool,
+}
+
+impl DocumentSet {
+    pub fn pattern(&self) -> Result<Pattern, Fault> {
+        if self.is_folder { Ok(Pattern::below(&format!("{}/", self.cited.path))) } else { Pattern::of(&self.cited) }
     }
 }
 

@@ -207,6 +207,10 @@ impl<'d> Value<'d> {
         self.node.get_ref().is_table()
     }
 
+    pub fn has_key(self, key: &str) -> bool {
+        self.node.get_ref().as_table().is_some_and(|table| table.contains_key(key))
+    }
+
     /// Reports a fault in this value, and gives nothing.
     pub fn refuse<T>(self, message: impl Into<String>, hint: impl Into<String>) -> Option<T> {
         self.document.refuse(self.node.span(), message, hint);

@@ -2,6 +2,7 @@
 
 use chrono::NaiveDate;
 
+use crate::data::FileFormat;
 use crate::finding::Typed;
 
 /// One `[[entry]]`. Citations are still text: the audit resolves them.
@@ -49,7 +50,7 @@ pub struct FigureSpec {
 /// Where a name in an entry's `data` gets its value.
 #[derive(Clone, Debug)]
 pub enum DataSpec {
-    File(Typed),
+    File(Typed, Option<FileFormat>),
     /// An input of a study's headline result.
     Study {
         study: Typed,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::data::{Edition, FileFormat, Reader};
 use crate::finding::words;
 use crate::git::Citation;
 
@@ -40,6 +41,9 @@ pub struct Plan {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub need_subjects: Option<usize>,
     pub inputs: BTreeMap<String, Citation>,
+    /// For the inputs that name one. Since format 2.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub formats: BTreeMap<String, FileFormat>,
     #[serde(rename = "let", skip_serializing_if = "BTreeMap::is_empty")]
     pub lets: BTreeMap<String, String>,
     pub criteria: Vec<Criterion>,
@@ -77,6 +81,10 @@ impl Plan {
     /// The inputs that need not exist when the plan is sealed: those without `@REV`.
     pub fn fresh_inputs(&self) -> impl Iterator<Item = (&String, &Citation)> {
         self.inputs.iter().filter(|(_, citation)| citation.rev.is_none())
+    }
+
+    pub fn reader(&self, input: &str, edition: Edition) -> Reader {
+        Reader { format: self.formats.get(input).copied(), edition }
     }
 
     pub fn claim_count(&self) -> usize {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::data::{Dataset, Origin, Reading, Value};
+use crate::data::{Dataset, Origin, Reader, Reading, Value};
 use crate::finding::Fault;
 use crate::git::{ObjectId, PinnedFile};
 use crate::ledger::OneOrList;
@@ -16,8 +16,7 @@ pub type Inputs = BTreeMap<String, Input>;
 
 #[derive(Default)]
 pub struct Datasets {
-    /// By blob and by the ending that says how to read it.
-    parsed: Memo<(ObjectId, String), Dataset>,
+    parsed: Memo<(ObjectId, Reader), Dataset>,
     count: AtomicU32,
 }
 
@@ -26,10 +25,14 @@ pub fn ending(path: &str) -> String {
 }
 
 impl Datasets {
+    pub fn content(&self, file: &PinnedFile, reader: Reader) -> Result<Dataset, Fault> {
+        let parse = || Dataset::read(&file.name(), &file.content.bytes, 0, reader);
+        self.parsed.try_get(&(file.blob, reader.settled_for(&file.path)), parse)
+    }
+
     /// Under a new number, so that its scalars are told from those of any other file with the same content.
-    fn get(&self, file: &PinnedFile) -> Result<(u32, Dataset), Fault> {
-        let parse = || Dataset::parse(&file.name(), &file.content.bytes, 0);
-        let content = self.parsed.try_get(&(file.blob, ending(&file.path)), parse)?;
+    fn get(&self, file: &PinnedFile, reader: Reader) -> Result<(u32, Dataset), Fault> {
+        let content = self.content(file, reader)?;
         let number = self.count.fetch_add(1, Ordering::Relaxed);
         Ok((number, content.for_file(number)))
     }
@@ -53,9 +56,9 @@ pub struct Bound {
 
 impl Bound {
     /// Gives `name` the value of its files, or leaves it as it was.
-    pub fn bind(&mut self, datasets: &Datasets, name: &str, input: &Input) -> Result<(), Fault> {
+    pub fn bind(&mut self, datasets: &Datasets, name: &str, input: &Input, reader: Reader) -> Result<(), Fault> {
         let values = input.try_map(|file| {
-            let (number, dataset) = datasets.get(file)?;
+            let (number, dataset) = datasets.get(file, reader)?;
             Ok::<_, Fault>(self.files.entry(number).or_insert((file.clone(), dataset)).1.value())
         })?;
         let value = match values {

@@ -1,6 +1,6 @@
 //! `encyclo amend`.
 
-use super::{LockedProject, caution, words};
+use super::{LockedProject, cautions, words};
 use crate::cli::{Context, Outcome, Status};
 use crate::compose;
 use crate::judge::plans;
@@ -22,11 +22,11 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let (study, chain) = project.sealed(&args.id)?;
     let sealed = compose::amendment(&project.workspace, study, &args.reason)?;
     let changes = chain.rules().next_back().map(|(_, last)| plans::changes(last, &sealed)).unwrap_or_default();
-    let caution = caution(&args.id, &sealed);
+    let cautions = cautions::about(&args.id, &sealed);
     project.append(vec![(study, Body::Amend(Box::new(sealed)))])?;
     context.note(format!("Amended {}.", args.id));
     changes.iter().for_each(|change| context.note(format!("  {change}")));
-    caution.into_iter().for_each(|note| context.note(note));
+    cautions.into_iter().for_each(|note| context.note(note));
     if chain.results().next().is_some() {
         context.note("Results already recorded keep their rule, unless it leaves them undecidable.");
     }

@@ -1,6 +1,7 @@
 //! The commands that append rows, and the locked project that they append to.
 
 pub mod amend;
+mod cautions;
 pub mod correct;
 pub mod decide;
 pub mod record;
@@ -9,10 +10,8 @@ pub mod withdraw;
 
 use super::{Context, Failure, swallowed};
 use crate::compose::{self, Refusal};
-use crate::gate::Rule;
 use crate::git::{Digest, Repo};
-use crate::judge::claims_the_known;
-use crate::ledger::{self, Body, Chain, Sealed, Writer};
+use crate::ledger::{self, Body, Chain, Writer};
 use crate::workspace::{Place, Workspace, rev};
 
 /// A project that no one else can append to, read after the last writer has left.
@@ -124,17 +123,4 @@ fn named(ids: &[&String]) -> String {
         [id] => (*id).clone(),
         _ => format!("{} studies", ids.len()),
     }
-}
-
-/// What to tell the writer of a rule that can never be prospective.
-fn caution(id: &str, sealed: &Sealed) -> Option<String> {
-    let effect = match sealed.reason {
-        Some(_) => "this amendment cannot take over from the rule before it",
-        None => "its results will be retrospective",
-    };
-    Rule::compile(&sealed.plan).is_ok_and(|rule| claims_the_known(&rule, sealed)).then(|| {
-        format!(
-            "Note: a claim of {id} reads no fresh input, so {effect}. To check a known file, amend the criterion to `role = \"validity\"`."
-        )
-    })
 }

@@ -29,7 +29,7 @@ pub struct Args {
     input: Vec<(String, String)>,
 }
 
-fn assignment(text: &str) -> Result<(String, String), &'static str> {
+pub fn assignment(text: &str) -> Result<(String, String), &'static str> {
     let (name, citation) = text.split_once('=').ok_or("write NAME=CITATION, such as m=results/second.json")?;
     Ok((name.trim().to_owned(), citation.to_owned()))
 }

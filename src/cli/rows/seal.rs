@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{LockedProject, all_or_none, caution, named};
+use super::{LockedProject, all_or_none, cautions, named};
 use crate::cli::{Context, Outcome, Status};
 use crate::compose;
 use crate::ledger::Body;
@@ -36,7 +36,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let seals = all_or_none(seals)?;
     let ids: Vec<&String> = studies.iter().map(|study| &ledger.ids[*study]).collect();
     let saw: Vec<bool> = seals.iter().map(|sealed| !sealed.seen.is_empty()).collect();
-    let cautions: Vec<String> = ids.iter().zip(&seals).filter_map(|(id, sealed)| caution(id, sealed)).collect();
+    let cautions: Vec<String> = ids.iter().zip(&seals).flat_map(|(id, sealed)| cautions::about(id, sealed)).collect();
     project
         .append(studies.iter().copied().zip(seals.into_iter().map(|sealed| Body::Seal(Box::new(sealed)))).collect())?;
     for (id, saw) in ids.iter().zip(&saw) {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::model::{Entry, Measurement, Part, Rich, Section, Study, StudyIx, StudyResult, Use};
 use super::records::Library;
 use super::text::{Resolver, Shared};
+use crate::data::Reader;
 use crate::finding::{self, Code, Fault, Typed};
 use crate::git::{Excerpt, ObjectId};
 use crate::ledger::OneOrList;
@@ -109,8 +110,8 @@ impl<'a> Auditor<'a> {
     /// Gives one name of `data` its value, or leaves it waiting. `None` if it can do neither.
     fn bind(&self, name: &str, data: &DataSpec, text: &mut Resolver, studies: &mut Vec<StudyIx>) -> Option<()> {
         let workspace = self.shared.workspace;
-        let (input, at) = match data {
-            DataSpec::File(typed) => {
+        let (input, at, reader) = match data {
+            DataSpec::File(typed, format) => {
                 let citation = text.check(workspace.repos.parse(typed), &typed.at)?;
                 let whole = Fault::new(Code::Config, "data is read from whole files", "leave out the line numbers");
                 let files = text.check(
@@ -119,7 +120,7 @@ impl<'a> Auditor<'a> {
                 )?;
                 let moving = files.iter().filter(|_| citation.rev.is_none());
                 text.moving.extend(moving.map(|file| Excerpt { file: file.clone(), lines: Default::default() }));
-                (OneOrList::for_citation(&citation, files), &typed.at)
+                (OneOrList::for_citation(&citation, files), &typed.at, Reader::of(*format))
             }
             DataSpec::Study { study: id, input } => {
                 let index = self.study(id, text)?;
@@ -135,10 +136,10 @@ impl<'a> Auditor<'a> {
                     text.data.waiting.insert(name.to_owned(), index);
                 }
                 let Some(result) = result else { return Some(()) };
-                (text.check(input_of(result, id, input), &input.at)??, &input.at)
+                (text.check(input_of(result, id, input), &input.at)??, &input.at, study.reader(result, input))
             }
         };
-        let bound = text.data.bound.bind(&workspace.datasets, name, &input);
+        let bound = text.data.bound.bind(&workspace.datasets, name, &input, reader);
         text.check(bound, at)?;
         if input.as_slice().iter().any(|file| self.exploratory.contains(&file.blob))
             || text.data.waiting.contains_key(name)

@@ -3,8 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::{claimed_files, is_data, publish};
-use crate::data::Value;
+use super::{claimed_files, publish};
+use crate::data::{Reader, Value};
 use crate::finding::{Code, Fault};
 use crate::gate::Verdict;
 use crate::git::{Change, OWN, PinnedFile, Repo, cited_path};
@@ -13,6 +13,7 @@ use crate::judge::results::Scored;
 use crate::judge::values;
 use crate::ledger::OneOrList;
 use crate::text::{counted, listed};
+use crate::workspace::datasets::ending;
 
 /// The most versions of neighbouring files that are judged for one study, newest first.
 const VERSION_LIMIT: usize = 1000;
@@ -67,7 +68,10 @@ fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     for ((input, repo, folder), files) in by_folder {
         let Ok(repo) = case.workspace.repos.get(repo) else { continue };
         let (spare, mut place) = (spare_files(case, repo, folder), None);
-        for change in spare.iter().rev().filter(|change| was_in_view(case, pass, repo, files[0], change)) {
+        let reader = reader_of(case, pass, input);
+        let alike =
+            spare.iter().rev().filter(|change| reader_for_neighbour(reader, &files[0].path, change.path).is_some());
+        for change in alike.filter(|change| was_in_view(case, pass, repo, files[0], change)) {
             let place = place.get_or_insert_with(|| Place::new(case, pass, input, &files));
             if let Some(verdict) = place.verdict_of(repo, change, &mut survey) {
                 publish(repo, change);
@@ -78,16 +82,36 @@ fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     survey
 }
 
+fn reader_of(case: &Case, pass: &Scored, input: &str) -> Reader {
+    let rule = &case.rules[pass.rule];
+    rule.sealed.plan.reader(input, rule.link.row.edition())
+}
+
+/// A neighbour with the evidence's ending is read as the evidence is, and any other by its own. `None` if it is no data.
+fn reader_for_neighbour(reader: Reader, evidence: &str, neighbour: &str) -> Option<Reader> {
+    let ending = |path: &str| ending(path.rsplit('/').next().unwrap_or(path));
+    let is_alike = !ending(evidence).is_empty() && ending(evidence) == ending(neighbour);
+    let reader = Reader { format: reader.format.filter(|_| is_alike), ..reader }.settled_for(neighbour);
+    reader.format.is_some().then_some(reader)
+}
+
+/// The keys of data; for a log, the words of its last line.
+fn columns_of(value: &Value) -> Vec<String> {
+    let Some(text) = value.as_str() else { return value.column_names() };
+    let words = text.trim_end().lines().next_back().unwrap_or_default().split(|c: char| !c.is_alphabetic());
+    words.filter(|word| word.len() > 1).map(str::to_owned).collect()
+}
+
 /// With a slash at its end, or empty.
 fn folder_of(path: &str) -> &str {
     &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
-/// Every version of the data files in a folder that no study uses, ancestors first.
+/// Every version of the files in a folder that no study uses, ancestors first.
 fn spare_files<'a>(case: &Case<'a>, repo: &'a Repo, folder: &str) -> Arc<[Change<'a>]> {
     case.judge.look_alikes.spare_files.get(&(repo.name.clone(), folder.to_owned()), || {
         let history = repo.history();
-        let is_spare = |path: &&str| is_data(path) && !case.judge.owners().is_in_use(&repo.name, path);
+        let is_spare = |path: &&str| !case.judge.owners().is_in_use(&repo.name, path);
         let changes = history.paths_in(folder).filter(is_spare).flat_map(|path| history.changes(path));
         let mut versions: Vec<Change> = changes.filter(|change| change.blob.is_some()).collect();
         versions.sort_by_cached_key(|change| history.position(change.commit));
@@ -112,6 +136,9 @@ struct Place<'c, 'a> {
     case: &'c Case<'a>,
     pass: &'c Scored<'c>,
     input: &'c str,
+    reader: Reader,
+    /// Of one of the input's files.
+    path: String,
     /// The values of the input's files in this folder.
     own: Vec<Value>,
     columns: Vec<String>,
@@ -120,11 +147,21 @@ struct Place<'c, 'a> {
 
 impl<'c, 'a> Place<'c, 'a> {
     fn new(case: &'c Case<'a>, pass: &'c Scored, input: &'c str, files: &[&Arc<PinnedFile>]) -> Self {
+        let reader = reader_of(case, pass, input);
         let own: Vec<Value> =
-            files.iter().filter_map(|file| values::of_pinned(&case.workspace.datasets, file)).collect();
+            files.iter().filter_map(|file| values::of_pinned(&case.workspace.datasets, file, reader)).collect();
         let largest = files.iter().map(|file| file.content.bytes.len()).max().unwrap_or(0);
-        let columns = own.first().map(Value::column_names).unwrap_or_default();
-        Self { case, pass, input, own, columns, most_bytes: SMALL.max(SIZE_FACTOR * largest) }
+        let columns = own.first().map(columns_of).unwrap_or_default();
+        Self {
+            case,
+            pass,
+            input,
+            reader,
+            path: files[0].path.clone(),
+            own,
+            columns,
+            most_bytes: SMALL.max(SIZE_FACTOR * largest),
+        }
     }
 
     /// How many of the evidence's keys a file has; `None` if that shows it to be something else.
@@ -136,12 +173,14 @@ impl<'c, 'a> Place<'c, 'a> {
     /// The value of a file that shares keys with the evidence, and how many. No proof carries it for being read here.
     fn candidate(&self, repo: &Repo, change: &Change, survey: &mut Survey) -> Option<(Value, usize)> {
         let (blob, known) = (change.blob?, &self.case.judge.look_alikes.columns);
-        if known.peek(&blob).is_some_and(|columns| self.shared_keys(&columns).is_none()) {
+        let reader = reader_for_neighbour(self.reader, &self.path, change.path)?;
+        if known.peek(&(blob, reader)).is_some_and(|columns| self.shared_keys(&columns).is_none()) {
             return None;
         }
         let bytes = repo.look_over(blob, self.most_bytes).map_err(|_| survey.missed += 1).ok()??;
-        let other = values::parse(change.path, &bytes).filter(|other| !other.is_blank())?;
-        let shared = self.shared_keys(&known.get(&blob, || Arc::new(other.column_names().into_iter().collect())))?;
+        let other = values::parse(change.path, &bytes, reader).filter(|other| !other.is_blank())?;
+        let shared =
+            self.shared_keys(&known.get(&(blob, reader), || Arc::new(columns_of(&other).into_iter().collect())))?;
         let has_room = survey.judged < VERSION_LIMIT && survey.steps < STEP_LIMIT;
         *(if has_room { &mut survey.judged } else { &mut survey.missed }) += 1;
         has_room.then_some((other, shared))
@@ -162,8 +201,8 @@ impl<'c, 'a> Place<'c, 'a> {
         let has_a_say = shared == self.columns.len()
             || self.with(&Value::unknown("it is left out"), change.path).into_iter().find_map(&mut judge)
                 != Some(verdict);
-        let is_this_run =
-            !verdict.is_adverse() && self.own.iter().any(|own| other.is_part_of(own) || own.is_part_of(&other));
+        let is_this_run = !verdict.is_adverse()
+            && self.own.iter().any(|own| values::is_stage_of(&other, own) || values::is_stage_of(own, &other));
         (has_a_say && !is_this_run).then_some(verdict)
     }
 

@@ -4,7 +4,8 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{claimed_files, is_data, publish};
+use super::{claimed_files, publish};
+use crate::data::{FileFormat, Reader};
 use crate::finding::{Code, Fault};
 use crate::git::{Change, PinnedFile, Repo, cited_path};
 use crate::judge::case::Case;
@@ -71,11 +72,15 @@ fn earlier_form<'a>(
     if indexes.is_empty() {
         return None;
     }
-    let marks = values::of_pinned(&case.workspace.datasets, file)?.number_marks();
+    let marks = case.value_of(file)?.number_marks();
     let alike = marks.iter().flat_map(|mark| indexes.iter().filter_map(move |index| index.get(mark))).flatten();
     // Two studies can score the same by chance. It takes several fractions, and so both marks, to make that unlikely.
     let is_chance = |change: &Change| marks.len() < 2 && case.judge.owners().is_in_use(&repo.name, change.path);
     alike.copied().find(|change| is_earlier(change) && !is_chance(change))
+}
+
+fn is_data(path: &str) -> bool {
+    FileFormat::of_path(path).is_some()
 }
 
 fn stem(path: &str) -> &str {
@@ -106,8 +111,10 @@ fn by_numbers<'a>(repo: &Repo, versions: impl Iterator<Item = Change<'a>>, most_
     let mut index = ByNumbers::default();
     for change in versions {
         let bytes = change.blob.and_then(|blob| repo.glance_within(blob, most_bytes).ok());
-        for mark in
-            bytes.and_then(|bytes| values::parse(change.path, &bytes)).iter().flat_map(|value| value.number_marks())
+        for mark in bytes
+            .and_then(|bytes| values::parse(change.path, &bytes, Reader::default()))
+            .iter()
+            .flat_map(|value| value.number_marks())
         {
             index.entry(mark).or_default().push(change);
         }

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::case::Case;
 use super::lost_rows;
 use super::results::Scored;
-use crate::data::FileFormat;
+use crate::data::Reader;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Change, ObjectId, PinnedFile, Repo};
 use crate::memo::Memo;
@@ -17,10 +17,10 @@ use crate::memo::Memo;
 /// What the studies of a project share, so that no folder or history is searched twice.
 #[derive(Default)]
 pub struct Indexes<'a> {
-    /// The versions of files that belong to no study, by repository and folder.
+    /// The versions of the files that belong to no study, by repository and folder.
     spare_files: Memo<(String, String), Arc<[Change<'a>]>>,
     /// The keys of each of them that has been read.
-    columns: Memo<ObjectId, Arc<BTreeSet<String>>>,
+    columns: Memo<(ObjectId, Reader), Arc<BTreeSet<String>>>,
     by_numbers: converted::Indexes<'a>,
 }
 
@@ -39,10 +39,6 @@ fn claimed_files<'r>(case: &Case, result: &'r Scored) -> Vec<(&'r str, &'r Arc<P
 /// Reads a file on the record, so that a proof or a vendored pack gives the same disclosure.
 fn publish(repo: &Repo, change: &Change) {
     change.blob.into_iter().for_each(|blob| drop(repo.version(change.commit, change.path, blob)));
-}
-
-fn is_data(path: &str) -> bool {
-    FileFormat::of_path(path).is_some()
 }
 
 fn namesake(case: &Case) -> Option<Fault> {

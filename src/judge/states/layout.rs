@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashMap;
 
+use crate::data::Reader;
 use crate::git::{Citation, Repo};
 use crate::judge::case::Case;
 use crate::text::natural_order;
@@ -22,19 +23,22 @@ pub struct Layout<'a> {
 pub struct PlannedInput<'a> {
     pub name: &'a str,
     pub citation: &'a Citation,
+    pub reader: Reader,
     /// In step with the layout's paths.
     pub has_path: Vec<bool>,
 }
 
 /// The layouts of every rule that a study has had, in the repositories that can be read.
 pub fn layouts<'a>(case: &Case<'a>) -> Vec<Layout<'a>> {
-    let mut rules_by_inputs: BTreeMap<Vec<(&String, &Citation)>, Vec<usize>> = BTreeMap::new();
+    let mut rules_by_inputs: BTreeMap<Vec<(&String, &Citation, Reader)>, Vec<usize>> = BTreeMap::new();
     for (index, rule) in case.rules.iter().enumerate() {
-        rules_by_inputs.entry(rule.sealed.plan.fresh_inputs().collect()).or_default().push(index);
+        let (plan, edition) = (&rule.sealed.plan, rule.link.row.edition());
+        let inputs = plan.fresh_inputs().map(|(name, citation)| (name, citation, plan.reader(name, edition)));
+        rules_by_inputs.entry(inputs.collect()).or_default().push(index);
     }
     let mut layouts = Vec::new();
     for (inputs, rules) in rules_by_inputs {
-        let repos: BTreeSet<&String> = inputs.iter().map(|(_, citation)| &citation.repo).collect();
+        let repos: BTreeSet<&String> = inputs.iter().map(|(_, citation, _)| &citation.repo).collect();
         let present = repos.into_iter().filter_map(|name| case.workspace.repos.get(name).ok());
         layouts.extend(present.map(|repo| Layout::new(rules.clone(), repo, &inputs)));
     }
@@ -43,19 +47,26 @@ pub fn layouts<'a>(case: &Case<'a>) -> Vec<Layout<'a>> {
 }
 
 impl<'a> Layout<'a> {
-    fn new(rules: Vec<usize>, repo: &'a Repo, inputs: &[(&'a String, &'a Citation)]) -> Self {
-        let here = inputs.iter().filter(|(_, citation)| citation.repo == repo.name);
-        let matched: Vec<_> = here.map(|(name, citation)| (*name, *citation, repo.paths_ever(citation))).collect();
+    fn new(rules: Vec<usize>, repo: &'a Repo, inputs: &[(&'a String, &'a Citation, Reader)]) -> Self {
+        let here = inputs.iter().filter(|(_, citation, _)| citation.repo == repo.name);
+        let matched: Vec<_> =
+            here.map(|(name, citation, reader)| (*name, *citation, *reader, repo.paths_ever(citation))).collect();
         let mut paths: Vec<&str> = matched.iter().flat_map(|(.., paths)| paths).copied().collect();
         paths.sort_by(|a, b| natural_order(a, b).then(a.cmp(b)));
         paths.dedup();
-        let input = |(name, citation, own): (&'a String, _, BTreeSet<&str>)| PlannedInput {
+        let input = |(name, citation, reader, own): (&'a String, _, _, BTreeSet<&str>)| PlannedInput {
             name,
             citation,
+            reader,
             has_path: paths.iter().map(|path| own.contains(path)).collect(),
         };
         let inputs = matched.into_iter().map(input).collect();
         Self { rules, repo, inputs, path_index: paths.iter().copied().zip(0..).collect(), paths }
+    }
+
+    /// The first input that has a path, and so says how its versions are read.
+    pub fn input_of(&self, path: usize) -> &PlannedInput<'a> {
+        self.inputs.iter().find(|input| input.has_path[path]).expect("the paths are those of the inputs")
     }
 
     /// The layout's own rules that may judge evidence which `governing` governs: first the nearest to it, then

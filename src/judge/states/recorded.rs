@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::layout::Layout;
-use super::list::{States, VersionIx};
+use super::layout::{Layout, PlannedInput};
+use super::list::{States, Version, VersionIx};
 use crate::data::{Fingerprint, Value};
-use crate::git::{ObjectId, PinnedFile};
+use crate::git::PinnedFile;
 use crate::judge::case::Case;
 use crate::judge::results::Scored;
 use crate::judge::values;
@@ -62,10 +62,12 @@ impl<'c, 'a> Recorded<'c, 'a> {
 
     /// A result whose inputs have these values, however its files are named and spelled.
     pub fn with_values(&self, state: &ByInput<Option<Fingerprint>>) -> Option<&'c Scored<'a>> {
-        let fingerprint = |file| self.case.judge.summaries.of_pinned(&self.case.workspace.datasets, file).fingerprint;
         let values_of = |result: &'c Scored| {
-            let inputs = self.layout.inputs.iter().map(|input| result.inputs.get(input.name));
-            inputs.map(|input| input.into_iter().flat_map(OneOrList::as_slice).map(fingerprint).collect()).collect()
+            let of_input = |input: &PlannedInput| {
+                let files = result.inputs.get(input.name).into_iter().flat_map(OneOrList::as_slice);
+                files.map(|file| self.case.summary_of_pinned(file, input.reader).fingerprint).collect()
+            };
+            self.layout.inputs.iter().map(of_input).collect()
         };
         let readable = self.results.iter().filter(|result| result.is_readable());
         let index = self.by_values.get_or_init(|| readable.map(|result| (values_of(result), result)).collect());
@@ -73,14 +75,15 @@ impl<'c, 'a> Recorded<'c, 'a> {
     }
 
     /// Whether a recorded file at the same path has all that a version holds. `value` is `None` if it cannot be read.
-    pub fn completes(&self, path: &str, commit: ObjectId, blob: ObjectId, value: Option<&Value>) -> bool {
+    pub fn completes(&self, version: &Version, value: Option<&Value>) -> bool {
+        let (path, reader) = (self.layout.paths[version.path], self.layout.input_of(version.path).reader);
         let (history, files) = (self.layout.repo.history(), self.files.get(path).map_or(&[][..], Vec::as_slice));
-        let next = files.partition_point(|file| history.position(file.commit) < history.position(commit));
+        let next = files.partition_point(|file| history.position(file.commit) < history.position(version.commit));
         let mut near = files[next..].iter().take(NEIGHBOURS).chain(files[..next].iter().rev().take(NEIGHBOURS));
         near.any(|file| {
-            let whole = || values::of_pinned(&self.case.workspace.datasets, file);
-            file.spellings().contains(&blob)
-                || value.is_some_and(|value| whole().is_some_and(|whole| value.is_part_of(&whole)))
+            let whole = || values::of_pinned(&self.case.workspace.datasets, file, reader);
+            file.spellings().contains(&version.blob)
+                || value.is_some_and(|value| whole().is_some_and(|whole| values::is_stage_of(value, &whole)))
         })
     }
 }

@@ -151,7 +151,9 @@ impl<'c, 'a> Search<'c, 'a> {
         }
         let path = self.layout.paths[version.path];
         let file = self.layout.repo.version(version.commit, path, version.blob).ok();
-        let value = file.as_ref().and_then(|file| values::parse(path, &file.content.bytes));
+        let value = file
+            .as_ref()
+            .and_then(|file| values::parse(path, &file.content.bytes, self.layout.input_of(version.path).reader));
         let examined = self.examined[index].unwrap_or_else(|| self.summarise(index, file.as_deref(), value.as_ref()));
         (self.examined[index], self.parsed[version.path]) = (Some(examined), Some((index, value)));
         examined
@@ -163,24 +165,31 @@ impl<'c, 'a> Search<'c, 'a> {
         let is_accounted_for = summary.is_blank
             || self.fixed.contains(&index)
             || self.recorded.has_version(index)
-            || self.recorded.completes(self.layout.paths[version.path], version.commit, version.blob, value);
-        let input = self.layout.inputs.iter().find(|input| input.has_path[version.path]);
-        let governing = input.zip(file).map_or(0, |(input, file)| self.case.governing_file(input.name, file));
+            || self.recorded.completes(version, value);
+        let governing = file.map_or(0, |file| self.case.governing_file(self.layout.input_of(version.path).name, file));
         Examined { summary, is_accounted_for, governing }
     }
 
-    /// The inputs of the state that was read last. A file that cannot be read is unknown, and an empty one is left out.
-    fn values(&self, inputs: &ByInput<VersionIx>) -> BTreeMap<String, Value> {
-        let value = |version: &VersionIx| {
-            let parsed = self.parsed[self.listed.versions[*version].path].as_ref()?.1.clone();
-            let is_empty = self.examined[*version]?.summary.is_blank;
-            parsed.or_else(|| (!is_empty).then(|| Value::unknown("the file cannot be read")))
+    /// A version of the state that was read last. One that cannot be read is unknown, and an empty one is left out.
+    fn value(&self, input: &PlannedInput, index: VersionIx) -> Option<Value> {
+        let (version, layout) = (&self.listed.versions[index], self.layout);
+        let parsed = if layout.input_of(version.path).reader == input.reader {
+            self.parsed[version.path].as_ref()?.1.clone()
+        } else {
+            let file = layout.repo.version(version.commit, layout.paths[version.path], version.blob).ok();
+            file.and_then(|file| values::parse(&file.path, &file.content.bytes, input.reader))
         };
+        let is_empty = self.examined[index]?.summary.is_blank;
+        parsed.or_else(|| (!is_empty).then(|| Value::unknown("the file cannot be read")))
+    }
+
+    /// The inputs of the state that was read last.
+    fn values(&self, inputs: &ByInput<VersionIx>) -> BTreeMap<String, Value> {
         let mut values = self.elsewhere.clone();
         for (input, files) in self.layout.inputs.iter().zip(inputs) {
             let path = |version: &VersionIx| self.layout.paths[self.listed.versions[*version].path];
             let (present, paths): (Vec<Value>, Vec<&str>) =
-                files.iter().filter_map(|version| Some((value(version)?, path(version)))).unzip();
+                files.iter().filter_map(|version| Some((self.value(input, *version)?, path(version)))).unzip();
             if !present.is_empty() {
                 let value = match OneOrList::for_citation(input.citation, present) {
                     OneOrList::One(value) => value,
@@ -251,14 +260,15 @@ impl<'c, 'a> Search<'c, 'a> {
 /// Nothing orders the commits of two repositories, so the other inputs are taken from the first
 /// confirmatory result that has them, or else as they are now.
 fn inputs_elsewhere(case: &Case, results: &[Scored], layout: &Layout) -> BTreeMap<String, Value> {
-    let (planned, mut bound) = (case.rules[layout.rules[0]].sealed.plan.fresh_inputs(), Bound::default());
-    for (name, citation) in planned.filter(|(_, citation)| citation.repo != layout.repo.name) {
+    let (rule, mut bound) = (&case.rules[layout.rules[0]], Bound::default());
+    let plan = &rule.sealed.plan;
+    for (name, citation) in plan.fresh_inputs().filter(|(_, citation)| citation.repo != layout.repo.name) {
         let mut confirmatory = results.iter().filter(|result| !result.shown.exploratory);
         let recorded = confirmatory.find_map(|result| result.inputs.get(name)).cloned();
         let now = || Some(OneOrList::for_citation(citation, case.workspace.repos.files(citation).ok()?));
         if let Some(input) = recorded.or_else(now) {
             // An input that cannot be parsed stays unknown.
-            let _ = bound.bind(&case.workspace.datasets, name, &input);
+            let _ = bound.bind(&case.workspace.datasets, name, &input, plan.reader(name, rule.link.row.edition()));
         }
     }
     bound.values

@@ -77,8 +77,9 @@ fn figure(table: &Table) -> Option<FigureSpec> {
 fn data(entry: &Table, value: Value) -> Option<(Typed, DataSpec)> {
     let name = value.key();
     names::check_variable(&name).map_err(|finding| entry.report(finding)).ok()?;
-    if !value.is_table() {
-        return Some((name, DataSpec::File(value.filled_text()?)));
+    if !value.is_table() || value.has_key("path") || value.has_key("format") {
+        let (path, format) = super::file_and_format(value)?;
+        return Some((name, DataSpec::File(path, format)));
     }
     let table = value.table(&keys::STUDY_INPUT)?;
     let (study, input) = (table.required_text("study"), table.required_text("input"));

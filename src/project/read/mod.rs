@@ -12,10 +12,13 @@ use std::sync::Arc;
 pub use plan::{PlanFile, read_plan};
 
 use super::document::Document;
+use super::document::Value;
 use super::entry::EntrySpec;
 use super::files::{Files, read_text};
 use super::settings::Settings;
 use super::{keys, names};
+use crate::data::FileFormat;
+use crate::finding::Typed;
 use crate::finding::{Code, Finding, SourceFile, Span};
 
 /// The file that makes a folder a project.
@@ -66,4 +69,15 @@ fn entries_file(files: &dyn Files) -> Result<Arc<SourceFile>, Vec<Finding>> {
         Finding::new(Code::Config, &Span::of_name(ENTRIES), message, "`encyclo init` makes one")
     };
     read_text(files, ENTRIES).and_then(|source| source.ok_or_else(missing)).map_err(|finding| vec![finding])
+}
+
+/// A citation of data, by itself or as `{ path = "…", format = "…" }`.
+fn file_and_format(value: Value) -> Option<(Typed, Option<FileFormat>)> {
+    if !value.is_table() {
+        return Some((value.filled_text()?, None));
+    }
+    let table = value.table(&keys::FILE_AND_FORMAT)?;
+    let formats: Vec<_> = FileFormat::ALL.iter().map(|format| (format.word(), *format)).collect();
+    let format = table.get("format").and_then(|format| format.choice(&formats));
+    Some((table.required_text("path")?, format))
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use crate::data::FileFormat;
 use crate::finding::{Code, Finding, SourceFile, Span, Typed};
 use crate::git::Citation;
 use crate::project::document::{Document, Table, Value};
@@ -62,6 +63,7 @@ impl PlanReader<'_> {
         let root = self.root;
         let documents = root.texts("documents").into_iter().enumerate();
         let after = root.texts("after").into_iter().enumerate();
+        let mut formats = BTreeMap::new();
         let mut plan = Plan {
             title: self.note(Field::Title, root.required_text("title")).unwrap_or_default(),
             claim: self.note(Field::Claim, root.text("claim")),
@@ -70,7 +72,8 @@ impl PlanReader<'_> {
             each: self.note(Field::Each, root.get("each").and_then(Value::filled_text)),
             label: self.note(Field::Label, root.get("label").and_then(Value::filled_text)),
             reported: self.note(Field::Reported, root.get("reported").and_then(Value::filled_text)),
-            inputs: self.inputs(),
+            inputs: self.inputs(&mut formats),
+            formats,
             criteria: self.criteria(),
             ..Plan::default()
         };
@@ -107,19 +110,21 @@ impl PlanReader<'_> {
         Some(name.value)
     }
 
-    fn inputs(&mut self) -> BTreeMap<String, Citation> {
+    fn inputs(&mut self, formats: &mut BTreeMap<String, FileFormat>) -> BTreeMap<String, Citation> {
         let values = self.root.pairs("inputs");
         if values.is_empty() {
             let at = self.root.get("inputs").map_or_else(|| self.root.span(), Value::span);
             self.refuse(&at, "the plan has no input", "under [inputs], name the evidence: `m = \"results/m.json\"`");
         }
-        values.into_iter().filter_map(|value| self.input(value)).collect()
+        values.into_iter().filter_map(|value| self.input(value, formats)).collect()
     }
 
-    fn input(&mut self, value: Value) -> Option<(String, Citation)> {
+    fn input(&mut self, value: Value, formats: &mut BTreeMap<String, FileFormat>) -> Option<(String, Citation)> {
         let name = self.name(value)?;
         self.refuse_stray_key(value)?;
-        let citation = self.citation(Field::Input(name.clone()), value.filled_text()?)?;
+        let (path, format) = super::file_and_format(value)?;
+        formats.extend(format.map(|format| (name.clone(), format)));
+        let citation = self.citation(Field::Input(name.clone()), path)?;
         if !citation.lines.is_whole() {
             return value.refuse(format!("the input `{name}` has a line range"), "an input is a whole file: remove it");
         }

@@ -19,6 +19,7 @@ const TYPED_BY_PEOPLE: &[&Keys] = &[
     &ENTRY,
     &FIGURE,
     &STUDY_INPUT,
+    &FILE_AND_FORMAT,
     &MEASUREMENT,
     &TABLE,
     &COLUMN,

@@ -1,5 +1,8 @@
 //! `encyclo gate`.
 
+mod trial;
+mod working;
+
 use std::io::{self, IsTerminal};
 
 use super::checks::Deny;
@@ -7,16 +10,17 @@ use super::{Context, Outcome, Status, terminal};
 use crate::audit::model::{State, Study, StudyResult};
 use crate::audit::{self, Qualifiers, report_of_study, wording_before_amendment};
 use crate::finding::{self, Code, Finding, Severity};
-use crate::gate::{Clause, Subject, Verdict, Working};
+use crate::gate::Verdict;
 use crate::git::cited_path;
 use crate::project::Lock;
-use crate::project::plan::Role;
 use crate::workspace::Workspace;
+use working::working;
 
 /// Show one study's verdict with its working. The status is 0 only for a pass
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  encyclo gate transfer && ./deploy\n  \
-    encyclo gate transfer --deny not-prospective,unrecorded-result\n  encyclo gate transfer --json\n\n\
+    encyclo gate transfer --deny not-prospective,unrecorded-result\n  encyclo gate transfer --json\n  \
+    encyclo gate transfer --try --input m=pilot/scores.json\n\n\
     Exit status: 0 pass; 3 any other verdict, or a withdrawn study; 1 the study has errors or a denied finding.")]
 pub struct Args {
     /// The study
@@ -24,6 +28,12 @@ pub struct Args {
     /// Print the study's part of the report as JSON
     #[arg(long)]
     json: bool,
+    /// Rehearse: judge the plan as it is typed, draft or sealed, on the files on disk, and write nothing
+    #[arg(long = "try", conflicts_with_all = ["json", "deny"])]
+    is_trial: bool,
+    /// In a trial, read an input from other files, such as a pilot's
+    #[arg(long, value_name = "NAME=CITATION", value_parser = super::rows::record::assignment, requires = "is_trial")]
+    input: Vec<(String, String)>,
     #[command(flatten)]
     deny: Deny,
 }
@@ -33,6 +43,10 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let (source, settings) = context.settings()?;
     let workspace = Workspace::new(source, settings);
     let index = workspace.ledger.index(&args.id).ok_or_else(|| workspace.ledger.unknown(&args.id))?;
+    if args.is_trial {
+        drop(progress);
+        return trial::run(context, &workspace, index, &args.input);
+    }
     let study = audit::one_study(&workspace, index);
     drop(progress);
     let mut findings = study.findings.clone();
@@ -88,7 +102,7 @@ fn describe(study: &Study, has_errors: bool) -> Vec<String> {
         lines.push(format!("{}\n", disclosures.trim_end()));
     }
     match study.headline() {
-        Some(result) => lines.extend(working(study, result)),
+        Some(result) => lines.extend(working_and_pins(study, result)),
         None => lines.extend(study.plan.criteria.iter().map(|each| format!("{}: {}", each.id, each.test))),
     }
     if study.results.len() > 1 || study.rules.len() > 1 || study.headline.is_none() {
@@ -127,69 +141,12 @@ fn attempt(result: &StudyResult) -> String {
     format!("result in row {}: {}{marks}{others}", result.line, result.judgement.verdict)
 }
 
-fn working(study: &Study, result: &StudyResult) -> Vec<String> {
-    let mut lines = Vec::new();
-    for subject in &result.judgement.subjects {
-        lines.extend(subject.label.as_ref().map(|label| format!("{label}: {}", subject.verdict)));
-        let indent = if subject.label.is_some() { "  " } else { "" };
-        lines.extend(criteria(subject).into_iter().map(|line| format!("{indent}{line}")));
-    }
-    lines.extend(result.judgement.note.clone());
-    if let Some(plan) = study.rule(result.rule).map(|rule| &rule.plan) {
-        lines.extend(plan.need.map(|need| format!("{need} of the {} claims must pass", plan.claim_count())));
-        lines.extend(plan.lets.iter().map(|(name, text)| format!("where {name} = {text}")));
-    }
+fn working_and_pins(study: &Study, result: &StudyResult) -> Vec<String> {
+    let mut lines = working(&result.judgement, study.rule(result.rule).map(|rule| &rule.plan));
     lines.extend([String::new(), format!("rule in row {}, result in row {}", result.rule, result.line)]);
     for (name, evidence) in &result.inputs {
         let pins = evidence.as_slice().iter().map(|evidence| &evidence.pin);
         lines.extend(pins.map(|pin| format!("{name} = {}@{}", cited_path(&pin.repo, &pin.path), pin.commit.short())));
     }
     lines
-}
-
-fn criteria(subject: &Subject) -> Vec<String> {
-    let mut lines = Vec::new();
-    for outcome in &subject.criteria {
-        let role = if outcome.role == Role::Claim { String::new() } else { format!(" ({})", outcome.role) };
-        lines.push(format!("{}{role}: {}", outcome.id, outcome.verdict));
-        lines.extend(test("", &outcome.test));
-        lines.extend(outcome.fails_if.iter().flat_map(|working| test("fails if ", working)));
-    }
-    lines
-}
-
-fn test(opening: &str, working: &Working) -> Vec<String> {
-    let mut lines = Vec::new();
-    for clause in &working.clauses {
-        let opening = clause.joined_by.map_or(opening.to_owned(), |word| format!("{word} "));
-        lines.push(format!("  {opening}{}", clause.source));
-        lines.push(format!("    {}", value(clause)));
-        for tally in &clause.tallies {
-            lines.push(format!("    {}", tally.summary));
-            lines.extend(tally.items.iter().map(|item| {
-                format!(
-                    "      {}: {}{}",
-                    item.label,
-                    item.shown,
-                    item.truth.map(|truth| format!(" is {truth}")).unwrap_or_default()
-                )
-            }));
-            lines.extend((tally.more > 0).then(|| format!("      and {} more", tally.more)));
-        }
-    }
-    let is_said = |reason: &&String| working.clauses.iter().any(|clause| clause.reason.as_ref() == Some(*reason));
-    lines
-        .extend(working.reason.iter().filter(|reason| !is_said(reason)).map(|reason| format!("    unknown: {reason}")));
-    lines
-}
-
-fn value(clause: &Clause) -> String {
-    let truth = match (clause.truth, &clause.reason) {
-        (Some(truth), _) => truth.to_string(),
-        (None, Some(reason)) => format!("unknown: {reason}"),
-        (None, None) => "unknown".into(),
-    };
-    let Some(sides) = &clause.comparison else { return truth };
-    let distance = sides.distance.as_ref().map(|distance| format!(", {distance}")).unwrap_or_default();
-    format!("{} {} {} is {truth}{distance}", sides.left, sides.operator, sides.right)
 }

@@ -1,0 +1,40 @@
+//! What to tell the writer of a rule that is sound, but may not do what they expect.
+
+use crate::data::FileFormat;
+use crate::gate::Rule;
+use crate::git::Citation;
+use crate::judge::claims_the_known;
+use crate::ledger::Sealed;
+
+pub fn about(id: &str, sealed: &Sealed) -> Vec<String> {
+    let unnamed = sealed.plan.fresh_inputs().filter(|(name, _)| !sealed.plan.formats.contains_key(*name));
+    never_prospective(id, sealed)
+        .into_iter()
+        .chain(unnamed.filter_map(|(name, input)| unknown_format(id, name, input)))
+        .collect()
+}
+
+fn never_prospective(id: &str, sealed: &Sealed) -> Option<String> {
+    let effect = match sealed.reason {
+        Some(_) => "this amendment cannot take over from the rule before it",
+        None => "its results will be retrospective",
+    };
+    Rule::compile(&sealed.plan).is_ok_and(|rule| claims_the_known(&rule, sealed)).then(|| {
+        format!(
+            "Note: a claim of {id} reads no fresh input, so {effect}. To check a known file, amend the criterion to `role = \"validity\"`."
+        )
+    })
+}
+
+/// A glob whose ending is a wildcard may match any format, so nothing can be said of it.
+fn unknown_format(id: &str, name: &str, input: &Citation) -> Option<String> {
+    let ending = input.path.rsplit(['.', '/']).next().unwrap_or_default();
+    let formats: Vec<&str> = FileFormat::ALL.iter().map(|format| format.word()).collect();
+    (FileFormat::of_path(&input.path).is_none() && !(input.is_glob() && ending.contains(['*', '?', '[', '{']))).then(|| {
+        format!(
+            "Warning: `{input}`, an input of {id}, has no ending that names a format, so it can be read only if it is JSON. \
+             Have the run write one of {}; if it does, amend the plan to `{name} = {{ path = \"{input}\", format = \"…\" }}`.",
+            formats.join(", ")
+        )
+    })
+}
