@@ -119,6 +119,16 @@ fn outlived(case: &Case, rule: usize, documents: &[Frozen], repo: &Repo, change:
     let came_by = |other: &FirstCommits| {
         version.any_before(other) || version.shares_a_commit_with(other) && history.is_complete()
     };
+    // A squash can put a stage of the run into the rule's commit. Its stamp still shows that it came later.
+    let is_stamped = || {
+        change
+            .blob
+            .and_then(|blob| repo.version(change.commit, change.path, blob).ok())
+            .is_some_and(|file| rule.is_stamped_on(&file))
+    };
+    if came_by(&rule.first_commits) && !version.any_before(&rule.first_commits) && is_stamped() {
+        return None;
+    }
     if came_by(&rule.first_commits) && !case.row_history.uncertain {
         return Some(format!("the rule in row {}", rule.link.line));
     }

@@ -68,6 +68,11 @@ impl<'a> SealedRule<'a> {
         })
     }
 
+    /// Whether a file holds the hash of its row.
+    pub fn is_stamped_on(&self, file: &PinnedFile) -> bool {
+        memchr::memmem::find(&file.content.bytes, self.link.hash.to_string().as_bytes()).is_some()
+    }
+
     /// Whether its writer had a commit. Every head is asked, since a repository may have been renamed.
     pub fn writer_had_commit(&self, history: &History, commit: ObjectId) -> bool {
         self.sealed.heads.values().any(|head| history.leads_to(commit, *head))
@@ -130,7 +135,7 @@ impl<'a> Case<'a> {
         };
         if by_ancestry == Timing::Retrospective || self.saw(rule, file, &first, scope) {
             (Timing::Retrospective, Basis::Ancestry)
-        } else if memchr::memmem::find(&file.content.bytes, rule.link.hash.to_string().as_bytes()).is_some() {
+        } else if rule.is_stamped_on(file) {
             (Timing::Prospective, Basis::Hash)
         } else {
             (by_ancestry, Basis::Ancestry)

@@ -210,6 +210,15 @@ fn has_lost_evidence(history: &History, study: usize) -> bool {
     history.setup.prunes && pinned.any(|output| !held.contains(&text(output)))
 }
 
+/// Whether one commit both restores the document and brings results, so that the run may have started from the edit.
+fn has_restoration_squashed_with_run(history: &History, study: usize) -> bool {
+    let files_at = |commit: usize| &history.snapshot(commit).studies[study];
+    history.reached_from(history.head()).into_iter().any(|commit| {
+        let mut before = history.commits[commit].parents.iter().map(|parent| files_at(*parent));
+        before.any(|before| before.has_edited_document() && !completes(&before.outputs, &files_at(commit).outputs))
+    })
+}
+
 /// Whether a finding about honest work is an error or an accusation, and is not plainly true.
 fn is_unfair(finding: &Finding, history: &History, study: usize) -> bool {
     let now = history.now(study);
@@ -218,6 +227,7 @@ fn is_unfair(finding: &Finding, history: &History, study: usize) -> bool {
         Code::CommitMissing => has_lost_evidence(history, study),
         // Part of the run is no younger than the rule. Silence would let one more key make such a run prospective.
         Code::PriorLook => squashed_with_rule(history, study).any(|files| !completes(&files.outputs, &now.outputs)),
+        Code::DocumentEdited => has_restoration_squashed_with_run(history, study),
         _ => false,
     };
     (finding.is_error() || ACCUSATIONS.contains(&finding.code)) && !is_true

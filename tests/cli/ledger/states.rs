@@ -222,3 +222,16 @@ fn evidence_that_was_moved_into_place_was_made_where_it_first_appeared() {
     dir.remove("scratch.json").record("s", GOOD);
     dir.shows("s", "pass, prospective", &["document-edited"]);
 }
+
+#[test]
+fn a_run_on_a_parallel_branch_does_not_follow_an_amendment_by_being_reformatted() {
+    let dir = sealed();
+    dir.git(&["switch", "-qc", "run"]);
+    dir.write(RESULT, BAD).commit();
+    dir.git(&["switch", "-q", "main"]);
+    dir.amend(&plan(EASY));
+    dir.commit();
+    dir.git(&["merge", "-q", "run", "-m", "Merge"]);
+    dir.record("s", &BAD.replace(' ', ""));
+    dir.shows("s", "pass, unordered", &["not-prospective"]);
+}
