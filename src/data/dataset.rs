@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::{Node, Store};
-use super::{FileFormat, Kind, Origin, Reader, Reading, Value, json, key_step, table};
+use super::{Kind, Origin, Reader, Reading, Value, key_step, text_formats};
 use crate::finding::{Code, Fault};
 use crate::text;
 
@@ -22,6 +22,15 @@ pub struct Refusal {
 impl Refusal {
     pub fn new(at: usize, cause: impl Into<String>, hint: &'static str) -> Self {
         Self { at, cause: cause.into(), hint }
+    }
+
+    pub fn empty() -> Self {
+        Self::new(0, "the file is empty", "check that the program that writes it ran to its end")
+    }
+
+    pub fn duplicate_key(at: usize, key: &str) -> Self {
+        let hint = "give each key once, so that there is no doubt which value counts";
+        Self::new(at, format!("the key `{key}` is a duplicate"), hint)
     }
 
     pub fn long_number(at: usize, limit: &str) -> Self {
@@ -54,24 +63,8 @@ impl Dataset {
     pub fn read(path: &str, bytes: &[u8], file: u32, reader: Reader) -> Result<Self, Fault> {
         let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);
         Self::check_size(path, bytes.len() as u64)?;
-        let mut text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
-        if !text.contains('\n') && text.contains('\r') {
-            text = text.replace('\r', "\n");
-        }
-        let format = reader.format_for(path);
-        if !matches!(format, Some(FileFormat::Csv | FileFormat::Tsv)) {
-            text = json::replace_lone_surrogates(text);
-        }
-        let (format, tree) = match format {
-            Some(FileFormat::Csv) => ("CSV", table::read_csv(&text)),
-            Some(FileFormat::Tsv) => ("TSV", table::read_tsv(&text)),
-            Some(FileFormat::JsonLines) => ("JSON Lines", json::read_lines(&text)),
-            Some(FileFormat::Json) => ("JSON", json::read(&text)),
-            _ => {
-                let hint = "evidence is read by the end of its name: `.json`, `.jsonl`, `.csv` or `.tsv`";
-                ("JSON", json::read(&text).map_err(|refusal| Refusal { hint, ..refusal }))
-            }
-        };
+        let text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
+        let (text, format, tree) = text_formats::read(text, reader.format_for(path), reader.edition);
         match tree {
             Ok(tree) => Ok(Self(Store::new(text, tree, file))),
             Err(Refusal { at, cause, hint }) => {
@@ -122,8 +115,10 @@ impl Dataset {
             (level, index) = (level + 1, contents.start + position);
         }
         let value = self.0.value(level, index);
+        let offset = tree.offsets.get(offset as usize).copied().unwrap_or(offset);
         let spelled = text.get(offset as usize..).unwrap_or_default().trim_start_matches('"');
         let text = match value.kind() {
+            Kind::Text(_) if value.spelling().is_some() => line_around(text, offset as usize).to_owned(),
             Kind::Number(_) => spelling_of(spelled, &value),
             _ => value.to_string(),
         };
@@ -136,6 +131,11 @@ fn spelling_of(text: &str, number: &Value) -> String {
     let spelled = &text[..text.bytes().take_while(|byte| b"0123456789+-.eE".contains(byte)).count()];
     let same = super::Number::parse(spelled).ok().as_ref() == number.as_number();
     if same { spelled.to_owned() } else { number.to_string() }
+}
+
+fn line_around(text: &str, offset: usize) -> &str {
+    let start = text[..offset].rfind('\n').map_or(0, |end| end + 1);
+    text[start..].lines().next().unwrap_or_default()
 }
 
 fn breaks(bytes: &[u8]) -> usize {

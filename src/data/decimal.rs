@@ -37,6 +37,25 @@ impl Number {
         Ok(if unsigned.len() < text.len() { number.negated() } else { number })
     }
 
+    /// As [`Self::parse`], but also `+1.5`, `.25`, `5.` and `007`.
+    pub fn parse_loosely(text: &str) -> Result<Self, Misspelled> {
+        let (whole, rest) = leading_digits(text.strip_prefix(['+', '-']).unwrap_or(text));
+        let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), leading_digits);
+        let exponent = exponent_of(rest).filter(|_| whole.len() + fraction.len() > 0);
+        let number = Self::from_digits(whole, fraction, exponent.ok_or(Misspelled::NotANumber)?)?;
+        Ok(if text.starts_with('-') { number.negated() } else { number })
+    }
+
+    /// A whole number without a sign, in base 2, 8 or 16.
+    pub fn parse_in_base(digits: &str, base: u32) -> Result<Self, Misspelled> {
+        if digits.is_empty() || !digits.chars().all(|digit| digit.is_digit(base)) {
+            return Err(Misspelled::NotANumber);
+        }
+        let whole = (digits.len() <= MAX_DIGITS).then(|| IBig::from_str_radix(digits, base).ok()).flatten();
+        let number = whole.map(|whole| Self::scaled_big(whole, 0));
+        number.filter(Self::is_within_limit).ok_or(Misspelled::Limit(Self::EXPONENT_LIMIT))
+    }
+
     /// The number `whole.fraction × 10^exponent`, where both texts hold only digits.
     fn from_digits(whole: &str, fraction: &str, exponent: i64) -> Result<Self, Misspelled> {
         let exponent = exponent - fraction.len() as i64;

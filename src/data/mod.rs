@@ -1,18 +1,22 @@
-//! Exact values, read from JSON, JSON Lines, CSV and TSV.
+//! Exact values, read from evidence files.
 
-mod cells;
 mod dataset;
 mod decimal;
+mod first;
 mod json;
 mod likeness;
 mod number;
 mod origin;
+mod outline;
 mod reader;
 mod store;
 mod table;
 #[cfg(test)]
 mod tests;
+mod text_formats;
+mod toml;
 mod value;
+mod yaml;
 
 pub use dataset::Dataset;
 pub use decimal::{Digits, Misspelled};

@@ -127,6 +127,8 @@ impl Keys {
 pub struct Tree {
     pub levels: Vec<Vec<Node>>,
     pub keys: Vec<Keys>,
+    /// Where `at` only counts the values, the place of each in the text. Otherwise empty.
+    pub offsets: Vec<u32>,
     long_numbers: Vec<Number>,
     long_words: u64,
     meanings: Vec<Node>,

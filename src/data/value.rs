@@ -187,6 +187,7 @@ impl Value {
                 }
                 out.push('}');
             }
+            Kind::Bool(truth) => out.push_str(if *truth { "true" } else { "false" }),
             Kind::Text(text) => out.push_str(&serde_json::Value::from(&**text).to_string()),
             Kind::NaN | Kind::Unknown(_) => return Err(self.unknown_reason().unwrap_or_default().to_owned()),
             _ => out.push_str(&self.to_string()),
@@ -195,11 +196,12 @@ impl Value {
     }
 }
 
-/// A scalar as JSON spells it, but text without quotes; anything else in a few words.
+/// A scalar as JSON spells it, but text without quotes and a boolean cell as its file does; anything else in a few words.
 impl fmt::Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.kind() {
             Kind::Null => f.write_str("null"),
+            Kind::Bool(_) if let Some(spelling) = self.spelling() => f.write_str(spelling),
             Kind::Bool(truth) => truth.fmt(f),
             Kind::Number(number) => number.fmt(f),
             Kind::Infinity { negative } => f.write_str(if *negative { "-Infinity" } else { "Infinity" }),

@@ -1,6 +1,6 @@
-//! JSON, JSON Lines, CSV and TSV.
+//! The formats of evidence.
 
-use crate::data::{Dataset, Kind, Origin, Value};
+use crate::data::{Dataset, Edition, FileFormat, Kind, Origin, Reader, Value};
 
 const JSON: [&str; 4] = [
     r#"{"a": 0.612, "b": [1, -2e-3, true, null], "c": {"d": "x\ty\u00e9\ud83d\ude00", "": []}}"#,
@@ -9,15 +9,33 @@ const JSON: [&str; 4] = [
     r#"{"a":1,"b":2,"c":3,"d":4,"e":5,"f":6,"g":7,"h":8,"i":[[{}]]}"#,
 ];
 
-const TABLES: [&str; 5] = [
+const TABLES: [&str; 8] = [
     "doc,x,y\n\"a, \"\"b\"\"\",0.25,\n007,-1e3,\"two\nlines\"\n",
     "sep=;\r\ndoc;x;;\r\na;0,25;;\r\n;;;\r\nb;1,250;;\r\n",
     "doc\tx\n\"open\t1\nshut\"\t2\n",
     ",x|y\n0, 1.5 |2\n",
     "x\n1\n\"\"\n",
+    "# seed 1, fast\n# step,loss\n0,.5\n1,nan\n#2,NA\n",
+    "\"ok\"\t\"x\"\n\"r1\"\tTRUE\t-Inf\n\"r2\"\tNA\tcrashed\n",
+    "id,x\n1e5432,+1\nab12,N/A\n",
 ];
 
-const TOKENS: &str = r#"{ } [ ] , : ; | "" "a" \u \ud800 \udc00 \" - . e E 0.5 1,5 1.250 1e5000 1e-5001 0e99999999999999999999 NaN -Infinity null true sep=,"#;
+const YAML: [&str; 3] = [
+    "# é\nbase: &b\n  lr: 1.0e-05\n  ok: true\nruns:\n- <<: *b\n  x: [.5, .nan, ~, 0x1f]\n- {'a b': \"\\u00e9\", c: *b}\n",
+    "%YAML 1.2\n---\n? key\n: |\n  two\n  lines\nn: !!float 1\nblank:\n...\n",
+    "- - &a 1\n  - >-\n    folded\n- !!str 2\n- *a\n",
+];
+
+const YAML_TOKENS: &str = "- : ? [ ] { } , &a *a &b *b << --- ... | > # ! !!int !!map %TAG .inf 0o7 1e5000 1e5001 null";
+
+const TOML: [&str; 2] = [
+    "x = 1e-05\nat = 2024-03-01T12:00:00Z\n[a.b]\n'f1.5' = [0xff, nan, {c.d = true}]\n[[r]]\nn = 1_0\n[a]\nz = -inf\n[[r]]\n",
+    "text = \"\"\"\né\\u00e9\n\"\"\" # note\nday = 07:32:00\n",
+];
+
+const TOML_TOKENS: &str = "[ ] [[ ]] { } = . , # _ + - e 0x 0b1 inf nan true 1e5000 1e5001 2024-03-01 [a] [[r]]";
+
+const TOKENS: &str = r#"{ } [ ] , : ; | "" "a" \u \ud800 \udc00 \" - . e E 0.5 1,5 1.250 1e5000 1e-5001 0e99999999999999999999 NaN -Infinity null true sep=, # NA TRUE"#;
 
 /// The origins of the scalars in a value, and whether plain JSON could spell them all.
 fn scalars(value: &Value, origins: &mut Vec<Origin>) -> bool {
@@ -44,7 +62,9 @@ fn read(name: &str, bytes: &[u8]) -> Result<bool, String> {
     let mut origins = Vec::new();
     let plain = scalars(&dataset.value(), &mut origins);
     let readings = dataset.readings(&origins);
-    assert!(readings.windows(2).all(|pair| pair[0].line <= pair[1].line && pair[0].key != pair[1].key));
+    // An alias leads back up the file, and a TOML table may go on further down.
+    let in_order = !name.ends_with("ml");
+    assert!(readings.windows(2).all(|pair| (pair[0].line <= pair[1].line || !in_order) && pair[0].key != pair[1].key));
     if let Ok(json) = written(&dataset) {
         match Dataset::parse("again.json", json.as_bytes(), 0) {
             Ok(again) => assert_eq!(written(&again), Ok(json)),
@@ -71,6 +91,23 @@ fn json_is_accepted_exactly_when_another_library_accepts_it() {
 #[test]
 fn a_table_is_refused_or_each_cell_leads_back_to_its_place() {
     super::fuzz("tables", &TABLES, TOKENS, |bytes| {
-        ["m.csv", "m.tsv"].map(|name| read(name, bytes).err().unwrap_or_default()).concat()
+        let first = Reader { format: None, edition: Edition::First };
+        let both =
+            |name| [read(name, bytes).err(), Dataset::read(name, bytes, 0, first).err().map(|fault| fault.message)];
+        ["m.csv", "m.tsv"].into_iter().flat_map(both).flatten().collect()
     });
+}
+
+#[test]
+fn yaml_is_refused_or_each_value_leads_back_to_its_place() {
+    super::fuzz("YAML", &YAML, YAML_TOKENS, |bytes| {
+        let as_text = Dataset::read("m.yaml", bytes, 0, Reader::of(Some(FileFormat::Text)));
+        assert_eq!(as_text.is_ok(), crate::text::decode(bytes).is_some());
+        read("m.yaml", bytes).err().unwrap_or_default()
+    });
+}
+
+#[test]
+fn toml_is_refused_or_each_value_leads_back_to_its_place() {
+    super::fuzz("TOML", &TOML, TOML_TOKENS, |bytes| read("m.toml", bytes).err().unwrap_or_default());
 }

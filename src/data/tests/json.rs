@@ -52,12 +52,12 @@ fn a_fault_is_named_with_its_line() {
     refused("m.json", "{\"a\": 1,\n\"b\": {},\n\"\\u0061\": 2}", &["line 3", "`a` is a duplicate"]);
     refused("m.json", "{\"a\": 0.7,\n", &["line 1", "ends in the middle"]);
     refused("m.json", "{\n'a': 1}", &["line 2", "single quotes"]);
-    refused("m.json", "{\"a\": 1}\n{\"a\": 2}\n", &["line 2", ".jsonl"]);
+    refused("m.json", "{\"a\": 1}\n{\"a\": 2}\n", &["line 2", ".jsonl", "format = \"jsonl\""]);
     refused("m.json", " \n", &["empty"]);
     refused("m.json", b"\"caf\xe9\"", &["UTF-8"]);
     refused("m.jsonl", "{\"a\": 1}\n\n{\"a\":\n2}\n", &["line 3", "one whole value"]);
     refused("m.jsonl", "{}\n{\"a\": 1, \"a\": 1}\n", &["line 2", "duplicate"]);
-    refused("m.yaml", "a: 1", &["`.json`, `.jsonl`, `.csv` or `.tsv`"]);
+    refused("m.out", "a: 1", &["format = ", "yaml"]);
 }
 
 #[test]

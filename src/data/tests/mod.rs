@@ -1,13 +1,19 @@
 //! Tests of numbers and of each format.
 
+mod columns;
+mod first;
 mod json;
 mod likeness;
 mod numbers;
+mod rows;
 mod tables;
+mod text;
+mod toml;
+mod yaml;
 
 use proptest::test_runner::{Config, RngSeed};
 
-use super::Dataset;
+use super::{Dataset, Kind, Origin, Value};
 
 fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
@@ -19,6 +25,21 @@ fn read(name: &str, content: impl AsRef<[u8]>) -> String {
     let mut json = String::new();
     Dataset::parse(name, content.as_ref(), 0).unwrap().value().write_json(&mut json, usize::MAX).unwrap();
     json
+}
+
+/// The line, key and text of each scalar in a file.
+#[track_caller]
+fn places(name: &str, content: &str) -> Vec<String> {
+    fn origins(value: &Value) -> Vec<Origin> {
+        match value.kind() {
+            Kind::List(list) => list.iter().flat_map(|item| origins(&item)).collect(),
+            Kind::Object(object) => object.iter().flat_map(|(_, item)| origins(&item)).collect(),
+            _ => vec![value.origin().unwrap()],
+        }
+    }
+    let dataset = Dataset::parse(name, content.as_bytes(), 0).unwrap();
+    let readings = dataset.readings(&origins(&dataset.value()));
+    readings.iter().map(|reading| format!("{} {} {}", reading.line, reading.key, reading.text)).collect()
 }
 
 /// Asserts that a file is refused with these words, in the message or the hint.

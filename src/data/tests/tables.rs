@@ -13,7 +13,7 @@ fn saved_forms_read_alike() {
         "doc,x\na,0.25\nb,-1.5",
         "\u{feff}doc,x\r\na,0.25\r\nb,-1.5\r\n",
         "doc,x\ra,0.25\rb,-1.5\r",
-        "\n,\ndoc,x\n\na,0.25\n,\nb,-1.5\n,\n\n",
+        "\n,\ndoc,x\n\na,0.25\n\nb,-1.5\n,\n\n",
         "doc, x\na, 2.5E-1\n b , -1.50 \n",
         "\"doc\",\"x\"\n\"a\",\"0.25\"\n\"b\",\"-1.5\"\n",
         "doc,x,,\na,0.25,,\nb,-1.5,,\n",
@@ -30,9 +30,9 @@ fn saved_forms_read_alike() {
 }
 
 #[test]
-fn a_cell_is_a_json_number_or_null_or_text() {
+fn cells_keep_their_columns() {
     let found = read("m.csv", ",id,ok,x,y\n0,007,True,,\"1,5\"\n");
-    assert_eq!(found, r#"[{"": 0, "id": "007", "ok": "True", "x": null, "y": "1,5"}]"#);
+    assert_eq!(found, r#"[{"": 0, "id": "007", "ok": true, "x": null, "y": "1,5"}]"#);
     assert_eq!(read("m.csv", "x\n1\n\"\"\n"), r#"[{"x": 1}, {"x": null}]"#);
     assert_eq!(read("m.tsv", "a\tb\tc\n1,2\t1.200\t0.5\n"), r#"[{"a": "1,2", "b": 1.2, "c": 0.5}]"#);
     assert_eq!(read("m.csv", "a,b\n"), "[]");

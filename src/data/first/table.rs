@@ -1,9 +1,9 @@
-//! Reads CSV and TSV as a list of objects, and refuses what could be read in two ways.
+//! Reads CSV and TSV as a list of objects, each cell on its own. Frozen: see the parent module.
 
 use super::cells::{Cell, Rows};
-use super::dataset::Refusal;
-use super::store::{Keys, Node, Tree};
-use super::{Misspelled, Number};
+use crate::data::dataset::Refusal;
+use crate::data::store::{Keys, Node, Tree};
+use crate::data::{Misspelled, Number};
 use crate::text::counted;
 
 const TITLE: &str = "the first row must name every column: remove any title or note above it";

@@ -3,7 +3,7 @@
 //! Evidence needs two things that a general CSV reader does not give: where each cell starts, and an error for a quote
 //! that is never closed, which would otherwise swallow the rows after it.
 
-use super::dataset::Refusal;
+use crate::data::dataset::Refusal;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Cell<'a> {
@@ -21,42 +21,74 @@ impl Cell<'_> {
     }
 }
 
+/// A lone `""` is not empty: it is how a writer says that the only cell of a row is missing.
+pub fn is_empty_row(cells: &[Cell]) -> bool {
+    match cells {
+        [only] if only.quoted => false,
+        _ => cells.iter().all(|cell| cell.text.trim_ascii().is_empty()),
+    }
+}
+
 #[derive(Clone)]
 pub struct Rows<'a> {
     text: &'a str,
     at: usize,
-    separator: u8,
-    /// Where the last row that was passed over for having only separators starts.
-    pub emptied: Option<usize>,
+    pub separator: u8,
+    quotes_span_lines: bool,
 }
 
 const PADDING: [char; 2] = [' ', '\r'];
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, at: usize, separator: u8) -> Self {
-        Self { text, at, separator, emptied: None }
+        Self { text, at, separator, quotes_span_lines: true }
     }
 
-    /// Fills `cells` with the next row that is not blank; false at the end of the text.
+    /// The same text between tabs, where a quote that is not closed on its line is just a character.
+    pub fn line_by_line(&self) -> Self {
+        Self { quotes_span_lines: false, ..self.clone() }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        self.text.get(self.at..).unwrap_or_default()
+    }
+
+    /// Fills `cells` with the next row, even an empty one; false at the end of the text.
     pub fn next_into(&mut self, cells: &mut Vec<Cell<'a>>) -> Result<bool, Refusal> {
-        while self.at < self.text.len() {
-            cells.clear();
-            loop {
-                cells.push(self.cell()?);
-                self.at += 1;
-                if self.text.as_bytes().get(self.at - 1) != Some(&self.separator) {
-                    break;
-                }
-            }
-            // A lone `""` is how a writer says that the only cell of a row is empty.
-            if cells.iter().any(|cell| !cell.text.trim_ascii().is_empty()) || (cells.len() == 1 && cells[0].quoted) {
+        cells.clear();
+        if self.at >= self.text.len() {
+            return Ok(false);
+        }
+        loop {
+            cells.push(self.cell()?);
+            self.at += 1;
+            if self.text.as_bytes().get(self.at - 1) != Some(&self.separator) {
                 return Ok(true);
             }
-            if cells.len() > 1 {
-                self.emptied = Some(cells[0].at);
+        }
+    }
+
+    pub fn next_filled_into(&mut self, cells: &mut Vec<Cell<'a>>) -> Result<bool, Refusal> {
+        while self.next_into(cells)? {
+            if !is_empty_row(cells) {
+                return Ok(true);
             }
         }
         Ok(false)
+    }
+
+    /// The rows ahead that are not empty, as far as they can be read.
+    pub fn filled(&self) -> impl Iterator<Item = Vec<Cell<'a>>> + use<'a> {
+        let mut rows = self.clone();
+        std::iter::from_fn(move || {
+            let mut cells = Vec::new();
+            rows.next_filled_into(&mut cells).ok()?.then_some(cells)
+        })
+    }
+
+    /// The number of cells in each of [`Self::filled`].
+    pub fn widths(&self) -> impl Iterator<Item = usize> + use<'a> {
+        self.filled().map(|cells| cells.len())
     }
 
     /// Reads up to the next separator or line end.
@@ -99,7 +131,6 @@ impl<'a> Rows<'a> {
             end += 2 + rest[end + 2..].find('"')?;
         }
         let (text, after) = (&rest[..end], rest[end + 1..].trim_start_matches(PADDING));
-        let spans_rows = self.separator == b'\t' && text.contains('\n') && text.contains('\t');
-        (self.ends_cell(after) && !spans_rows).then_some((text, after))
+        (self.ends_cell(after) && (self.quotes_span_lines || !text.contains('\n'))).then_some((text, after))
     }
 }

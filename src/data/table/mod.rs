@@ -1,0 +1,166 @@
+//! Reads CSV and TSV as a list of objects, and refuses what could be read in two ways.
+
+mod cells;
+mod columns;
+mod header;
+mod marks;
+mod quotes;
+
+use cells::{Cell, Rows, is_empty_row};
+use columns::Column;
+use header::{Comments, Header};
+
+use super::dataset::Refusal;
+use super::store::{Node, Tree};
+
+const TITLE: &str = "the first row must name every column: remove any title or note above it";
+const SEPARATORS: [u8; 4] = *b",;\t|";
+
+pub fn read_tsv(text: &str) -> Result<Tree, Refusal> {
+    read(text, Comments::at(text, 0), b'\t')
+}
+
+/// The separator is the one that a first line such as `sep=;` names, or else the first that splits the header.
+pub fn read_csv(text: &str) -> Result<Tree, Refusal> {
+    if let [b's', b'e', b'p', b'=', separator @ (b',' | b';' | b'\t' | b'|'), b'\n', ..] = text.as_bytes() {
+        return read(text, Comments::at(text, 6), *separator);
+    }
+    let (comments, mut first_refusal) = (Comments::at(text, 0), None);
+    for separator in SEPARATORS {
+        if Rows::new(text, comments.end, separator).widths().next().is_some_and(|width| width > 1) {
+            match read(text, comments, separator) {
+                Ok(_) if separator == b',' && semicolons_fit_too(text, comments.end) => {
+                    let hint =
+                        "quote the names that hold a comma or a semicolon, or add `sep=;` or `sep=,` as a first line";
+                    return Err(Refusal::new(0, "every row splits evenly at commas, and also at semicolons", hint));
+                }
+                Ok(tree) => return Ok(tree),
+                Err(refusal) => _ = first_refusal.get_or_insert(refusal),
+            }
+        }
+    }
+    first_refusal.map_or_else(|| read(text, comments, b','), Err)
+}
+
+/// As when one column has decimal commas and one name has a comma.
+fn semicolons_fit_too(text: &str, start: usize) -> bool {
+    let widths = |separator| Rows::new(text, start, separator).widths();
+    let Some(width) = widths(b';').next().filter(|width| *width > 1) else { return false };
+    let even = widths(b';').take_while(|found| *found == width).count();
+    even > 1 && even == widths(b',').count()
+}
+
+/// Refuses a table that has one column only because its real separator is another.
+fn check_single_column(text: &str, separator: u8, at: usize) -> Result<(), Refusal> {
+    for other in SEPARATORS.into_iter().filter(|other| *other != separator) {
+        let widths: Vec<usize> = Rows::new(text, at, other).widths().take(100).collect();
+        let table = &widths[widths.iter().take(5).take_while(|width| **width == 1).count()..];
+        if table.len() > 1 && table[0] > 1 && table.iter().all(|width| *width == table[0]) {
+            let cause = format!("the header has one column, but the rows look separated by {:?}", other as char);
+            let titled = table.len() < widths.len();
+            return Err(Refusal::new(at, cause, if titled { TITLE } else { "name the file `.csv`, or use tabs" }));
+        }
+    }
+    Ok(())
+}
+
+fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> {
+    let start = comments.header_start(text, separator)?;
+    let mut rows = quotes::settle(Rows::new(text, start, separator))?;
+    let is_one_cell = rows.widths().next() == Some(1);
+    let header = Header::read(&mut rows)?;
+    if is_one_cell {
+        check_single_column(text, separator, header.names[0].at)?;
+    }
+    let decimal_comma = separator == b';' && marks::has_decimal_commas(rows.clone())?;
+    if separator == b'\t' && text.contains(',') {
+        marks::check_thousands_points(rows.clone())?;
+    }
+    let columns = header.names.iter().map(|name| Column::new(name, decimal_comma)).collect();
+    let keys = header.keys()?;
+    let mut table = Table { tree: Tree::default(), header, columns, first_hashed: None };
+    table.add_rows(rows.clone())?;
+    if table.columns.iter().any(Column::needs_revising) {
+        table.revise(rows)?;
+    }
+    let Table { mut tree, .. } = table;
+    tree.keys.push(keys);
+    let len = tree.level(1).len() as u32;
+    tree.level(0).push(Node::List { at: 0, first: 0, len, nesting: 2 });
+    Ok(tree)
+}
+
+/// A table in the making. Its rows are on level 1 of the tree, and their cells on level 2.
+struct Table<'a> {
+    tree: Tree,
+    header: Header<'a>,
+    columns: Vec<Column>,
+    /// Where the first row that starts with `#` is.
+    first_hashed: Option<usize>,
+}
+
+impl Table<'_> {
+    /// Empty rows at the end are padding. One further up may be that too, or a row whose every value is missing.
+    fn add_rows(&mut self, mut rows: Rows) -> Result<(), Refusal> {
+        let (mut cells, mut gap) = (Vec::new(), None);
+        while rows.next_into(&mut cells)? {
+            if !is_empty_row(&cells) {
+                gap.map_or(Ok(()), |at| Err(empty_row(at)))?;
+                self.add_row(&cells)?;
+            } else if cells.iter().any(|cell| cell.quoted) {
+                return Err(empty_row(cells[0].at));
+            } else if cells.len() > 1 || self.columns.len() == 1 {
+                gap.get_or_insert(cells[0].at);
+            }
+        }
+        // Among text, `#fff` is a colour or a tag. Among numbers, `#3` is a row that someone meant to leave out.
+        self.first_hashed.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(comment_among_rows(at)))
+    }
+
+    fn add_row(&mut self, cells: &[Cell]) -> Result<(), Refusal> {
+        self.header.check_row(cells, self.tree.level(1).len() < 10)?;
+        let Cell { at, text, quoted } = cells[0];
+        if let Some(after) = text.strip_prefix('#').filter(|_| !quoted && text != "#N/A") {
+            if !after.starts_with(char::is_alphanumeric) {
+                return Err(comment_among_rows(at));
+            }
+            self.first_hashed.get_or_insert(at);
+        }
+        self.push_row(cells, Column::add)
+    }
+
+    /// Reads the rows again, now that their columns are known.
+    fn revise(&mut self, mut rows: Rows) -> Result<(), Refusal> {
+        self.tree = Tree::default();
+        let mut cells = Vec::new();
+        while rows.next_filled_into(&mut cells)? {
+            self.push_row(&cells, |column, tree, cell| column.node(tree, cell))?;
+        }
+        Ok(())
+    }
+
+    fn push_row(
+        &mut self,
+        cells: &[Cell],
+        read: impl Fn(&mut Column, &mut Tree, &Cell) -> Result<Node, Refusal>,
+    ) -> Result<(), Refusal> {
+        let first = self.tree.level(2).len() as u32;
+        for (column, cell) in self.columns.iter_mut().zip(cells) {
+            let node = read(column, &mut self.tree, cell)?;
+            self.tree.level(2).push(node);
+        }
+        self.tree.level(1).push(Node::Object { at: cells[0].at as u32, first, keys: 0, nesting: 1 });
+        Ok(())
+    }
+}
+
+fn empty_row(at: usize) -> Refusal {
+    let hint =
+        "delete the row if it is blank; if it is data, write `NA` for what is missing, or add a column of row names";
+    Refusal::new(at, "an empty row may be a blank row or missing values", hint)
+}
+
+fn comment_among_rows(at: usize) -> Refusal {
+    let hint = "delete the line if it is a comment; if it is data, put its first cell in quotes";
+    Refusal::new(at, "a line that starts with `#` may be a comment or a row", hint)
+}
