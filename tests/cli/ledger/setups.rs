@@ -1,4 +1,4 @@
-//! Git as people set it up: ignore rules, filters, sparse clones and settings. tests/lfs.sh tries Git LFS itself.
+//! Git as people set it up: ignore rules, filters, sparse clones and settings. tests/setups.sh tries Git LFS itself.
 
 use super::*;
 use crate::harness::{BAD, GOOD, RESULT, Run, finish};
