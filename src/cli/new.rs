@@ -2,7 +2,8 @@
 
 use super::init::create;
 use super::{Context, Failure, Outcome, Status};
-use crate::project::{self, Files, Folder};
+use crate::project;
+use crate::workspace::{Options, Source};
 
 const PLAN: &str = include_str!("starters/plan.toml");
 
@@ -18,9 +19,8 @@ pub fn run(context: &Context, Args { id }: Args) -> Outcome {
     let place = context.project()?;
     project::check_id(&id)?;
     let (plan, rows) = (format!("ledger/{id}.toml"), format!("ledger/{id}.jsonl"));
-    let (folder, same) =
-        (Folder::new(&place.dir), |path: &String| [&plan, &rows].iter().any(|name| name.eq_ignore_ascii_case(path)));
-    if let Some(taken) = folder.list("ledger").into_iter().find(same) {
+    let same = |path: &String| [&plan, &rows].iter().any(|name| name.eq_ignore_ascii_case(path));
+    if let Some(taken) = Source::open(&place, &Options::default())?.files.list("ledger").into_iter().find(same) {
         let hint = "choose an id that differs by more than letter case; `encyclo amend` changes a sealed plan";
         return Err(Failure::refused(format!("`{taken}` exists already"), hint));
     }

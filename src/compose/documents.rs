@@ -52,8 +52,7 @@ fn pin(repo: &Repo, commit: ObjectId, citation: &Citation, path: &str, lines: &L
         frozen.file.passages(&frozen.lines)?;
     }
     let on_disk = repo.working_copy(commit).filter(|_| citation.rev.is_none());
-    if let Some(bytes) = on_disk.and_then(|checkout| checkout.as_committed(path))
-        && !frozen.file.is_spelled(&bytes)
+    if let Some(bytes) = on_disk.and_then(|checkout| checkout.edited(&frozen.file))
         && !holds(&frozen.file.with_content(bytes), &frozen)
     {
         let message = format!("`{}` has changes that are not committed", frozen.file.name());

@@ -168,10 +168,8 @@ fn not_committed(name: &str) -> Fault {
 fn uncommitted(workspace: &Workspace, citation: &Citation, input: &Input) -> Option<Fault> {
     let (repo, commit) = workspace.locate_now(citation).ok().filter(|_| citation.rev.is_none())?;
     let checkout = repo.working_copy(commit)?;
-    let is_changed = |file: &&std::sync::Arc<crate::git::PinnedFile>| match checkout.on_disk(&file.path) {
-        Some(bytes) if file.is_spelled(&bytes) => false,
-        Some(_) => !checkout.as_committed(&file.path).is_some_and(|cleaned| file.is_spelled(&cleaned)),
-        None => checkout.should_hold(&file.path),
+    let is_changed = |file: &&std::sync::Arc<crate::git::PinnedFile>| {
+        checkout.edited(file).is_some() || checkout.should_hold(&file.path)
     };
     if let Some(file) = input.as_slice().iter().find(is_changed) {
         let message = format!("`{}` has uncommitted changes", file.name());

@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use super::lfs::Pointer;
 use super::store::Store;
-use super::{Checkout, FILE_LIMIT, ObjectId};
+use super::{Checkout, FILE_LIMIT, ObjectId, PinnedFile};
 
 /// Set while a hook runs, these would turn a command on the repository of that hook.
 const HOOK_VARIABLES: [&str; 5] =
@@ -52,6 +52,13 @@ impl Checkout {
     pub fn as_committed(&self, path: &str) -> Option<Vec<u8>> {
         let bytes = self.on_disk(path)?;
         Some(self.cleaned(path).filter(|cleaned| Pointer::parse(cleaned).is_none()).unwrap_or(bytes))
+    }
+
+    /// What a commit would hold of a file now, if it is on disk and that is not what was committed.
+    /// Git is asked only if the bytes differ.
+    pub fn edited(&self, file: &PinnedFile) -> Option<Vec<u8>> {
+        self.on_disk(&file.path).filter(|bytes| !file.is_spelled(bytes))?;
+        self.as_committed(&file.path).filter(|bytes| !file.is_spelled(bytes))
     }
 
     /// Git hands out a cleaned file only as an object, which goes to a folder of its own to leave no trace.

@@ -96,6 +96,7 @@ fn a_sparse_clone_reads_the_rows_that_it_leaves_out_and_never_writes_over_them()
         clone.git(&[&["sparse-checkout", "set"], mode].concat());
         assert_eq!((clone.has(ROWS), clone.report()), (false, dir.report()), "{mode:?}");
         clone.ends(1, &["correct", "s", "--reason", "Why."]).says("git sparse-checkout add ledger");
+        clone.ends(1, &["new", "s"]).says("exists already");
         assert!(!clone.has(ROWS));
     }
 }
@@ -189,6 +190,20 @@ fn the_writer_is_named_as_git_names_an_author() {
         let row: serde_json::Value = serde_json::from_str(dir.read(ROWS).lines().last().unwrap()).unwrap();
         assert_eq!(row["by"], name, "{variables:?}");
     }
+}
+
+#[test]
+fn the_lfs_store_is_found_by_settings_from_the_environment() {
+    use sha2::{Digest, Sha256};
+    let (dir, digest) = (sealed(), Sha256::digest(GOOD).iter().map(|byte| format!("{byte:02x}")).collect::<String>());
+    let pointer = format!("version https://git-lfs.github.com/spec/v1\noid sha256:{digest}\nsize {}\n", GOOD.len());
+    dir.write(RESULT, pointer).commit();
+    dir.write(&format!(".git/large/objects/{}/{}/{digest}", &digest[..2], &digest[2..4]), GOOD);
+    let file = dir.settings_file("large", "[lfs]\nstorage = large\n");
+    assert_eq!(dir.run_with(&[("GIT_CONFIG_GLOBAL", &file)], &["record", "s"]).status, 0);
+    let counted = [("GIT_CONFIG_COUNT", "1"), ("GIT_CONFIG_KEY_0", "lfs.storage"), ("GIT_CONFIG_VALUE_0", "large")];
+    assert_eq!(dir.run_with(&counted, &["audit"]).status, 0);
+    dir.run_with(&[("GIT_CONFIG_SYSTEM", &file)], &["audit"]).says("Git LFS pointer");
 }
 
 #[test]
