@@ -43,8 +43,9 @@ record_twice() {
 }
 
 rows_stay_out_of_lfs() {
+  git init -q project
+  git -C project lfs track '*.jsonl' '*.toml' '*.pack' '*.json' >/dev/null
   start r.json
-  git lfs track '*.jsonl' '*.toml' '*.pack' '*.json' >/dev/null
   expect 0 Sealed seal s
   commit
   expect 0 vendor vendor
@@ -54,7 +55,6 @@ rows_stay_out_of_lfs() {
 
 rows_in_lfs_are_pointed_out_and_the_hint_frees_them() {
   start r.json
-  rm .gitattributes ledger/.gitattributes
   git lfs track '*.jsonl' >/dev/null
   expect 0 'ledger/** !filter !diff !merge !text' seal s
   commit

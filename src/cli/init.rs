@@ -9,13 +9,9 @@ use crate::project::ENTRIES;
 
 const STARTER: &str = include_str!("starters/entries.toml");
 
-/// Git lets a folder's own files overrule those above it, so the ledger's outlast a later `git lfs track "*.jsonl"`.
-const GIT_SETTINGS: [(&str, &str); 4] = [
-    (".gitattributes", "ledger/*.jsonl merge=union eol=lf\n/entries.toml !filter\n/encyclo.lock !filter"),
-    (".gitignore", "/site/\n!/entries.toml\n!/encyclo.lock\n!/ledger/"),
-    ("ledger/.gitattributes", include_str!("starters/ledger-attributes")),
-    ("ledger/.gitignore", include_str!("starters/ledger-ignore")),
-];
+/// The lines that git's files get. They go last, where they overrule a rule for every `*.jsonl`.
+const GIT_SETTINGS: [(&str, &str); 2] =
+    [(".gitattributes", include_str!("starters/gitattributes")), (".gitignore", include_str!("starters/gitignore"))];
 
 /// Start a project
 #[derive(clap::Args)]

@@ -38,7 +38,7 @@ fn by_cause(found: Vec<(String, String)>, prefix: &str) -> impl Iterator<Item = 
 
 fn ignored(rule: &str, paths: &[String]) -> (Fault, String) {
     let message = format!("git ignores {} (the rule {rule}), so a commit would lack it", named(paths));
-    let hint = "add it with `git add -f`, or narrow the rule; `ledger/.gitignore` with `!*.jsonl` exempts all rows";
+    let hint = "add it with `git add -f`, or narrow the rule; `!/ledger/*.jsonl` at the end of the project's .gitignore exempts rows";
     (Fault::new(Code::Config, message, hint), paths[0].clone())
 }
 

@@ -31,11 +31,12 @@ fn from_a_node(result: &str) -> String {
 }
 
 #[test]
-fn init_keeps_the_ledger_from_rules_that_come_before_or_after_it() {
+fn init_keeps_the_ledger_from_the_rules_that_a_repository_has() {
     let dir = Dir::new().init();
-    dir.write(".gitignore", "*.lock\n*.toml\nledger/\n").run(&["init"]);
-    dir.write(".gitignore", dir.read(".gitignore") + "*.jsonl\n*.json\n*.pack\nvendor/\n");
-    dir.write(".gitattributes", dir.read(".gitattributes") + "*.jsonl filter=lfs merge=lfs\n*.pack filter=lfs\n");
+    dir.write(".gitignore", "*.lock\n*.toml\nledger/\n*.jsonl\n*.json\n*.pack\nvendor/\n");
+    let in_lfs = ["*.jsonl", "*.toml", "*.json", "*.pack"].map(|name| format!("{name} filter=lfs merge=lfs -text\n"));
+    dir.write(".gitattributes", in_lfs.concat()).run(&["init"]);
+    assert!(!dir.has("ledger"), "scripts run `mkdir ledger` next");
     dir.write("encyclo.lock", "").commit();
     assert!(dir.git(&["ls-files"]).contains("encyclo.lock"));
     let sealing = dir.remove("encyclo.lock").write(PLAN, plan(GAIN)).run(&["seal", "s"]);
