@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 
 use serde::Serialize;
 
+use crate::credentials;
+
 /// Declares an enum whose variants are written as fixed words in JSON, pages and messages.
 macro_rules! words {
     ($(#[$doc:meta])* $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal,)+ }) => {
@@ -203,7 +205,8 @@ pub struct Fault {
 
 impl Fault {
     pub fn new(code: Code, message: impl Into<String>, hint: impl Into<String>) -> Self {
-        Self { code, severity: code.severity(), message: message.into(), hint: hint.into() }
+        let shown = |text: String| credentials::hide(&text).into_owned();
+        Self { code, severity: code.severity(), message: shown(message.into()), hint: shown(hint.into()) }
     }
 
     pub fn with_severity(self, severity: Severity) -> Self {

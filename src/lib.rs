@@ -8,6 +8,7 @@ mod cli;
 mod compare;
 mod compose;
 mod content;
+mod credentials;
 mod data;
 mod diff;
 mod expr;

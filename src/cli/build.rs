@@ -1,16 +1,22 @@
 //! `encyclo build`.
 
+use std::collections::BTreeSet;
 use std::io::ErrorKind;
 use std::path::PathBuf;
+use std::sync::Mutex;
 
 use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::ledger::{Writer, replace_file};
-use crate::project::Lock;
+use crate::project::{Lock, windows_note};
 use crate::proof;
 use crate::site::{Output, OutputError, Site};
 use crate::text::counted;
+use crate::workspace::manifest::PART_BYTES;
 use crate::workspace::{Place, Workspace};
+
+const REDACTED: &str = "Note: an address in entries.toml has a password, token or user name. The proof leaves it out, so \
+    `verify` will say that the file is not the committed one. Take it out, and let a credential helper give it to git.";
 
 /// Audit the project, then write its site
 #[derive(clap::Args)]
@@ -46,6 +52,8 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.out.is_none() && is_linked_away() {
         return Err(Failure::refused("`site` is a link that leads out of the project", "name the folder with `--out`"));
     }
+    let contents = args.proof.then(|| proof::Contents::of(workspace)).transpose()?;
+    let is_redacted = contents.as_ref().is_some_and(|contents| contents.is_redacted);
     let output = Output::open(&out).map_err(|error| match error {
         OutputError::Refused(why) => Failure::refused(why, "name an empty folder, or a new one, with `--out`"),
         OutputError::Io(error) => Failure::io("write in", &out)(error),
@@ -54,8 +62,14 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         keep_lock(context, &place, workspace)?;
     }
     let progress = terminal::progress("Writing the site");
-    let sink = |path: &str, bytes: &[u8]| output.write(path, bytes);
-    let rendered = if args.proof { proof::render(&site, workspace, &sink) } else { site.render(&sink) };
+    let notes = Mutex::new(BTreeSet::new());
+    let sink = |path: &str, bytes: &[u8]| {
+        if let Some(note) = windows_note(path).or_else(|| size_note(path, bytes.len())) {
+            notes.lock().expect("no thread panicked").insert(note);
+        }
+        output.write(path, bytes)
+    };
+    let rendered = contents.map_or_else(|| site.render(&sink), |contents| contents.render(&site, &sink));
     let written = rendered.and_then(|()| output.finish()).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
             Failure::refused(error.to_string(), "move it away, and build again to finish the site")
@@ -63,6 +77,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         _ => Failure::io("write the site in", &out)(error),
     })?;
     drop(progress);
+    notes.into_inner().expect("no thread panicked").into_iter().for_each(|note| context.note(note));
     context.note(format!(
         "Built {} and {}: {}, {} changed, {} removed. Open {}",
         counted(audit.entries.len(), "entry", "entries"),
@@ -75,9 +90,17 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.proof {
         context.note(format!("The proof {}.", proof::CARRIES));
     }
+    if is_redacted {
+        context.note(REDACTED);
+    }
     std::mem::forget(site);
     super::leave(audited);
     Ok(if fails { Status::Faulty } else { Status::Done })
+}
+
+/// Only packs are split.
+fn size_note(path: &str, bytes: usize) -> Option<String> {
+    (bytes > PART_BYTES).then(|| format!("Note: `{path}` has {} MiB, which some hosts refuse.", bytes >> 20))
 }
 
 /// Adds to the lock the repositories that it lacked.

@@ -4,6 +4,8 @@ use super::{Context, Failure, one_of, terminal};
 use crate::audit::model::Audit;
 use crate::audit::{self, Audited};
 use crate::finding::{Code, Finding, Severity};
+use crate::ledger::plan_path;
+use crate::project::windows_note;
 use crate::site::unused_templates;
 use crate::text::counted;
 use crate::workspace::Options;
@@ -64,6 +66,8 @@ impl Checks {
             terminal::findings(findings);
         }
         unused_templates(&audit.settings.templates).for_each(|remark| context.note(remark));
+        let plans = audit.studies.iter().map(|study| plan_path(&study.id));
+        plans.filter_map(|path| windows_note(&path)).for_each(|note| context.note(note));
         let count = |severity| findings.iter().filter(|finding| finding.severity == severity).count();
         let (errors, warnings) = (count(Severity::Error), count(Severity::Warning));
         let disclosures = counted(count(Severity::Disclosure), "disclosure", "disclosures");

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::terminal;
 use crate::compose::Refusal;
 use crate::finding::{Fault, Finding};
+use crate::git::PackError;
 
 pub type Outcome = Result<Status, Failure>;
 
@@ -77,6 +78,15 @@ impl From<Finding> for Failure {
 impl From<Vec<Finding>> for Failure {
     fn from(findings: Vec<Finding>) -> Self {
         Self::Findings(findings)
+    }
+}
+
+impl From<PackError> for Failure {
+    fn from(error: PackError) -> Self {
+        match error {
+            PackError::Refused(fault) => fault.into(),
+            PackError::Failed(why) => Self::System(why),
+        }
     }
 }
 

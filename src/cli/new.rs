@@ -29,5 +29,6 @@ pub fn run(context: &Context, Args { id }: Args) -> Outcome {
     }
     create(&place.dir.join(&plan), &PLAN.replace("{id}", &id))?;
     context.note(format!("Wrote {plan}.\nNext: fill it in, then run `encyclo seal {id}`."));
+    project::windows_note(&plan).into_iter().for_each(|note| context.note(note));
     Ok(Status::Done)
 }

@@ -8,6 +8,7 @@ use std::time::Duration;
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use crate::credentials;
 use crate::finding::{Finding, Severity};
 use crate::text::counted;
 
@@ -32,7 +33,7 @@ fn emit(text: &str) {
 }
 
 pub fn note(message: &str) {
-    emit(&inert(message));
+    emit(&inert(&credentials::hide(message)));
 }
 
 fn renderer() -> Renderer {
@@ -42,6 +43,7 @@ fn renderer() -> Renderer {
 
 /// An error that has no place in a file.
 pub fn error(message: &str, hint: &str) {
+    let (message, hint) = (&*credentials::hide(message), &*credentials::hide(hint));
     let help = (!hint.is_empty()).then(|| Level::HELP.message(inert(hint)));
     emit(
         &renderer().render(&[annotate_snippets::Group::with_title(Level::ERROR.primary_title(message)).elements(help)]),
@@ -88,13 +90,14 @@ fn with_caret(finding: &Finding, renderer: &Renderer) -> String {
     let (file, line) = (&finding.at.file, finding.at.line());
     let level = if finding.is_error() { Level::ERROR } else { Level::WARNING };
     let title = level.primary_title(finding.message.as_str()).id(finding.code.word());
-    let (whole, text) = (file.line_range(line), &file.text);
-    let start = text.floor_char_boundary(finding.at.range.start.clamp(whole.start, whole.end));
-    let end = text.floor_char_boundary(finding.at.range.end.clamp(start, whole.end.min(start + QUOTED)));
-    let from = text.floor_char_boundary(start.saturating_sub(QUOTED).max(whole.start));
-    let to = text.floor_char_boundary((end + QUOTED).min(whole.end));
+    let whole = file.line_range(line);
+    let text = credentials::mask(&file.text[whole.clone()]);
+    let in_line = |at: usize| text.floor_char_boundary(at.saturating_sub(whole.start));
+    let start = in_line(finding.at.range.start);
+    let end = text.floor_char_boundary(in_line(finding.at.range.end).clamp(start, start + QUOTED));
+    let (from, to) = (text.floor_char_boundary(start.saturating_sub(QUOTED)), text.floor_char_boundary(end + QUOTED));
     let name = inert(&file.name);
-    let group = if text.is_empty() {
+    let group = if file.text.is_empty() {
         title.element(annotate_snippets::Origin::path(name))
     } else {
         let snippet = Snippet::source(&text[from..to]).line_start(line).path(name);

@@ -18,15 +18,14 @@ pub struct Args {}
 pub fn run(context: &Context, _: Args) -> Outcome {
     let place = context.project()?;
     let workspace = Checks::default().sound_audit(context, true)?.workspace;
-    let (manifest, mut files) =
-        Manifest::pack(&workspace.repos, &workspace.source.prefix, VENDOR).map_err(Failure::System)?;
+    let (manifest, mut files) = Manifest::pack(&workspace.repos, &workspace.source.prefix, VENDOR, |_, _| Ok(()))?;
     if files.is_empty() {
         return Err(Failure::refused(
             "no repository has a commit, so there is nothing to keep",
             "commit the project first",
         ));
     }
-    files.insert(Manifest::path(VENDOR), manifest.to_json().into_bytes());
+    files.insert(Manifest::path(VENDOR), manifest.to_json().into());
     build::keep_lock(context, &place, &workspace)?;
     let folder = place.dir.join(VENDOR);
     if [FOLDER, VENDOR].iter().any(|path| place.dir.join(path).is_symlink()) {
@@ -36,9 +35,9 @@ pub fn run(context: &Context, _: Args) -> Outcome {
         let _sole = Writer::lock(&place.dir)?;
         fs::create_dir_all(&folder)?;
         // Packs are binary, whatever the attributes of the folders above say.
-        let attributes = (folder.join(".gitattributes"), &b"*.pack binary\n"[..]);
+        let attributes = (folder.join(".gitattributes"), &b"*.pack binary\n*.pack.[0-9][0-9][0-9] binary\n"[..]);
         replace_files(files.iter().map(|(path, bytes)| (place.dir.join(path), &bytes[..])).chain([attributes]))?;
-        let is_stale = |path: &String| path.ends_with(".pack") && !files.contains_key(path);
+        let is_stale = |path: &String| Manifest::is_pack_file(path) && !files.contains_key(path);
         workspace
             .source
             .files
@@ -49,7 +48,7 @@ pub fn run(context: &Context, _: Args) -> Outcome {
     };
     write().map_err(Failure::io("write in", &folder))?;
     swallowed::warn(context, &workspace.source, []);
-    let size = files.values().map(Vec::len).sum::<usize>().div_ceil(1024);
+    let size = files.values().map(|bytes| bytes.len()).sum::<usize>().div_ceil(1024);
     context.note(format!("Kept {size} KiB in {VENDOR}. It {}.\nNext: commit it.", proof::CARRIES));
     Ok(Status::Done)
 }

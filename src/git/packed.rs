@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io::Write;
 use std::sync::OnceLock;
 
-use git2::{Indexer, ObjectType, Odb, Repository};
+use git2::{Config, Indexer, ObjectType, Odb, Repository};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::store::{self, Objects, Store};
-use super::{Digest, ObjectId};
+use super::{Digest, ObjectId, StoredObject, pack_order};
+use crate::finding::Fault;
 
 /// What a repository told a build that its objects cannot. This is stored, so its fields are permanent.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -31,7 +32,8 @@ pub struct Notes {
     pub partial: bool,
 }
 
-type ReadPack = dyn Fn() -> Result<Vec<u8>, String> + Send + Sync;
+/// Writes the bytes of a pack, which may be too many to hold at once.
+type ReadPack = dyn Fn(&mut dyn Write) -> Result<(), String> + Send + Sync;
 
 /// A pack and its notes.
 pub struct PackedObjects {
@@ -53,7 +55,7 @@ impl PackedObjects {
             let packs = folder.path().join("pack");
             std::fs::create_dir(&packs)?;
             let mut indexer = Indexer::new_ext(None, &packs, 0, false, format)?;
-            indexer.write_all(&(self.read)()?)?;
+            (self.read)(&mut indexer)?;
             indexer.commit()?;
             Ok((Objects::new(folder.path(), format), folder))
         };
@@ -72,8 +74,24 @@ impl PackedObjects {
     }
 }
 
+#[derive(Debug)]
+pub enum PackError {
+    /// An object may not be packed.
+    Refused(Fault),
+    Failed(String),
+}
+
+impl From<git2::Error> for PackError {
+    fn from(error: git2::Error) -> Self {
+        Self::Failed(error.message().into())
+    }
+}
+
+/// Sees each object before it is packed, and may refuse it.
+pub type CheckObject<'a> = &'a dyn Fn(&StoredObject) -> Result<(), Fault>;
+
 /// Everything in a store's log as one pack. One thread and a fixed order give the same bytes each time.
-pub(super) fn pack(store: &Store, commit: ObjectId) -> Result<(Notes, Vec<u8>), git2::Error> {
+pub(super) fn pack(store: &Store, commit: ObjectId, check: CheckObject) -> Result<(Notes, Vec<u8>), PackError> {
     let mut log = store::Log::default();
     store.note(|logged| log = std::mem::take(logged));
     let odb = Odb::new_ext(store::format(commit))?;
@@ -88,11 +106,14 @@ pub(super) fn pack(store: &Store, commit: ObjectId) -> Result<(Notes, Vec<u8>), 
         log.objects.insert(blob);
     }
     let repository = Repository::from_odb(odb)?;
+    // The user's `pack.*` settings would change the bytes.
+    repository.set_config(&Config::new()?)?;
     let mut builder = repository.packbuilder()?;
     builder.set_threads(1);
-    for id in &log.objects {
-        builder.insert_object(store::oid(*id), None)?;
-    }
+    pack_order::visit::<PackError>(&repository.odb()?, commit, &log.objects, |object| {
+        check(object).map_err(PackError::Refused)?;
+        Ok(builder.insert_object(store::oid(object.id), Some(object.path))?)
+    })?;
     let mut bytes = Vec::new();
     builder.foreach(|piece| bytes.write_all(piece).is_ok())?;
     Ok((Notes { commit: Some(commit), ..log.notes }, bytes))

@@ -350,11 +350,8 @@ impl Repo {
     }
 
     /// All that has been read, as notes and a pack. `None` if it has no commit.
-    pub fn pack(&self) -> Option<Result<(Notes, Vec<u8>), String>> {
+    pub fn pack(&self, check: packed::CheckObject) -> Option<Result<(Notes, Vec<u8>), packed::PackError>> {
         let pinned = self.pinned.filter(|pinned| self.has_commit(*pinned))?;
-        Some(
-            packed::pack(&self.store, pinned)
-                .map_err(|error| format!("cannot pack {}: {}", self.title(), error.message())),
-        )
+        Some(packed::pack(&self.store, pinned, check))
     }
 }

@@ -1,7 +1,7 @@
 //! The one door through which a project's own files are read.
 
 use std::fs;
-use std::io::ErrorKind;
+use std::io::{self, BufRead, BufReader, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,11 +9,21 @@ use crate::finding::{Code, Finding, SourceFile, Span, Typed};
 use crate::text;
 
 const MOST_BYTES: u64 = 256 << 20;
+const PIECE_BYTES: u64 = 8 << 20;
+
+/// Takes the bytes of a file, one piece after another.
+pub type TakePiece<'a> = &'a mut dyn FnMut(&[u8]) -> io::Result<()>;
 
 /// A project's files, by their path inside it, with `/` between segments.
 pub trait Files: Sync {
     /// `None` if there is no such file. An error is a sentence that names the file.
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String>;
+
+    /// As [`Self::read`], for a file of any size. Gives whether there is one.
+    fn read_in_pieces(&self, path: &str, take: TakePiece) -> Result<bool, String> {
+        let Some(bytes) = self.read(path)? else { return Ok(false) };
+        take(&bytes).map(|()| true).map_err(|error| unreadable(path, &error))
+    }
 
     /// The paths, from the project's root, of all files under a folder at any depth, sorted. `""` is the root.
     fn list(&self, folder: &str) -> Vec<String>;
@@ -37,27 +47,50 @@ impl Folder {
         let real = match self.root.join(path).canonicalize() {
             Ok(real) => real,
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
-            Err(error) => return Err(format!("`{path}` cannot be read: {error}")),
+            Err(error) => return Err(unreadable(path, &error)),
         };
         match real.strip_prefix(&self.root) {
             Ok(inside) if !inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => Ok(Some(real)),
             _ => Err(format!("`{path}` leads outside the project's files")),
         }
     }
+
+    /// Where an ordinary file really is, and its size.
+    fn locate_file(&self, path: &str) -> Result<Option<(PathBuf, u64)>, String> {
+        let Some(real) = self.locate(path)? else { return Ok(None) };
+        let metadata = fs::metadata(&real).map_err(|error| unreadable(path, &error))?;
+        if !metadata.is_file() {
+            return Err(format!("`{path}` is not an ordinary file"));
+        }
+        Ok(Some((real, metadata.len())))
+    }
+}
+
+fn unreadable(path: &str, error: &io::Error) -> String {
+    format!("`{path}` cannot be read: {error}")
 }
 
 impl Files for Folder {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        let Some(real) = self.locate(path)? else { return Ok(None) };
-        let unreadable = |error| format!("`{path}` cannot be read: {error}");
-        let metadata = fs::metadata(&real).map_err(unreadable)?;
-        if !metadata.is_file() {
-            return Err(format!("`{path}` is not an ordinary file"));
-        }
-        if metadata.len() > MOST_BYTES {
+        let Some((real, size)) = self.locate_file(path)? else { return Ok(None) };
+        if size > MOST_BYTES {
             return Err(format!("`{path}` is over the limit of {} MiB for one file", MOST_BYTES >> 20));
         }
-        fs::read(&real).map(Some).map_err(unreadable)
+        fs::read(&real).map(Some).map_err(|error| unreadable(path, &error))
+    }
+
+    fn read_in_pieces(&self, path: &str, take: TakePiece) -> Result<bool, String> {
+        let Some((real, size)) = self.locate_file(path)? else { return Ok(false) };
+        let mut read = || {
+            let mut file = BufReader::with_capacity(size.clamp(1, PIECE_BYTES) as usize, fs::File::open(&real)?);
+            while let piece @ [_, ..] = file.fill_buf()? {
+                let length = piece.len();
+                take(piece)?;
+                file.consume(length);
+            }
+            Ok(true)
+        };
+        read().map_err(|error| unreadable(path, &error))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

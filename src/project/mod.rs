@@ -9,11 +9,12 @@ mod lock;
 mod names;
 pub mod plan;
 mod read;
+pub mod redaction;
 pub mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use files::{Files, Folder, files_under};
+pub use files::{Files, Folder, TakePiece, files_under};
 pub use lock::{Lock, Locked};
-pub use names::check_id;
+pub use names::{check_id, suits_windows, windows_note};
 pub use read::{ENTRIES, PlanFile, Project, read, read_plan, read_settings};

@@ -34,6 +34,29 @@ pub fn check_repo_name(name: &Typed) -> Result<(), Finding> {
     Err(Finding::new(Code::Config, &name.at, format!("`{}` cannot name a repository", name.value), hint))
 }
 
+/// Whether Windows can hold a file at a relative path.
+pub fn suits_windows(path: &str) -> bool {
+    let is_forbidden = |c: char| c.is_ascii_control() || "<>:\"\\|?*".contains(c);
+    path.split('/').all(|name| !name.ends_with(['.', ' ']) && !name.contains(is_forbidden) && !names_a_device(name))
+}
+
+/// On Windows these stand for a device in every folder, whatever their ending.
+fn names_a_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end_matches(' ').to_ascii_uppercase();
+    let number = stem.strip_prefix("COM").or_else(|| stem.strip_prefix("LPT"));
+    matches!(stem.as_str(), "CON" | "PRN" | "AUX" | "NUL" | "CONIN$" | "CONOUT$")
+        || number.is_some_and(|number| number.chars().count() == 1 && "0123456789¹²³".contains(number))
+}
+
+/// What to tell the author of a file that Windows cannot hold. It is no finding, since the project works elsewhere.
+pub fn windows_note(path: &str) -> Option<String> {
+    (!suits_windows(path)).then(|| {
+        format!(
+            "Note: Windows cannot hold `{path}`, so a checkout or a download of it fails there. Choose another name."
+        )
+    })
+}
+
 /// Checks a name that expressions must be able to spell.
 pub fn check_variable(name: &Typed) -> Result<(), Finding> {
     let hint = if KEYWORDS.contains(&name.as_str()) {
@@ -70,5 +93,20 @@ pub fn drop_repeated_ids(entries: &mut Vec<EntrySpec>, findings: &mut Vec<Findin
     entries.retain(|entry| claim(&entry.id));
     for entry in entries {
         entry.was.retain(&mut claim);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn windows_keeps_the_names_of_devices_and_some_characters() {
+        for path in ["entry/con.html", "Aux.v2.toml", "nul/a", "COM1.pack", "lpt².pack", "prn .txt", "a./b", "a:b"] {
+            assert!(!suits_windows(path), "{path}");
+        }
+        for path in ["entry/cone.html", "con~2.html", "a.con", "com10.html", "com.html", "a..html", ".nojekyll"] {
+            assert!(suits_windows(path), "{path}");
+        }
     }
 }

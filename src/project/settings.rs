@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::credentials::Secrets;
 use crate::finding::Typed;
 
 #[derive(Clone, Debug, Default)]
@@ -90,6 +91,8 @@ pub struct Settings {
     pub site: SiteSpec,
     /// The project's own first.
     pub repos: Vec<RepoSpec>,
+    /// The passwords and tokens in the addresses above, which nothing may publish.
+    pub secrets: Secrets,
     pub claims: Vec<ClaimsSpec>,
     pub registries: Vec<RegistrySpec>,
     pub book: Option<BookSpec>,

@@ -3,6 +3,7 @@
 mod caveats;
 mod project_files;
 mod report;
+mod secrets;
 mod site_files;
 mod verify;
 mod withheld;
@@ -13,11 +14,11 @@ use std::sync::Mutex;
 
 pub use verify::{Proof, Verified};
 
-use crate::git::Digest;
+use crate::git::{Digest, PackError};
 use crate::project::Lock;
-use crate::site::{Sink, Site};
+use crate::site::{HOST_FILES, Sink, Site};
 use crate::workspace::Workspace;
-use crate::workspace::manifest::{Manifest, PROOF};
+use crate::workspace::manifest::{Manifest, PROOF, PackFiles};
 
 /// The version, and a digest of the sources that it was compiled from.
 const RELEASE: &str = env!("ENCYCLO_RELEASE");
@@ -25,27 +26,43 @@ const RELEASE: &str = env!("ENCYCLO_RELEASE");
 /// What a proof or a vendored folder makes public.
 pub const CARRIES: &str = "carries whole cited files, with the earlier versions that the audit compared, and the history's file names, authors and messages";
 
-/// Makes every file of a site, and then its proof.
-pub fn render(site: &Site, workspace: &Workspace, sink: Sink) -> io::Result<()> {
-    let mut files = pages(site, sink)?;
-    project_files::carry_unusual_encodings(workspace);
-    let (manifest, packs) =
-        Manifest::pack(&workspace.repos, &workspace.source.prefix, PROOF).map_err(io::Error::other)?;
-    for (path, pack) in packs {
-        sink(&path, &pack)?;
-        files.insert(path, Digest::of(&pack));
-    }
-    let mut project = workspace.source.files_read();
-    if workspace.lock != workspace.lock_read {
-        project.insert(Lock::FILE.into(), workspace.lock.to_toml());
-    }
-    // The first build writes the lock that the next one reads; both give the same proof.
-    project.retain(|path, _| path != Lock::FILE || !workspace.lock.repos.is_empty());
-    let manifest = Manifest { release: RELEASE.into(), project, site: files, ..manifest };
-    sink(&Manifest::path(PROOF), manifest.to_json().as_bytes())
+/// All of a proof but its list of the site's files. It is made first, so that a refusal leaves the site as it was.
+pub struct Contents {
+    manifest: Manifest,
+    packs: PackFiles,
+    /// Whether a password or token was taken out of `entries.toml`.
+    pub is_redacted: bool,
 }
 
-/// Makes every file of a site, and gives the digest of each.
+impl Contents {
+    pub fn of(workspace: &Workspace) -> Result<Self, PackError> {
+        let known = &workspace.settings.secrets;
+        let mut project = workspace.source.files_read();
+        if workspace.lock != workspace.lock_read {
+            project.insert(Lock::FILE.into(), workspace.lock.to_toml());
+        }
+        // The first build writes the lock that the next one reads; both give the same proof.
+        project.retain(|path, _| path != Lock::FILE || !workspace.lock.repos.is_empty());
+        let is_redacted = secrets::redact(&mut project, known).map_err(PackError::Refused)?;
+        project_files::carry_unusual_encodings(workspace, &project);
+        let (manifest, packs) = Manifest::pack(&workspace.repos, &workspace.source.prefix, PROOF, |repo, object| {
+            secrets::check_object(repo, object, known)
+        })?;
+        Ok(Self { manifest: Manifest { release: RELEASE.into(), project, ..manifest }, packs, is_redacted })
+    }
+
+    /// Makes every file of a site, and then its proof.
+    pub fn render(self, site: &Site, sink: Sink) -> io::Result<()> {
+        let mut files = pages(site, sink)?;
+        for (path, pack) in self.packs {
+            sink(&path, &pack)?;
+            files.insert(path, Digest::of(&pack));
+        }
+        sink(&Manifest::path(PROOF), Manifest { site: files, ..self.manifest }.to_json().as_bytes())
+    }
+}
+
+/// Makes every file of a site, and gives the digest of each that a reader is served.
 fn pages(site: &Site, sink: Sink) -> io::Result<BTreeMap<String, Digest>> {
     let digests = Mutex::new(BTreeMap::new());
     site.render(&|path, bytes| {
@@ -53,5 +70,7 @@ fn pages(site: &Site, sink: Sink) -> io::Result<BTreeMap<String, Digest>> {
         digests.lock().expect("no thread panicked").insert(path.to_owned(), digest);
         sink(path, bytes)
     })?;
-    Ok(digests.into_inner().expect("no thread panicked"))
+    let mut digests = digests.into_inner().expect("no thread panicked");
+    HOST_FILES.iter().for_each(|(path, _)| _ = digests.remove(*path));
+    Ok(digests)
 }

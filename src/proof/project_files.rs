@@ -3,9 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Mutex;
 
+use crate::credentials::HIDDEN;
 use crate::git::{OWN, ObjectId, Pattern, Repo};
 use crate::ledger::{Ledger, plan_path};
-use crate::project::{self, Files, Lock};
+use crate::project::{self, ENTRIES, Files, Lock};
 use crate::text;
 use crate::workspace::{Workspace, slashed};
 
@@ -50,12 +51,11 @@ fn is_id_of(blob: ObjectId, text: &str) -> bool {
 
 /// A proof holds project files as decoded text. Where a file's id cannot be computed from that, as with UTF-16 or
 /// mixed line ends, this reads the committed file, so that the pack carries it.
-pub fn carry_unusual_encodings(workspace: &Workspace) {
+pub fn carry_unusual_encodings(workspace: &Workspace, carried: &BTreeMap<String, String>) {
     let Some(committed) = Committed::of(workspace) else { return };
-    for (path, text) in workspace.source.files_read() {
-        let unusual =
-            committed.blob(&path).filter(|blob| !is_id_of(*blob, &text) && committed.decodes_to(*blob, &text));
-        _ = unusual.map(|blob| committed.repo.version(committed.commit, &path, blob));
+    for (path, text) in carried {
+        let unusual = committed.blob(path).filter(|blob| !is_id_of(*blob, text) && committed.decodes_to(*blob, text));
+        _ = unusual.map(|blob| committed.repo.version(committed.commit, path, blob));
     }
 }
 
@@ -66,7 +66,12 @@ pub fn differences(workspace: &Workspace) -> Vec<String> {
     };
     let (carried, commit) = (workspace.source.files_read(), committed.commit.short());
     let changed = carried.iter().filter(|(path, text)| *path != Lock::FILE && !committed.holds(path, text));
-    let changed = changed.map(|(path, _)| format!("`{path}` is not as commit {commit} holds it"));
+    let changed = changed.map(|(path, text)| {
+        let is_redacted = path == ENTRIES && text.contains(&format!("://{HIDDEN}@"));
+        let remark =
+            if is_redacted { "; a password was taken out, and nothing shows that no more was changed" } else { "" };
+        format!("`{path}` is not as commit {commit} holds it{remark}")
+    });
     let left_out = left_out(&committed, &carried).into_iter();
     let left_out = left_out.map(|path| format!("`{path}` is in commit {commit}, and the site was built without it"));
     lock_difference(workspace, &committed, &carried).into_iter().chain(changed).chain(left_out).collect()

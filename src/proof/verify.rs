@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::withheld::{self, ObjectsByRepo};
-use super::{RELEASE, caveats, pages, report, site_files};
+use super::{Contents, RELEASE, caveats, pages, report, site_files};
 use crate::audit::model::Study;
 use crate::audit::{self, Audited, Reader};
 use crate::finding::{Code, Fault};
-use crate::git::{Digest, ObjectId, Repo};
+use crate::git::{Digest, ObjectId, PackError, Repo};
 use crate::project::{Files, Folder};
 use crate::site::{REPORT, Sink, Site};
 use crate::workspace::manifest::{Manifest, PROOF};
@@ -70,7 +70,11 @@ impl Proof {
         manifest.project.retain(|path, _| !path.starts_with("templates/"));
         let audited = self.audit(manifest);
         let site = Site::new(&audited.audit).map_err(|_| io::Error::other("the built-in templates failed"))?;
-        super::render(&site, &audited.workspace, sink)
+        let contents = Contents::of(&audited.workspace).map_err(|error| match error {
+            PackError::Refused(fault) => io::Error::other(fault.message),
+            PackError::Failed(why) => io::Error::other(why),
+        })?;
+        contents.render(&site, sink)
     }
 
     fn audit(&self, manifest: Manifest) -> Audited {
@@ -84,7 +88,8 @@ impl Proof {
     }
 
     fn check_files(&self, audited: &Audited, verified: &mut Verified) {
-        let (found, rebuilt) = (site_files::list(&self.dir, &self.site), self.rebuilt_files(audited));
+        let (found, rebuilt) =
+            (site_files::list(&self.dir, &self.site, &self.manifest.site), self.rebuilt_files(audited));
         verified.files = found.len();
         verified.faults = site_files::differences(&rebuilt, &found);
         if verified.faults.is_empty() {
@@ -104,7 +109,7 @@ impl Proof {
     /// The digest of each file that this release makes of the proof, and of each pack as the manifest lists it.
     fn rebuilt_files(&self, audited: &Audited) -> BTreeMap<String, Digest> {
         let rebuilt = Site::new(&audited.audit).ok().and_then(|site| pages(&site, &|_, _| Ok(())).ok());
-        let packs = self.manifest.repos.keys().map(|repo| Manifest::pack_path(PROOF, repo));
+        let packs = self.manifest.repos.keys().flat_map(|repo| self.manifest.pack_files(PROOF, repo));
         let packs = packs.filter_map(|path| Some((*self.manifest.site.get(&path)?, path)));
         rebuilt.into_iter().flatten().chain(packs.map(|(digest, path)| (path, digest))).collect()
     }
@@ -134,7 +139,7 @@ impl Proof {
             let fault = damage(workspace, name).or_else(lacks);
             let gaps = [caveats::admitted_gaps(workspace, name, notes), caveats::unexamined(name, unexamined.len())];
             verified.lacks_objects |= fault.is_some() || gaps.iter().any(Option::is_some);
-            verified.faults.extend(fault.map(|fault| format!("{}: {fault}", Manifest::pack_path(PROOF, name))));
+            verified.faults.extend(fault.map(|fault| format!("{}: {fault}", self.manifest.pack_path(PROOF, name))));
             verified.caveats.extend(gaps.into_iter().flatten());
         }
     }

@@ -1,9 +1,10 @@
-//! Where each page lies in the site, and where a commit or a file lies on its forge.
+//! Where each page lies in the site.
 //!
 //! These addresses are permanent. No id has a `~`, so whatever follows one cannot clash with an id.
 
 use std::fmt::Write;
 
+use crate::credentials;
 use crate::git::{Digest, ObjectId, PinnedFile};
 
 pub fn entry(id: &str) -> String {
@@ -67,14 +68,15 @@ pub fn source(file: &PinnedFile, line: Option<u32>) -> String {
 /// An `http` or `https` address without any user name or password in it. `None` for anything else.
 pub fn web(address: &str) -> Option<String> {
     let (scheme, rest) = address.trim().split_once("://")?;
-    let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
-    let host = authority.rsplit('@').next().filter(|host| !host.is_empty())?;
+    let rest = &rest[credentials::user_length(rest).map_or(0, |length| length + 1)..];
+    let (host, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
     let scheme = scheme.to_ascii_lowercase();
-    matches!(scheme.as_str(), "http" | "https").then(|| format!("{scheme}://{host}{}", encode(path, b"%?#&=+:@,;")))
+    (matches!(scheme.as_str(), "http" | "https") && !host.is_empty())
+        .then(|| format!("{scheme}://{host}{}", encode(path, b"%?#&=+:@,;")))
 }
 
 /// Percent-encodes all but unreserved characters, `/` and those in `kept`.
-fn encode(text: &str, kept: &[u8]) -> String {
+pub fn encode(text: &str, kept: &[u8]) -> String {
     text.bytes().fold(String::new(), |mut encoded, byte| {
         if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) || kept.contains(&byte) {
             encoded.push(char::from(byte));
@@ -83,46 +85,6 @@ fn encode(text: &str, kept: &[u8]) -> String {
         }
         encoded
     })
-}
-
-/// A repository's web pages. A host that is not known by name is taken to spell addresses as GitHub does.
-pub struct Forge {
-    pub home: String,
-}
-
-impl Forge {
-    pub fn at(url: &str) -> Option<Self> {
-        let url = web(url)?;
-        Some(Self { home: url.trim_end_matches('/').trim_end_matches(".git").into() })
-    }
-
-    fn is(&self, name: &str) -> bool {
-        self.home.split('/').nth(2).is_some_and(|host| host.contains(name))
-    }
-
-    pub fn commit(&self, id: ObjectId) -> String {
-        format!("{}/{}/{id}", self.home, if self.is("bitbucket") { "commits" } else { "commit" })
-    }
-
-    pub fn file(&self, commit: ObjectId, path: &str, lines: Option<(u32, u32)>) -> String {
-        let (folder, from, to) = if self.is("gitlab") {
-            ("-/blob", "L", "-")
-        } else if self.is("bitbucket") {
-            ("src", "lines-", ":")
-        } else if self.is("codeberg") || self.is("gitea") || self.is("forgejo") {
-            ("src/commit", "L", "-L")
-        } else {
-            ("blob", "L", "-L")
-        };
-        let address = format!("{}/{folder}/{commit}/{}", self.home, encode(path, b""));
-        // Rendered Markdown has no line anchors.
-        let plain = if path.ends_with(".md") { "?plain=1" } else { "" };
-        match lines {
-            Some((first, last)) if first == last => format!("{address}{plain}#{from}{first}"),
-            Some((first, last)) => format!("{address}{plain}#{from}{first}{to}{last}"),
-            None => address,
-        }
-    }
 }
 
 #[cfg(test)]
@@ -135,14 +97,6 @@ mod tests {
         for other in ["javascript://%0aalert(1)", "git@example.org:a/b", "file:///etc", "https://", "../book"] {
             assert_eq!(web(other), None, "{other}");
         }
-    }
-
-    #[test]
-    fn each_forge_spells_lines_its_own_way() {
-        let id = ObjectId::parse(&"a".repeat(40)).unwrap();
-        let file = |url, path| Forge::at(url).unwrap().file(id, path, Some((3, 4))).replace(&id.to_string(), "ID");
-        assert_eq!(file("https://github.com/o/r.git", "a#.md"), "https://github.com/o/r/blob/ID/a%23.md?plain=1#L3-L4");
-        assert_eq!(file("https://gitlab.com/o/r/", "a.json"), "https://gitlab.com/o/r/-/blob/ID/a.json#L3-4");
     }
 
     #[test]

@@ -5,6 +5,8 @@
 mod address;
 mod assets;
 mod export;
+mod forge;
+mod hosting;
 mod markup;
 mod meter;
 mod output;
@@ -18,6 +20,7 @@ mod views;
 use std::io;
 use std::sync::{Mutex, OnceLock};
 
+pub use self::hosting::HOST_FILES;
 pub use self::output::{MANIFEST, Output, OutputError};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
@@ -50,8 +53,9 @@ impl<'a> Site<'a> {
     /// Makes every file of the site.
     pub fn render(&self, sink: Sink) -> io::Result<()> {
         let writer = self.writer(sink, false);
-        let report = || sink(REPORT, self.audit.report(Reader::Site).as_bytes()).map_err(Failure::Sink);
-        let rest = || search::write(writer).and(assets::write(writer)).and_then(|()| report());
+        let report = || writer.file(REPORT, self.audit.report(Reader::Site).as_bytes());
+        let rest =
+            || search::write(writer).and(assets::write(writer)).and(hosting::write(writer)).and_then(|()| report());
         let (pages, rest) = rayon::join(|| pages::write(writer), rest);
         self.for_sink(pages.and(rest))
     }

@@ -77,8 +77,12 @@ impl<'a> Writer<'a> {
         }
     }
 
+    /// Every file passes here, so a cited line that has the password of a repository is shown without it.
     pub fn file(self, path: &str, bytes: &[u8]) -> Written {
-        (self.sink)(path, bytes).map_err(Failure::Sink)
+        let secrets = &self.audit.settings.secrets;
+        let text = if secrets.is_empty() { None } else { std::str::from_utf8(bytes).ok() };
+        let shown = text.map(|text| secrets.hide_in(text, &[|secret| crate::prose::escape(secret).to_string()]));
+        (self.sink)(path, shown.as_deref().map_or(bytes, str::as_bytes)).map_err(Failure::Sink)
     }
 }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::git::{Checkout, OWN, ObjectId, Pattern, Repo, is_lfs_pointer};
 use crate::ledger;
-use crate::project::{Files, Folder, Lock};
+use crate::project::{Files, Folder, Lock, TakePiece};
 use crate::text;
 
 /// `""` for the root, and otherwise the folder with one slash at its end.
@@ -101,6 +101,12 @@ impl Files for AtCommit {
         let Some(blob) = self.repo.find(self.commit, &path) else { return Ok(None) };
         let file = self.repo.version(self.commit, &path, blob).map_err(|fault| fault.message)?;
         Ok(Some(file.content.bytes.clone()))
+    }
+
+    fn read_in_pieces(&self, path: &str, take: TakePiece) -> Result<bool, String> {
+        let Some(blob) = self.repo.find(self.commit, &self.locate(path)?) else { return Ok(false) };
+        let bytes = self.repo.glance_within(blob, usize::MAX).map_err(|_| format!("the clone lacks `{path}`"))?;
+        take(&bytes).map(|()| true).map_err(|error| format!("`{path}` cannot be read: {error}"))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {

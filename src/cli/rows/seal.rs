@@ -5,7 +5,8 @@ use rayon::prelude::*;
 use super::{LockedProject, all_or_none, cautions, named};
 use crate::cli::{Context, Outcome, Status};
 use crate::compose;
-use crate::ledger::Body;
+use crate::ledger::{Body, plan_path};
+use crate::project::windows_note;
 
 /// Seal a plan before its experiment, and print the row's hash
 #[derive(clap::Args)]
@@ -43,6 +44,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         context.note(format!("Sealed {id}{}.", if *saw { ", noting the evidence that exists already" } else { "" }));
     }
     cautions.into_iter().for_each(|note| context.note(note));
+    ids.iter().filter_map(|id| windows_note(&plan_path(id))).for_each(|note| context.note(note));
     let record = if let [id] = ids[..] { id.as_str() } else { "--all" };
     let run = if saw.contains(&false) { "push, run the experiment, commit its results, and " } else { "" };
     project.next(&format!("Seal {}", named(&ids)), &format!("\nThen {run}`encyclo record {record}`."));

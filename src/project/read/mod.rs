@@ -16,7 +16,7 @@ use super::document::Value;
 use super::entry::EntrySpec;
 use super::files::{Files, read_text};
 use super::settings::Settings;
-use super::{keys, names};
+use super::{keys, names, redaction};
 use crate::data::FileFormat;
 use crate::finding::Typed;
 use crate::finding::{Code, Finding, SourceFile, Span};
@@ -36,7 +36,16 @@ pub struct Project {
 }
 
 pub fn read(files: &dyn Files) -> Project {
-    let whole = entries_file(files).and_then(|source| {
+    let source = entries_file(files);
+    let mut project = read_entries(files, source.clone());
+    if let Ok(source) = source {
+        project.settings.secrets = redaction::secrets(&source.text, &project.settings.repos);
+    }
+    project
+}
+
+fn read_entries(files: &dyn Files, source: Result<Arc<SourceFile>, Vec<Finding>>) -> Project {
+    let whole = source.and_then(|source| {
         split::read(&source, &keys::PROJECT, |root| {
             let settings = settings::read(root);
             (settings.repos.clone(), (settings, root.texts("include")))

@@ -1,6 +1,7 @@
 //! Reads the tables of `entries.toml` that are not entries.
 
 use super::ENTRIES;
+use crate::credentials;
 use crate::finding::{Code, Finding, Span, Typed};
 use crate::git::OWN;
 use crate::project::document::{Table, Value};
@@ -65,7 +66,9 @@ fn site(table: &Table) -> SiteSpec {
 
 fn base_url(value: Value) -> Option<String> {
     let text = value.text()?;
-    let url = Some(text.trim().trim_end_matches('/')).filter(|_| !text.trim().is_empty())?;
+    // A proof has a mark in the place of a password, and must give the same pages.
+    let bare = credentials::hide(text.trim()).replacen(&format!("://{}@", credentials::HIDDEN), "://", 1);
+    let url = Some(bare.trim_end_matches('/')).filter(|_| !bare.is_empty())?;
     let on_the_web = ["http://", "https://"].iter().any(|scheme| url.to_ascii_lowercase().starts_with(scheme));
     if !on_the_web || url.contains(|c: char| c.is_whitespace() || c.is_control() || "?#<>\"\\".contains(c)) {
         let hint = "write the address of the site's folder, such as `https://example.org/lab/`";

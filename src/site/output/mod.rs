@@ -111,6 +111,11 @@ impl Output {
         }
         let file = self.dir.join(path);
         let foreign = || io::Error::new(ErrorKind::AlreadyExists, "encyclo did not write this file");
+        // Settings for a host may have been written or edited by hand. A killed build leaves an empty file.
+        let is_torn = || self.listed.contains(path) && holds(&file, b"");
+        if is_the_users(path) && self.found.get(path).is_some_and(|is_file| !(*is_file && is_torn())) {
+            return Ok(());
+        }
         if !self.listed.contains(path) {
             if self.found.get(path).is_some_and(|is_file| !(*is_file && holds(&file, bytes))) {
                 return Err(foreign());

@@ -5,7 +5,8 @@ use tera::Value;
 use super::status::Status;
 use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, StudyIx};
 use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile};
-use crate::site::address::{self, Forge};
+use crate::site::address;
+use crate::site::forge::Forge;
 use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
 

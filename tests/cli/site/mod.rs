@@ -3,7 +3,9 @@
 mod clean;
 mod content;
 mod editions;
+mod hosts;
 mod overrides;
 mod page;
+mod passwords;
 mod publishing;
 mod records;
