@@ -55,7 +55,7 @@ fn a_proof_is_refused_for_a_commit_message_an_earlier_version_or_an_escape() {
     project.ends(1, &["build", "--proof"]).says("would publish the password");
 
     let project = with_lab(URL, "");
-    let cited = format!("'entries.toml@{}:1']", project.commit());
+    let cited = format!("'entries.toml:1@{}']", project.commit());
     let mended = project.read("entries.toml").replace("reader:walrus&co@", "").replace(", ]", &format!(", {cited}"));
     project.write("entries.toml", mended).commit();
     project.ends(1, &["build", "--proof"]).says("(`entries.toml`)");
