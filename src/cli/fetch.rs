@@ -3,9 +3,10 @@
 //! The project may be a stranger's, so neither its addresses nor its paths are trusted.
 
 use std::path::{Component, Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use super::{Context, Failure, Outcome, Status, terminal};
+use crate::credentials::Secrets;
 use crate::finding::{Code, Fault, Finding, Severity, Typed};
 use crate::git::{Checkout, git_in};
 use crate::project::settings::RepoSpec;
@@ -99,13 +100,13 @@ fn check_destination(place: &Place, repo: &RepoSpec, path: &Path) -> Result<(), 
 fn clone(place: &Place, url: &Typed, path: &Path) -> Result<Option<Finding>, Failure> {
     // A project may say `rev = "origin/paper"`, whatever this user calls remotes.
     let clone = ["clone", "--no-recurse-submodules", "--origin", "origin", "--", url];
-    if !succeeds(git_in(&place.dir).args(clone).arg(path))? {
+    if !succeeds(git_in(&place.dir).args(clone).arg(path), url)? {
         let hint = "git's reason is above; check the address and your access to it";
         return Ok(Some(Finding::new(Code::RepoMissing, &url.at, "git could not clone this repository", hint)));
     }
     // A clone gets the Git LFS content of one commit, and rows pin earlier ones.
     let has_used_lfs = Checkout::at(path).ok().flatten().is_some_and(|checkout| checkout.has_used_lfs());
-    if has_used_lfs && !succeeds(git_in(path).args(["lfs", "fetch", "--all", "origin"]))? {
+    if has_used_lfs && !succeeds(git_in(path).args(["lfs", "fetch", "--all", "origin"]), url)? {
         let hint =
             format!("if evidence is among it, install Git LFS and run `git lfs fetch --all` in {}", path.display());
         let fault = Fault::new(Code::EvidenceMissing, "not all of this repository's Git LFS content was fetched", hint);
@@ -114,7 +115,13 @@ fn clone(place: &Place, url: &Typed, path: &Path) -> Result<Option<Finding>, Fai
     Ok(None)
 }
 
-fn succeeds(git: &mut Command) -> Result<bool, Failure> {
-    let status = git.env("GIT_ALLOW_PROTOCOL", TRANSPORTS).stdout(std::io::stderr()).status();
-    Ok(status.map_err(Failure::io("run", Path::new("git")))?.success())
+/// Git repeats some kinds of token in its errors, so with one in `url` its words are passed on without it.
+fn succeeds(git: &mut Command, url: &str) -> Result<bool, Failure> {
+    let mut secrets = Secrets::default();
+    secrets.add(url);
+    git.env("GIT_ALLOW_PROTOCOL", TRANSPORTS).stdin(Stdio::inherit()).stdout(std::io::stderr());
+    git.stderr(if secrets.is_empty() { Stdio::inherit() } else { Stdio::piped() });
+    let output = git.output().map_err(Failure::io("run", Path::new("git")))?;
+    String::from_utf8_lossy(&output.stderr).lines().for_each(|line| terminal::note(&secrets.hide_in(line, &[])));
+    Ok(output.status.success())
 }

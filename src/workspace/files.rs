@@ -52,6 +52,20 @@ impl Files for WorkingTree {
         Ok(Some(bytes))
     }
 
+    fn read_in_pieces(&self, path: &str, take: TakePiece) -> Result<bool, String> {
+        let mut is_first = true;
+        let mut checked = |piece: &[u8]| {
+            if std::mem::take(&mut is_first) && is_lfs_pointer(piece) {
+                return Err(std::io::Error::other("it is only a Git LFS pointer; `git lfs pull` brings its content"));
+            }
+            take(piece)
+        };
+        if self.disk.read_in_pieces(path, &mut checked)? {
+            return Ok(true);
+        }
+        self.standing_in_for(path).map_or(Ok(false), |head| head.read_in_pieces(path, take))
+    }
+
     fn list(&self, folder: &str) -> Vec<String> {
         let mut paths = self.disk.list(folder);
         let committed = self.sparse.iter().flat_map(|head| head.list(folder));

@@ -78,3 +78,11 @@ fn no_message_or_report_shows_them() {
         assert!(!publishes(&project, "walrus"));
     }
 }
+
+#[test]
+fn gits_own_errors_are_passed_on_without_them() {
+    let project = with_lab("file:///no/such/lab?token=walrus", "");
+    project.beside("lab").remove("");
+    let run = project.ends(1, &["fetch"]);
+    assert!(!run.says("fatal: ").stderr.contains("walrus"), "{}", run.stderr);
+}
