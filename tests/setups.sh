@@ -29,6 +29,7 @@ start() {
   git init -q project
   cd project
   encyclo init 2>/dev/null
+  mkdir ledger
   printf 'title = "Gain"\n[inputs]\nr = "%s"\n[[criterion]]\nid = "gain"\ntest = "r.gain > 1"\n' "$1" >ledger/s.toml
 }
 
