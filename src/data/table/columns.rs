@@ -1,6 +1,7 @@
 //! What a cell means, which depends on the rest of its column: `NA` is missing among numbers, and Namibia among text.
 
 use super::cells::Cell;
+use super::marks::Points;
 use crate::data::dataset::Refusal;
 use crate::data::store::{Node, Tree};
 use crate::data::{Misspelled, Number};
@@ -52,10 +53,15 @@ pub fn is_number(text: &str) -> bool {
     matches!(Spelling::of(text, true), Spelling::Number(_) | Spelling::Infinity { .. } | Spelling::NaN)
 }
 
+pub fn is_word(text: &str) -> bool {
+    matches!(Spelling::of(text, true), Spelling::Word)
+}
+
 /// What has been seen of one column.
 #[derive(Default)]
 pub struct Column {
     decimal_comma: bool,
+    pub points: Points,
     numbers: usize,
     booleans: usize,
     words: usize,
@@ -80,6 +86,7 @@ impl Column {
             Spelling::Empty => return Ok(Node::Null { at: cell.at as u32 }),
             Spelling::Number(number) => {
                 self.numbers += 1;
+                self.points.add(cell);
                 self.has_measurement = self.has_measurement || cell.text.contains(['.', ',', '+', '-']);
                 return number_node(tree, cell, number);
             }

@@ -2,7 +2,7 @@
 
 use super::TITLE;
 use super::cells::{Cell, Rows};
-use super::columns::is_number;
+use super::columns::{is_number, is_word};
 use crate::data::dataset::Refusal;
 use crate::data::store::Keys;
 use crate::text::counted;
@@ -110,6 +110,18 @@ impl<'a> Header<'a> {
             let cause = format!("the column name `{}` is a duplicate", self.names[repeat].text);
             Refusal::new(self.names[repeat].at, cause, "give each column a name of its own in the first row")
         })
+    }
+
+    /// Above a single column, a title or a code fence leaves no ragged row to give it away.
+    pub fn check_not_a_title(&self, rows: &Rows) -> Result<(), Refusal> {
+        let [name] = self.names[..] else { return Ok(()) };
+        let mut below = rows.filled().map(|cells| cells[0].text).filter(|text| !text.is_empty());
+        let is_title =
+            name.text.contains(' ') && below.next().is_some_and(is_word) && below.next().is_some_and(is_number);
+        if name.text.starts_with("```") || is_title && !below.any(is_word) {
+            return Err(Refusal::new(name.at, "the first row looks like a title above the header", TITLE));
+        }
+        Ok(())
     }
 
     /// `near_top` says that a title may be what was taken for the header.

@@ -49,6 +49,41 @@ pub fn check_thousands_points(mut rows: Rows) -> Result<(), Refusal> {
     Err(Refusal::new(point.at, cause, POINTS))
 }
 
+/// How a column's numbers use the point. No program writes both `35` and `1.200` in one column and means 1.2.
+#[derive(Default)]
+pub struct Points {
+    has_whole: bool,
+    /// Some number's mark cannot separate thousands.
+    settled: bool,
+    /// The first number that ends in a zero after its point, and where it is.
+    padded: Option<(usize, String)>,
+}
+
+impl Points {
+    pub fn add(&mut self, number: &Cell) {
+        if self.settled {
+            return;
+        }
+        match decimal_mark(number.text) {
+            None => self.has_whole = true,
+            Some(('.', true)) if number.text.ends_with('0') => {
+                self.padded.get_or_insert_with(|| (number.at, number.text.to_owned()));
+            }
+            Some(('.', true)) => {}
+            Some(_) => self.settled = true,
+        }
+    }
+
+    pub fn check(&self) -> Result<(), Refusal> {
+        let Some((at, text)) = self.padded.as_ref().filter(|_| self.has_whole && !self.settled) else { return Ok(()) };
+        Err(Refusal::new(
+            *at,
+            format!("`{text}` stands among whole numbers, so it may hold a thousands separator"),
+            POINTS,
+        ))
+    }
+}
+
 /// The comma or point in a number, and whether it could instead separate thousands.
 fn decimal_mark(text: &str) -> Option<(char, bool)> {
     let (whole, fraction) = text.split_once([',', '.'])?;

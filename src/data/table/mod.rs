@@ -72,6 +72,7 @@ fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> 
     if is_one_cell {
         check_single_column(text, separator, header.names[0].at)?;
     }
+    header.check_not_a_title(&rows)?;
     let decimal_comma = separator == b';' && marks::has_decimal_commas(rows.clone())?;
     if separator == b'\t' && text.contains(',') {
         marks::check_thousands_points(rows.clone())?;
@@ -80,6 +81,7 @@ fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> 
     let keys = header.keys()?;
     let mut table = Table { tree: Tree::default(), header, columns, first_hashed: None };
     table.add_rows(rows.clone())?;
+    table.columns.iter().try_for_each(|column| column.points.check())?;
     if table.columns.iter().any(Column::needs_revising) {
         table.revise(rows)?;
     }
@@ -105,8 +107,9 @@ impl Table<'_> {
         let (mut cells, mut gap) = (Vec::new(), None);
         while rows.next_into(&mut cells)? {
             if !is_empty_row(&cells) {
-                gap.map_or(Ok(()), |at| Err(empty_row(at)))?;
+                // In this order, so that a title is blamed rather than the empty row below it.
                 self.add_row(&cells)?;
+                gap.map_or(Ok(()), |at| Err(empty_row(at)))?;
             } else if cells.iter().any(|cell| cell.quoted) {
                 return Err(empty_row(cells[0].at));
             } else if cells.len() > 1 || self.columns.len() == 1 {
@@ -120,7 +123,7 @@ impl Table<'_> {
     fn add_row(&mut self, cells: &[Cell]) -> Result<(), Refusal> {
         self.header.check_row(cells, self.tree.level(1).len() < 10)?;
         let Cell { at, text, quoted } = cells[0];
-        if let Some(after) = text.strip_prefix('#').filter(|_| !quoted && text != "#N/A") {
+        if let Some(after) = text.strip_prefix('#').filter(|_| !quoted && !is_spreadsheet_error(text)) {
             if !after.starts_with(char::is_alphanumeric) {
                 return Err(comment_among_rows(at));
             }
@@ -152,6 +155,11 @@ impl Table<'_> {
         self.tree.level(1).push(Node::Object { at: cells[0].at as u32, first, keys: 0, nesting: 1 });
         Ok(())
     }
+}
+
+/// Such as `#N/A`, `#DIV/0!` and `#NAME?`.
+fn is_spreadsheet_error(text: &str) -> bool {
+    text == "#N/A" || text.ends_with(['!', '?']) && !text.contains(|c: char| c.is_lowercase() || c == ' ')
 }
 
 fn empty_row(at: usize) -> Refusal {

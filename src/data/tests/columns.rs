@@ -27,6 +27,8 @@ fn a_cell_takes_its_meaning_from_its_column() {
         ("1 NA N/A #N/A NULL . \"NA\"", "[1, null, null, null, null, null, null]"),
         (".25 +1.5 -.5 5. 1e+05 Inf -inf", "[0.25, 1.5, -0.5, 5, 100000, Infinity, -Infinity]"),
         ("TRUE False true NA", "[true, false, true, null]"),
+        ("#N/A #DIV/0! 0.5", r##"[null, "#DIV/0!", 0.5]"##),
+        ("2 1.250 0.500", "[2, 1.25, 0.5]"),
         ("NA NA", "[null, null]"),
         ("FR DE NA NULL . Nan Inf True", r#"["FR", "DE", "NA", "NULL", ".", "Nan", "Inf", "True"]"#),
         ("1e5432 12345 9f3c 1e3", r#"["1e5432", "12345", "9f3c", "1e3"]"#),

@@ -50,6 +50,10 @@ fn what_could_be_misread_is_refused_with_the_cause_and_the_fix() {
     for (text, words) in [
         ("Results\ndoc,x\na,1\n", &["line 2", "title"][..]),
         ("Results,\ndoc,x\na,1\n", &["line 2", "title"]),
+        ("Results,\n,\ndoc,x\na,1\n", &["line 3", "title"]),
+        ("Final results\nx\n1\n2\n", &["line 1", "title"]),
+        ("```csv\nx\n1\n```\n", &["line 1", "title"]),
+        ("n\n35\n1.200\n", &["line 3", "`1.200`", "thousands"]),
         ("Results\n\ndoc;x\na;1\n", &["title"]),
         ("Results,,May\ndoc,x,y\na,1,2\n", &["column 2 has no name", "title"]),
         ("Run,7\nDate,May\ndoc,x,y\na,1,2\n", &["line 3", "title"]),
