@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::{Node, Store};
-use super::{Kind, Origin, Reader, Reading, Value, key_step, text_formats};
+use super::{Kind, Origin, Reader, Reading, Value, binary, key_step, text_formats};
 use crate::finding::{Code, Fault};
 use crate::text;
 
@@ -63,6 +63,10 @@ impl Dataset {
     pub fn read(path: &str, bytes: &[u8], file: u32, reader: Reader) -> Result<Self, Fault> {
         let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);
         Self::check_size(path, bytes.len() as u64)?;
+        if let Some(tree) = reader.format_for(path).and_then(|format| binary::read(format, bytes)) {
+            let tree = tree.map_err(|unreadable| fault(&unreadable.cause, unreadable.hint))?;
+            return Ok(Self(Store::new(String::new(), tree, file)));
+        }
         let text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
         let (text, format, tree) = text_formats::read(text, reader.format_for(path), reader.edition);
         match tree {
@@ -86,7 +90,7 @@ impl Dataset {
     /// The scalars at some origins of this file, in step with them.
     pub fn readings(&self, origins: &[Origin]) -> Vec<Reading> {
         let mut readings: Vec<Reading> = origins.iter().map(|origin| self.reading(origin.offset)).collect();
-        let mut in_order: Vec<&mut Reading> = readings.iter_mut().collect();
+        let mut in_order: Vec<&mut Reading> = readings.iter_mut().filter(|reading| reading.column.is_none()).collect();
         in_order.sort_by_key(|reading| reading.offset);
         let (mut line, mut counted) = (1, 0);
         for reading in in_order {
@@ -97,12 +101,12 @@ impl Dataset {
         readings
     }
 
-    /// All but the line.
+    /// All but the line of a text file.
     fn reading(&self, offset: u32) -> Reading {
         let Store { tree, text, .. } = &*self.0;
         let (mut level, mut index, mut key) = (0, 0, String::new());
         loop {
-            let node = tree.levels[level][index];
+            let node = tree.node(level, index);
             let contents = self.0.contents(node);
             if contents.is_empty() {
                 break;
@@ -122,7 +126,8 @@ impl Dataset {
             Kind::Number(_) => spelling_of(spelled, &value),
             _ => value.to_string(),
         };
-        Reading { line: 0, offset, key: key.strip_prefix('.').unwrap_or(&key).to_owned(), text }
+        let (line, column) = self.0.row_and_column(offset).unzip();
+        Reading { line: line.unwrap_or(0), offset, column, key: key.strip_prefix('.').unwrap_or(&key).to_owned(), text }
     }
 }
 

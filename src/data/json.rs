@@ -28,8 +28,8 @@ pub fn read_lines(text: &str) -> Result<Tree, Refusal> {
         }
         start += line.len();
     }
-    let len = reader.tree.level(1).len() as u32;
-    reader.tree.level(0).push(Node::List { at: 0, first: 0, len, nesting: inner + 1 });
+    let len = reader.tree.len(1);
+    reader.tree.push(0, Node::List { at: 0, first: 0, len, nesting: inner + 1 });
     Ok(reader.tree)
 }
 
@@ -94,6 +94,8 @@ struct Reader {
 const KEY_END: u8 = 0xff;
 /// Where ids serve as keys, no two objects are alike, and remembering them all would double the memory.
 const MAX_KNOWN_KEYS: usize = 1 << 14;
+/// Longer lists of keys are ids too.
+const MAX_KNOWN_BYTES: usize = 4 << 20;
 
 impl Reader {
     /// Reads one whole value onto a level, and gives its nesting.
@@ -117,7 +119,7 @@ impl Reader {
             Peek::Object => self.object(jiter, at, depth)?,
             _ => self.scalar(jiter, peek, at)?,
         };
-        self.tree.level(depth).push(node);
+        self.tree.push(depth, node);
         Ok(node.nesting())
     }
 
@@ -150,7 +152,7 @@ impl Reader {
     }
 
     fn list(&mut self, jiter: &mut Jiter, at: u32, depth: usize) -> Result<Node, Refusal> {
-        let first = self.tree.level(depth + 1).len() as u32;
+        let first = self.tree.len(depth + 1);
         let (mut len, mut inner) = (0, 0);
         let mut next = jiter.known_array()?;
         while next.is_some() {
@@ -162,7 +164,7 @@ impl Reader {
     }
 
     fn object(&mut self, jiter: &mut Jiter, at: u32, depth: usize) -> Result<Node, Refusal> {
-        let first = self.tree.level(depth + 1).len();
+        let first = self.tree.len(depth + 1);
         let (opened, mut inner) = (self.open_keys.len(), 0);
         let mut next = jiter.known_object()?;
         while let Some(key) = next {
@@ -172,11 +174,11 @@ impl Reader {
             next = jiter.next_key()?;
         }
         let keys = self.close_keys(opened).map_err(|(position, key)| {
-            let at = self.tree.levels[depth + 1][first + position].at() as usize - self.base;
+            let at = self.tree.node(depth + 1, first as usize + position).at() as usize - self.base;
             let hint = "give each key once, so that there is no doubt which value counts";
             Refusal::new(at, format!("the key `{key}` is a duplicate"), hint)
         })?;
-        Ok(Node::Object { at, first: first as u32, keys, nesting: inner + 1 })
+        Ok(Node::Object { at, first, keys, nesting: inner + 1 })
     }
 
     /// Takes the keys of the innermost open object. The error is a repeated key and its position.
@@ -186,14 +188,16 @@ impl Reader {
             Some(index) => *index,
             None => {
                 let ended = spelled.split_inclusive(|byte| *byte == KEY_END);
-                let names: Vec<_> = ended.map(|name| String::from_utf8_lossy(&name[..name.len() - 1])).collect();
-                let keys = Keys::new(&names).map_err(|position| (position, names[position].to_string()))?;
+                let mut names = ended.map(|name| str::from_utf8(&name[..name.len() - 1]).expect("a key is text"));
+                let keys = Keys::of(names.clone()).map_err(|at| (at, names.nth(at).unwrap_or_default().to_owned()))?;
                 if self.known_keys.len() == MAX_KNOWN_KEYS {
                     self.known_keys.clear();
                 }
                 let index = self.tree.keys.len() as u32;
                 self.tree.keys.push(keys);
-                self.known_keys.insert(spelled.to_vec(), index);
+                if spelled.len() <= MAX_KNOWN_BYTES {
+                    self.known_keys.insert(spelled.to_vec(), index);
+                }
                 index
             }
         };

@@ -1,5 +1,6 @@
 //! Exact values, read from evidence files.
 
+mod binary;
 mod dataset;
 mod decimal;
 mod first;
@@ -8,6 +9,7 @@ mod likeness;
 mod number;
 mod origin;
 mod outline;
+mod packed;
 mod reader;
 mod store;
 mod table;
@@ -18,6 +20,8 @@ mod toml;
 mod value;
 mod yaml;
 
+#[cfg(test)]
+pub use binary::fixtures;
 pub use dataset::Dataset;
 pub use decimal::{Digits, Misspelled};
 pub use likeness::Fingerprint;

@@ -1,8 +1,10 @@
-//! A parsed file in compact form: sixteen bytes a value, with keys shared between like objects.
+//! A parsed file in compact form: at most sixteen bytes a value, with keys shared between like objects.
 
 use std::fmt;
 use std::sync::Arc;
 
+use super::origin::Grid;
+use super::packed::{BLOCK_LEN, Block};
 use super::value::Items;
 use super::{Kind, List, Number, Object, Origin, Text, Value};
 
@@ -97,13 +99,21 @@ const FEW_KEYS: usize = 8;
 impl Keys {
     /// The error is the position of the first name that repeats an earlier one.
     pub fn new(names: &[impl AsRef<str>]) -> Result<Self, usize> {
-        let (source, mut end) = (Arc::new(names.iter().map(AsRef::as_ref).collect::<String>()), 0);
-        let names = names.iter().map(|name| {
-            let (start, len) = (end, name.as_ref().len() as u32);
+        Self::of(names.iter().map(AsRef::as_ref))
+    }
+
+    /// As [`Self::new`]. It measures the names first, as an object may have millions.
+    pub fn of<'a>(given: impl Iterator<Item = &'a str> + Clone) -> Result<Self, usize> {
+        let (count, size) = given.clone().fold((0, 0), |(count, size), name| (count + 1, size + name.len()));
+        let (mut source, mut names) = (String::with_capacity(size), Vec::with_capacity(count));
+        source.extend(given.clone());
+        let (source, mut end) = (Arc::new(source), 0);
+        names.extend(given.map(|name| {
+            let (start, len) = (end, name.len() as u32);
             end += len;
             Text { source: source.clone(), start, len }
-        });
-        let names: Box<[Text]> = names.collect();
+        }));
+        let names: Box<[Text]> = names.into();
         let name = |index: u32| &*names[index as usize];
         let mut by_name: Vec<u32> = (0..names.len() as u32).collect();
         by_name.sort_by_key(|index| name(*index));
@@ -125,7 +135,11 @@ impl Keys {
 /// What a reader builds. Level 0 holds the root alone.
 #[derive(Default)]
 pub struct Tree {
+    /// The nodes of each level that are not packed, which come after those that are.
     pub levels: Vec<Vec<Node>>,
+    packed: Vec<Vec<Block>>,
+    /// Only for a table that is not text.
+    pub grid: Option<Grid>,
     pub keys: Vec<Keys>,
     /// Where `at` only counts the values, the place of each in the text. Otherwise empty.
     pub offsets: Vec<u32>,
@@ -141,6 +155,33 @@ impl Tree {
             self.levels.resize_with(depth + 1, Vec::new);
         }
         &mut self.levels[depth]
+    }
+
+    /// Adds a node for good, so that it can be packed. A reader that uses this must not use [`Self::level`].
+    pub fn push(&mut self, depth: usize, node: Node) {
+        self.level(depth).push(node);
+        if self.levels[depth].len() == BLOCK_LEN {
+            self.packed.resize_with(self.levels.len(), Vec::new);
+            self.packed[depth].push(Block::of(&self.levels[depth]));
+            self.levels[depth].clear();
+        }
+    }
+
+    fn blocks(&self, depth: usize) -> &[Block] {
+        self.packed.get(depth).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn len(&self, depth: usize) -> u32 {
+        (self.blocks(depth).len() * BLOCK_LEN + self.levels.get(depth).map_or(0, Vec::len)) as u32
+    }
+
+    #[inline]
+    pub fn node(&self, depth: usize, index: usize) -> Node {
+        let blocks = self.blocks(depth);
+        match blocks.get(index / BLOCK_LEN) {
+            Some(block) => block.node(index % BLOCK_LEN),
+            None => self.levels[depth][index - blocks.len() * BLOCK_LEN],
+        }
     }
 
     /// The error names a limit.
@@ -192,7 +233,7 @@ impl Store {
     }
 
     pub fn value(self: &Arc<Self>, level: usize, index: usize) -> Value {
-        self.value_of(self.tree.levels[level][index], level, index)
+        self.value_of(self.tree.node(level, index), level, index)
     }
 
     fn value_of(self: &Arc<Self>, node: Node, level: usize, index: usize) -> Value {
@@ -232,7 +273,22 @@ impl Store {
 
     /// Which of the contents of a node on `level` holds the byte at `offset`.
     pub fn position_of(&self, level: usize, node: Node, offset: u32) -> usize {
-        self.tree.levels[level + 1][self.contents(node)].partition_point(|inner| inner.at() <= offset).saturating_sub(1)
+        let contents = self.contents(node);
+        let (mut low, mut high) = (contents.start, contents.end);
+        while high - low > 1 {
+            let middle = low.midpoint(high);
+            (low, high) = if self.tree.node(level + 1, middle).at() <= offset { (middle, high) } else { (low, middle) };
+        }
+        low - contents.start
+    }
+
+    /// The labels of the cell that holds the scalar at `offset`. `None` in a text file.
+    pub fn row_and_column(&self, offset: u32) -> Option<(u32, String)> {
+        let grid = self.tree.grid?;
+        let row = self.position_of(0, self.tree.node(0, 0), offset);
+        let cells @ Node::Object { keys, .. } = self.tree.node(1, row) else { return None };
+        let column = self.position_of(1, cells, offset);
+        Some(grid.labels(row, column, &self.tree.keys[keys as usize].names[column]))
     }
 }
 
@@ -252,7 +308,7 @@ pub struct Run {
 
 impl Run {
     fn node(&self) -> Node {
-        self.store.tree.levels[self.level as usize][self.index as usize]
+        self.store.tree.node(self.level as usize, self.index as usize)
     }
 
     pub fn len(&self) -> usize {
@@ -265,6 +321,13 @@ impl Run {
 
     pub fn at(&self, index: usize) -> Value {
         self.store.value(self.level as usize + 1, self.store.contents(self.node()).start + index)
+    }
+
+    /// The value of an object's key.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        let Node::Object { first, keys, .. } = self.node() else { return None };
+        let position = self.store.tree.keys[keys as usize].position(key)?;
+        Some(self.store.value(self.level as usize + 1, first as usize + position))
     }
 
     pub fn keys(&self) -> &Keys {
@@ -289,7 +352,7 @@ impl<'a> Place<'a> {
     pub fn is_inside_a_list(&self) -> bool {
         let (store, offset, mut index) = (&self.0.store, self.0.node().at(), 0);
         (0..self.0.level as usize).any(|level| {
-            let outer = store.tree.levels[level][index];
+            let outer = store.tree.node(level, index);
             let is_list = matches!(outer, Node::List { .. });
             if !is_list {
                 index = store.contents(outer).start + store.position_of(level, outer, offset);

@@ -375,7 +375,10 @@ impl Object {
     }
 
     pub fn get(&self, key: &str) -> Option<Value> {
-        self.table().position(key).map(|index| self.0.at(index))
+        match &self.0 {
+            Items::Made(_) => self.table().position(key).map(|index| self.0.at(index)),
+            Items::Read(run) => run.get(key),
+        }
     }
 
     /// In the file's order.

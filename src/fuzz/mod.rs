@@ -4,6 +4,7 @@
 //! for that long instead, and `ENCYCLO_FUZZ_SEED` picks another stream. An input that fails is printed: keep it as a
 //! test beside its parser.
 
+mod binary;
 mod citations;
 mod claims;
 mod evidence;
@@ -31,10 +32,10 @@ fn setting(name: &str) -> Option<u64> {
 ///
 /// `check` asserts what must hold for any input, and describes what the parser made of it. An input with a new kind of
 /// description is mutated further, which leads into the parser's corners without instrumenting it.
-fn fuzz(name: &str, seeds: &[&str], tokens: &str, check: impl Fn(&[u8]) -> String) {
+fn fuzz(name: &str, seeds: &[impl AsRef<[u8]>], tokens: &str, check: impl Fn(&[u8]) -> String) {
     let mut mutator = Mutator {
         generator: Generator(setting("ENCYCLO_FUZZ_SEED").unwrap_or(0)),
-        corpus: seeds.iter().map(|seed| seed.as_bytes().to_vec()).collect(),
+        corpus: seeds.iter().map(|seed| seed.as_ref().to_vec()).collect(),
         seeds: seeds.len(),
         tokens: tokens.split(' ').chain(COMMON_TOKENS.split(' ')).chain([" "]).collect(),
     };

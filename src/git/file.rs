@@ -1,5 +1,6 @@
 //! A file as one commit holds it.
 
+use std::borrow::Cow;
 use std::sync::{Arc, OnceLock};
 
 use super::lfs::Pointer;
@@ -53,13 +54,10 @@ impl PinnedFile {
     pub fn spellings(&self) -> &[ObjectId] {
         self.content.spellings.get_or_init(|| {
             let bytes = &self.content.bytes;
-            let lines: Vec<&[u8]> = bytes.split(|byte| *byte == b'\n').collect();
-            let (last, ended) = lines.split_last().expect("splitting gives at least one piece");
-            let lines: Vec<&[u8]> = ended.iter().map(|l| l.strip_suffix(b"\r").unwrap_or(l)).chain([*last]).collect();
             let mut blobs = vec![self.blob];
             for end in ["\n", "\r\n"] {
-                let spelled = lines.join(end.as_bytes());
-                let is_as_read = spelled == *bytes;
+                let spelled = with_line_ends(bytes, end.as_bytes());
+                let is_as_read = matches!(spelled, Cow::Borrowed(_));
                 if !is_as_read || self.content.in_lfs {
                     blobs.extend(self.blob.for_content(&spelled));
                 }
@@ -132,6 +130,25 @@ impl PinnedFile {
         };
         lines.0.iter().map(passage).collect()
     }
+}
+
+/// Borrowed exactly if every line ends that way already. Evidence is large, so nothing else is allocated.
+fn with_line_ends<'a>(bytes: &'a [u8], end: &[u8]) -> Cow<'a, [u8]> {
+    let breaks = memchr::memchr_iter(b'\n', bytes).count();
+    let returns = memchr::memmem::find_iter(bytes, b"\r\n").count();
+    let len = bytes.len() - returns + breaks * (end.len() - 1);
+    if len == bytes.len() {
+        return Cow::Borrowed(bytes);
+    }
+    let (mut spelled, mut start) = (Vec::with_capacity(len), 0);
+    for at in memchr::memchr_iter(b'\n', bytes) {
+        let line = &bytes[start..at];
+        spelled.extend_from_slice(line.strip_suffix(b"\r").unwrap_or(line));
+        spelled.extend_from_slice(end);
+        start = at + 1;
+    }
+    spelled.extend_from_slice(&bytes[start..]);
+    Cow::Owned(spelled)
 }
 
 /// Lines of a pinned file: what a citation resolves to.

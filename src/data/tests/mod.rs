@@ -10,6 +10,9 @@ mod tables;
 mod text;
 mod toml;
 mod yaml;
+mod packed;
+mod parquet;
+mod workbooks;
 
 use proptest::test_runner::{Config, RngSeed};
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use tera::Value;
 
 use crate::audit::model::{Audit, EntryIx, StudyIx, Use};
-use crate::data::Reading;
+use crate::data::{FileFormat, Reading};
 use crate::git::{Digest, ObjectId, PinnedFile};
 use crate::site::markup::shorten;
 use crate::site::page::{Page, Writer, Written, for_each, list, view};
@@ -96,10 +96,16 @@ impl<'a> Source<'a> {
         }
     }
 
+    /// Whether it is Parquet or a workbook, whose bytes may be valid text by chance. Its rows stand in for lines.
+    fn is_binary(&self) -> bool {
+        matches!(FileFormat::of_path(&self.file.path), Some(FileFormat::Parquet | FileFormat::Xlsx))
+            || self.values.iter().any(|reading| reading.column.is_some())
+    }
+
     /// The lines that may be shown, or that hold a value that may.
     fn lines(&self, whole: bool) -> BTreeMap<u32, Line<'a>> {
         let mut lines: BTreeMap<u32, Line> = BTreeMap::new();
-        let text = (whole || !self.ranges.is_empty()).then(|| self.file.source()).flatten();
+        let text = ((whole || !self.ranges.is_empty()) && !self.is_binary()).then(|| self.file.source()).flatten();
         if let Some(text) = text {
             let (mut ranges, mut cited_to) = (self.ranges.keys().peekable(), 0);
             for (number, text) in (1..).zip(text.text.lines()) {
@@ -126,17 +132,17 @@ impl<'a> Source<'a> {
             parts.entry(address::source_part(file, number)).or_default().push((number, line));
         }
         let (stem, numbers) = (address::source_stem(file), parts.keys().copied().collect::<Vec<_>>());
-        let sha256 = Digest::of(&file.content.bytes);
+        let (sha256, binary) = (Digest::of(&file.content.bytes), self.is_binary());
         for (at, (part, lines)) in parts.iter().enumerate() {
             let page = writer.page(address::part(&stem, *part));
             let view = view! {
-                whole, sha256,
+                whole, sha256, binary,
                 name: file.name(),
                 blob: file.blob,
                 bytes: file.content.bytes.len(),
                 pins: self.pins(&page),
                 ranges: self.ranges_on_forge(&page),
-                runs: list(lines.chunk_by(|a, b| a.0 + 1 == b.0), |run| list(run, |own| line(own, whole))),
+                runs: list(lines.chunk_by(|a, b| a.0 + 1 == b.0), |run| list(run, |own| line(own, whole && !binary))),
                 entries: links::entries(&page, self.entries.iter().take(LINKS)),
                 studies: links::studies(&page, self.studies.iter().take(LINKS)),
                 more: self.entries.len().saturating_sub(LINKS) + self.studies.len().saturating_sub(LINKS),
@@ -156,7 +162,7 @@ impl<'a> Source<'a> {
 
     /// The forge's addresses for the cited ranges and for the lines of the values.
     fn ranges_on_forge(&self, page: &Page) -> Option<Value> {
-        let forge = links::forge(page.audit, &self.file.repo)?;
+        let forge = links::forge(page.audit, &self.file.repo).filter(|_| !self.is_binary())?;
         let mut ranges = self.ranges.clone();
         ranges.extend(self.values.iter().map(|reading| ((reading.line, reading.line), self.file.commit)));
         Some(list(ranges.into_iter().take(LINKS * 4), |((first, last), commit)| {
@@ -172,6 +178,9 @@ fn line((number, line): &(u32, Line), whole: bool) -> Value {
     view! {
         number, text, cut,
         marked: whole && (line.cited || !line.values.is_empty()),
-        values: list(values, |reading| view! { key: reading.key, text: shorten(&reading.text, 300) }),
+        values: list(values, |reading| {
+            let column = reading.column.as_ref().map(|column| shorten(column, 100));
+            view! { column, key: reading.key, text: shorten(&reading.text, 300) }
+        }),
     }
 }

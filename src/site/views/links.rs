@@ -4,6 +4,7 @@ use tera::Value;
 
 use super::status::Status;
 use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, StudyIx};
+use crate::data::Reading;
 use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile};
 use crate::site::address;
 use crate::site::forge::Forge;
@@ -98,25 +99,33 @@ pub fn read(page: &Page, read: &Read) -> Value {
         key: reading.key,
         text: shorten(&reading.text, 60),
         href: page.href(&address::source(file, Some(reading.line))),
-        place: place(file, &format!("{}:{}", file.name(), reading.line)),
+        place: place(file, &name_and_position(file, reading)),
+    }
+}
+
+/// `m.json:4`, or for a file that is not text `m.xlsx, row 4, column B`.
+fn name_and_position(file: &PinnedFile, reading: &Reading) -> String {
+    match &reading.column {
+        Some(column) => format!("{}, row {}, column {}", file.name(), reading.line, shorten(column, 60)),
+        None => format!("{}:{}", file.name(), reading.line),
     }
 }
 
 pub fn live(page: &Page, live: &Live) -> Value {
-    let first = live.reads.first().map(|read| (&read.file, Some(read.reading.line)));
+    let first = live.reads.first().map(|read| (&read.file, Some(&read.reading)));
     let target = first.or(live.file.as_ref().map(|file| (file, None)));
     let waited = live.waits_for.map(|study| address::study(&page.audit.studies[study].id));
     let mut preview = format!("= {}", live.expression.trim());
     for Read { reading, .. } in &live.reads {
         preview.extend(["\n", &reading.key, ": ", &shorten(&reading.text, 60)]);
     }
-    let name =
-        |file: &PinnedFile, line: Option<u32>| line.map_or(file.name(), |line| format!("{}:{line}", file.name()));
+    let name = |file: &PinnedFile, at: Option<&Reading>| at.map_or(file.name(), |at| name_and_position(file, at));
+    let source = target.map(|(file, at)| address::source(file, at.map(|at| at.line)));
     view! {
         text: live.text,
         known: live.text.is_some(),
-        href: waited.or(target.map(|(file, line)| address::source(file, line))).map(|path| page.href(&path)),
-        place: target.map(|(file, line)| place(file, &name(file, line))),
+        href: waited.or(source).map(|path| page.href(&path)),
+        place: target.map(|(file, at)| place(file, &name(file, at))),
         preview,
     }
 }

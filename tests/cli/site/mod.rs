@@ -1,5 +1,6 @@
 //! Pages.
 
+mod binary;
 mod clean;
 mod content;
 mod editions;
