@@ -57,6 +57,7 @@ JOBS = [
 @dataclass
 class Run:
     seconds: float
+    cpu: float
     mib: float
     answer: list[float]
 
@@ -71,7 +72,8 @@ def run(command: list[str]) -> Run:
     if status:
         sys.exit(f"failed: {command}")
     answer = json.loads(printed)
-    return Run(seconds, usage.ru_maxrss / 1024, answer if isinstance(answer, list) else [answer])
+    cpu = usage.ru_utime + usage.ru_stime
+    return Run(seconds, cpu, usage.ru_maxrss / 1024, answer if isinstance(answer, list) else [answer])
 
 
 def compare(job: Job, program: str, path: Path) -> bool:

@@ -23,8 +23,8 @@ fn scores(values: &[i32]) -> Vec<u8> {
 #[test]
 fn a_live_value_and_a_working_lead_to_the_row_and_column() {
     let live = entry("a", "definition = '`= m[1].score`'\ndata = { m = 'm.parquet' }");
-    let project = Dir::project(&format!("publish = 'files'\nurl = 'https://github.com/lab/book'\n{live}"));
-    project.seal("s", &plan_with("", "m.parquet", "m[2].score > 50"));
+    let project = Dir::project(&format!("publish = 'files'\nrepo_url = 'https://github.com/lab/book'\n{live}"));
+    project.seal("s", &plan_with("", "m.parquet", "r[2].score > 50"));
     project.write("m.parquet", scores(&[31_337, 42, 77])).commit();
     project.run(&["record", "s"]).says("pass, prospective");
     project.commit();
@@ -40,9 +40,9 @@ fn a_live_value_and_a_working_lead_to_the_row_and_column() {
 #[test]
 fn a_panic_in_the_decoder_is_a_quiet_refusal() {
     let (project, mut file) = (Dir::new(), scores(&[1]));
-    // The footer's last offset is that of the dictionary page, 4. This makes it negative.
-    let offset = file.windows(2).rposition(|pair| pair == b"\x26\x08").unwrap();
-    file[offset + 1] = 7;
+    // The footer says that the first page is at offset 4. This makes that negative.
+    let offsets: Vec<usize> = memchr::memmem::find_iter(&file, b"\x26\x08").collect();
+    offsets.into_iter().for_each(|at| file[at + 1] = 7);
     let run = project.write("m.parquet", file).ends(1, &["eval", "len(m)", "m=m.parquet"]);
     run.says("`m.parquet` cannot be read as Parquet: it is damaged or cut short (its parts do not fit together)");
     assert!(!run.stderr.contains("panic"), "{}", run.stderr);
