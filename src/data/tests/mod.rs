@@ -5,14 +5,14 @@ mod first;
 mod json;
 mod likeness;
 mod numbers;
+mod packed;
+mod parquet;
 mod rows;
 mod tables;
 mod text;
 mod toml;
-mod yaml;
-mod packed;
-mod parquet;
 mod workbooks;
+mod yaml;
 
 use proptest::test_runner::{Config, RngSeed};
 
