@@ -127,7 +127,7 @@ impl Extent {
 
     fn include(&mut self, position @ (row, column): Position) -> Outcome<()> {
         if row - self.last_row > MAX_EMPTY_ROWS + 1 {
-            let cause = format!("the empty rows above {} are past the limit of 10,000 in a row", address(position));
+            let cause = format!("the empty rows above {} are past the limit of 10,000", address(position));
             return Err(Unreadable::new(cause, "delete that cell if it is a stray one"));
         }
         // Only the first column may go unnamed, as the index of a data frame does.
