@@ -15,10 +15,11 @@ use std::sync::Mutex;
 pub use verify::{Proof, Verified};
 
 use crate::git::{Digest, PackError};
+use crate::ledger::Ledger;
 use crate::project::Lock;
 use crate::site::{HOST_FILES, Sink, Site};
 use crate::workspace::Workspace;
-use crate::workspace::manifest::{Manifest, PROOF, PackFiles};
+use crate::workspace::manifest::{FORMAT, Manifest, PROOF, PackFiles};
 
 /// The version, and a digest of the sources that it was compiled from.
 const RELEASE: &str = env!("ENCYCLO_RELEASE");
@@ -48,7 +49,8 @@ impl Contents {
         let (manifest, packs) = Manifest::pack(&workspace.repos, &workspace.source.prefix, PROOF, |repo, object| {
             secrets::check_object(repo, object, known)
         })?;
-        Ok(Self { manifest: Manifest { release: RELEASE.into(), project, ..manifest }, packs, is_redacted })
+        let format = if has_newer_studies(&workspace.ledger) { FORMAT } else { manifest.format };
+        Ok(Self { manifest: Manifest { format, release: RELEASE.into(), project, ..manifest }, packs, is_redacted })
     }
 
     /// Makes every file of a site, and then its proof.
@@ -60,6 +62,11 @@ impl Contents {
         }
         sink(&Manifest::path(PROOF), Manifest { site: files, ..self.manifest }.to_json().as_bytes())
     }
+}
+
+/// Whether a reader of format 1 might be unable to read a row or a draft, and so would call an honest site forged.
+fn has_newer_studies(ledger: &Ledger) -> bool {
+    ledger.chains.iter().any(|chain| chain.is_draft() || chain.links.iter().any(|link| link.row.format > 1))
 }
 
 /// Makes every file of a site, and gives the digest of each that a reader is served.

@@ -17,7 +17,9 @@ pub const VENDOR: &str = "ledger/vendor";
 /// Where `build --proof` writes, inside a site.
 pub const PROOF: &str = "proof";
 /// The latest format. A manifest states the earliest one whose readers understand all of it.
-const FORMAT: u64 = 2;
+pub const FORMAT: u64 = 2;
+/// The keys of a repository's notes that a reader of format 1 knows, or may safely ignore. It ignores any other too.
+const NOTES_OF_FORMAT_1: [&str; 7] = ["commit", "revs", "lfs", "absent", "too_large", "partial", "looked_over"];
 /// The most bytes in one file of a pack. Hosts refuse files of 100 MiB, or of 100 MB.
 pub const PART_BYTES: usize = 95 << 20;
 /// Bounds the work that a stranger's manifest can ask for.
@@ -154,8 +156,16 @@ impl Manifest {
             let parts = pack.chunks(part_bytes).map(|part| pack.slice_ref(part));
             files.extend(self.pack_files(folder, &repo).into_iter().zip(parts));
         }
-        self.format = if self.parts.is_empty() && self.renamed.is_empty() { 1 } else { FORMAT };
+        self.format = if self.fits_format_1() { 1 } else { FORMAT };
         Ok(files)
+    }
+
+    fn fits_format_1(&self) -> bool {
+        let fits = |notes: &Notes| {
+            let notes = serde_json::to_value(notes).unwrap_or_default();
+            notes.as_object().is_some_and(|notes| notes.keys().all(|key| NOTES_OF_FORMAT_1.contains(&key.as_str())))
+        };
+        self.parts.is_empty() && self.renamed.is_empty() && self.repos.values().all(fits)
     }
 
     pub fn to_json(&self) -> String {

@@ -4,7 +4,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::*;
-use crate::harness::{BAD, GOOD, entry};
+use crate::harness::{BAD, GAIN, GOOD, entry, plan};
 
 const MANIFEST: &str = "site/proof/manifest.json";
 
@@ -168,4 +168,18 @@ fn a_row_deleted_from_an_archive_is_missed() {
     let (dir, _lab) = researched();
     dir.run(&["vendor"]);
     dir.remove(".git").edit_rows(|rows| rows.truncate(1)).ends(1, &["build"]).says("ledger-rewritten");
+}
+
+#[test]
+fn a_proof_has_the_first_format_only_if_the_first_release_can_read_its_studies() {
+    let dir = Dir::project(&entry("a", ""));
+    let format = || {
+        dir.run(&["build", "--proof"]);
+        serde_json::from_str::<Value>(&dir.read(MANIFEST)).unwrap()["format"].clone()
+    };
+    assert_eq!(format(), 1);
+    dir.write("ledger/s.toml", plan(GAIN));
+    assert_eq!(format(), 2);
+    dir.run(&["seal", "s"]);
+    assert_eq!(format(), 2);
 }
