@@ -110,6 +110,10 @@ fn load(context: &Context, typed: &str, reader: Reader) -> Result<Value, Failure
     let mut paths = Vec::new();
     for found in walk.filter_entry(|it| !it.file_type().is_dir() || pattern.may_enter(&(inside(it.path()) + "/"))) {
         let found = found.map_err(|error| Failure::refused(format!("cannot search for `{typed}`: {error}"), ""))?;
+        if found.path_is_symlink() && found.path().is_dir() && pattern.may_enter(&(inside(found.path()) + "/")) {
+            let message = format!("`{typed}` cannot look into the symbolic link `{folder}{}`", inside(found.path()));
+            return Err(Failure::refused(message, "it could hold matches: remove the link, or narrow the glob"));
+        }
         if found.path().is_file() && pattern.matches(&inside(found.path())) {
             paths.push(format!("{folder}{}", inside(found.path())));
         }

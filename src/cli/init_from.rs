@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::{Context, Failure};
 use crate::finding::SourceFile;
-use crate::git::{Checkout, Citation, ObjectId, Pattern, Repo};
+use crate::git::{Checkout, ObjectId, Pattern, Repo};
 use crate::project::settings::ClaimColumns;
 use crate::records::claims;
 use crate::records::notation::missing_macros;
@@ -17,7 +17,7 @@ use crate::text::counted;
 /// The text of `entries.toml` for a new project in `project`, which need not exist yet. Says what it found.
 pub fn entries_toml(context: &Context, project: &Path, repo: &Path) -> Result<String, Failure> {
     let (repo, folder, head) = open(repo)?;
-    let paths = repo.matches(head, &Pattern::of(&Citation::of(&repo.name, "**"))?)?;
+    let paths = repo.matches(head, &Pattern::below(""))?;
     let markdown = read(&repo, head, &paths, &["md", "markdown"]);
     let files: Vec<File> = markdown.iter().map(|(path, source)| (*path, source.text.as_str())).collect();
     let book = survey::book(&files);

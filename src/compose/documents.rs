@@ -24,6 +24,7 @@ pub fn freeze(workspace: &Workspace, citation: &Citation) -> Result<(Vec<Pin>, O
         ));
     }
     let set = DocumentSet { cited: citation.clone(), is_folder };
+    repo.check_reach(commit, &set.cited)?;
     let paths = repo.matches(commit, &set.pattern()?)?;
     if paths.is_empty() {
         let message = format!("no file matches `{citation}` at {}", commit.short());

@@ -77,7 +77,11 @@ impl<'a> Evidence<'a> {
             }
         })?;
         // The rule expects a list where the plan has a glob.
-        Ok(OneOrList::for_citation(if planned.is_glob() { planned } else { citation }, files))
+        let shape = if planned.is_glob() { planned } else { citation };
+        // Format 1 read a file with brackets in its name as a list of one, and its rules were written for that.
+        let newest = self.workspace.ledger.chains[self.study].rules().next_back();
+        let is_format_1 = newest.is_some_and(|(link, _)| link.row.format == 1);
+        Ok(if is_format_1 { OneOrList::for_citation(shape, files) } else { OneOrList::for_files(shape, files) })
     }
 
     /// The results that pin this very evidence.
@@ -152,15 +156,14 @@ impl<'a> Evidence<'a> {
 
 /// Whether a repository that can be read has no file for a citation yet.
 fn is_awaited(workspace: &Workspace, citation: &Citation) -> bool {
-    let matches = |(repo, commit): (&crate::git::Repo, _)| repo.matches(commit, &Pattern::of(citation)?);
-    match workspace.locate_now(citation).and_then(matches) {
-        Ok(paths) => paths.is_empty(),
+    match workspace.locate_now(citation).and_then(|(repo, commit)| repo.has_nothing_for(commit, citation)) {
+        Ok(has_nothing) => has_nothing,
         Err(fault) => fault.code == Code::CommitMissing && workspace.repos.get(&citation.repo).is_ok(),
     }
 }
 
 fn not_committed(name: &str) -> Fault {
-    let hint = "evidence is read from commits: commit it (with `git add -f` if git ignores it), then record";
+    let hint = "evidence is read from commits: commit it (with `git add -f` if git ignores it) or its DVC pointer, then record";
     Fault::new(Code::EvidenceMissing, format!("`{name}` is on disk and not committed"), hint)
 }
 
@@ -169,11 +172,15 @@ fn uncommitted(workspace: &Workspace, citation: &Citation, input: &Input) -> Opt
     let (repo, commit) = workspace.locate_now(citation).ok().filter(|_| citation.rev.is_none())?;
     let checkout = repo.working_copy(commit)?;
     let is_changed = |file: &&std::sync::Arc<crate::git::PinnedFile>| {
-        checkout.edited(file).is_some() || checkout.should_hold(&file.path)
+        checkout.edited(file).is_some() || !repo.is_in_dvc(file.blob) && checkout.should_hold(&file.path)
     };
     if let Some(file) = input.as_slice().iter().find(is_changed) {
         let message = format!("`{}` has uncommitted changes", file.name());
-        return Some(Fault::new(Code::EvidenceMismatch, message, "commit them or undo them, then record"));
+        let hint = match repo.is_in_dvc(file.blob) {
+            true => "it differs from its DVC pointer: run `dvc commit` and commit the pointer, or `dvc checkout`",
+            false => "commit them or undo them, then record",
+        };
+        return Some(Fault::new(Code::EvidenceMismatch, message, hint));
     }
     let committed: BTreeSet<&str> = input.as_slice().iter().map(|file| file.path.as_str()).collect();
     let on_disk = checkout.matches_on_disk(&Pattern::of(citation).ok()?);

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Refusal, StageOrder, documents, no_plan, sealed_chain};
 use crate::data::{Edition, Reader};
 use crate::finding::{Code, Fault, Finding};
-use crate::git::{Citation, Digest, Lines, OWN, Pattern, PinnedFile};
+use crate::git::{Citation, Digest, Lines, OWN, ObjectId, Pattern, PinnedFile, Repo};
 use crate::judge::{is_blank, plans, would_read_anew};
 use crate::ledger::{Link, OneOrList, Pin, Pins, Sealed, Seen};
 use crate::project::plan::{Field, Plan};
@@ -118,7 +118,7 @@ fn cycle(workspace: &Workspace, order: &StageOrder, id: &str, plan: &Plan) -> Op
 }
 
 fn fixed_input(workspace: &Workspace, name: &str, citation: &Citation, reader: Reader) -> Result<Pins, Fault> {
-    let input = OneOrList::for_citation(citation, workspace.repos.files(citation)?);
+    let input = OneOrList::for_files(citation, workspace.repos.files(citation)?);
     Bound::default().bind(&workspace.datasets, name, &input, reader)?;
     Ok(input.map(|file| Pin::of(file, Lines::default())))
 }
@@ -130,6 +130,12 @@ fn seen_in(name: &str, file: &PinnedFile) -> Option<Seen> {
     (!is_blank(&file.path, &file.content.bytes, Reader::default())).then_some(seen)
 }
 
+/// A file that DVC tracks exists even if this machine's cache lacks it.
+fn seen_by_pointer(name: &str, repo: &Repo, commit: ObjectId, path: &str) -> Option<Seen> {
+    let sha256 = Digest::of_id(repo.find(commit, path).filter(|blob| repo.is_in_dvc(*blob))?);
+    Some(Seen { input: name.to_owned(), repo: repo.name.clone(), path: path.to_owned(), sha256, commit: Some(commit) })
+}
+
 /// What a fresh input holds now: committed, then on disk.
 fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec<Seen>, Fault> {
     let (repo, pattern) = (workspace.repos.get(&citation.repo)?, Pattern::of(citation)?);
@@ -137,7 +143,10 @@ fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec
     let mut seen = Vec::new();
     for commit in current.into_iter().chain(repo.head().filter(|head| Some(*head) != current)) {
         for path in repo.matches(commit, &pattern)? {
-            seen.extend(seen_in(name, &*repo.file(commit, &path)?));
+            match repo.file(commit, &path) {
+                Ok(file) => seen.extend(seen_in(name, &file)),
+                Err(fault) => seen.push(seen_by_pointer(name, repo, commit, &path).ok_or(fault)?),
+            }
         }
     }
     let Some(checkout) = &repo.checkout else { return Ok(seen) };
@@ -165,8 +174,11 @@ fn present(workspace: &Workspace, name: &str, citation: &Citation) -> Result<Vec
 /// What a fresh input has held in its repository's history.
 fn past(workspace: &Workspace, name: &str, citation: &Citation) -> Vec<Seen> {
     let Ok(repo) = workspace.repos.get(&citation.repo) else { return Vec::new() };
-    let read = |change: crate::git::Change| repo.version(change.commit, change.path, change.blob?).ok();
-    repo.versions(citation).into_iter().filter_map(read).filter_map(|file| seen_in(name, &file)).collect()
+    let seen = |change: crate::git::Change| match repo.version(change.commit, change.path, change.blob?) {
+        Ok(file) => seen_in(name, &file),
+        Err(_) => seen_by_pointer(name, repo, change.commit, change.path),
+    };
+    repo.versions(citation).into_iter().filter_map(seen).collect()
 }
 
 fn exists(id: &str, citation: &Citation, seen: &[Seen]) -> Fault {

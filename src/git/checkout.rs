@@ -149,11 +149,12 @@ impl Checkout {
         top.join(path).canonicalize().ok().filter(|real| real.starts_with(top))
     }
 
-    /// The files of the working tree that match, tracked or not, in natural order.
+    /// The files of the working tree that match, tracked or not, and the links to folders that could hold more.
+    /// In natural order.
     pub fn matches_on_disk(&self, pattern: &Pattern) -> Vec<String> {
-        if !pattern.is_glob() {
-            let is_file = self.inside(pattern.prefix()).is_some_and(|path| path.is_file());
-            return is_file.then(|| pattern.prefix().to_owned()).into_iter().collect();
+        let is_file = self.inside(pattern.text()).is_some_and(|path| path.is_file());
+        if is_file || !pattern.is_glob() {
+            return is_file.then(|| pattern.text().to_owned()).into_iter().collect();
         }
         let folder = &pattern.prefix()[..pattern.prefix().rfind('/').map_or(0, |slash| slash + 1)];
         let Some(start) = self.inside(folder) else { return Vec::new() };
@@ -165,8 +166,12 @@ impl Checkout {
             found.file_name() != ".git" && (!found.file_type().is_dir() || pattern.may_enter(&(name(found) + "/")))
         };
         let found = WalkDir::new(&start).min_depth(1).into_iter().filter_entry(wanted).flatten();
-        let mut paths: Vec<String> = found.filter(|found| !found.file_type().is_dir()).map(|f| name(&f)).collect();
-        paths.retain(|path| pattern.matches(path));
+        let counts = |found: &walkdir::DirEntry| {
+            let is_linked_folder = found.path_is_symlink() && found.path().is_dir();
+            pattern.matches(&name(found)) || is_linked_folder && pattern.may_enter(&(name(found) + "/"))
+        };
+        let files = found.filter(|found| !found.file_type().is_dir());
+        let mut paths: Vec<String> = files.filter(counts).map(|found| name(&found)).collect();
         paths.sort_by(|a, b| natural_order(a, b));
         paths
     }

@@ -1,25 +1,30 @@
 //! A file as one commit holds it.
 
 use std::borrow::Cow;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
+use super::dvc::Md5;
 use super::lfs::Pointer;
 use super::{Digest, Lines, ObjectId, cited_path};
 use crate::finding::{Code, Fault, SourceFile};
 use crate::text;
 
-/// The content of a blob; for a Git LFS pointer, the content that it stands for.
+/// The content of a blob; for a file in Git LFS or DVC, the content that its pointer stands for.
 #[derive(Debug)]
 pub struct Content {
     pub bytes: Vec<u8>,
-    in_lfs: bool,
+    is_outside_git: bool,
+    /// Whether its repository is known to use DVC.
+    uses_dvc: Arc<AtomicBool>,
     sha256: OnceLock<Digest>,
-    spellings: OnceLock<Vec<ObjectId>>,
+    /// Without DVC, and with it.
+    spellings: [OnceLock<Vec<ObjectId>>; 2],
 }
 
 impl Content {
-    pub(super) fn new(bytes: Vec<u8>, in_lfs: bool) -> Self {
-        Self { bytes, in_lfs, sha256: OnceLock::new(), spellings: OnceLock::new() }
+    pub(super) fn new(bytes: Vec<u8>, is_outside_git: bool, uses_dvc: Arc<AtomicBool>) -> Self {
+        Self { bytes, is_outside_git, uses_dvc, sha256: OnceLock::new(), spellings: Default::default() }
     }
 
     pub fn sha256(&self) -> Digest {
@@ -50,17 +55,23 @@ impl PinnedFile {
         Arc::new(Self { repo: repo.into(), commit, path: path.into(), blob, content, source, identity })
     }
 
-    /// Every blob that would hold this content: with either kind of line end, and in or out of Git LFS.
+    /// Every blob that would hold this content: with either kind of line end, and in git, Git LFS or DVC.
     pub fn spellings(&self) -> &[ObjectId] {
-        self.content.spellings.get_or_init(|| {
+        let uses_dvc = self.content.uses_dvc.load(Relaxed);
+        self.content.spellings[usize::from(uses_dvc)].get_or_init(|| {
             let bytes = &self.content.bytes;
             let mut blobs = vec![self.blob];
+            // Content with mixed line ends is neither of the two spellings below.
+            if uses_dvc {
+                blobs.extend(self.blob.for_content(bytes).into_iter().chain([Md5::of(bytes).blob(self.blob)]));
+            }
             for end in ["\n", "\r\n"] {
                 let spelled = with_line_ends(bytes, end.as_bytes());
                 let is_as_read = matches!(spelled, Cow::Borrowed(_));
-                if !is_as_read || self.content.in_lfs {
+                if !is_as_read || self.content.is_outside_git {
                     blobs.extend(self.blob.for_content(&spelled));
                 }
+                blobs.extend(uses_dvc.then(|| Md5::of(&spelled).blob(self.blob)));
                 let sha256 = if is_as_read { self.content.sha256() } else { Digest::of(&spelled) };
                 blobs.extend(self.blob.for_content(Pointer { sha256, size: spelled.len() as u64 }.text().as_bytes()));
             }
@@ -78,7 +89,8 @@ impl PinnedFile {
     /// The file as it would be if these bytes were committed in its place.
     pub fn with_content(&self, bytes: Vec<u8>) -> Arc<Self> {
         let blob = self.blob.for_content(&bytes).unwrap_or(self.commit);
-        Self::new(&self.repo, self.commit, &self.path, blob, Arc::new(Content::new(bytes, false)))
+        let content = Content::new(bytes, false, self.content.uses_dvc.clone());
+        Self::new(&self.repo, self.commit, &self.path, blob, Arc::new(content))
     }
 
     /// The path as it is cited.

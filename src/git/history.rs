@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::dvc::Gap;
 use super::store::Store;
 use super::walk::{self, Graph, Progress};
 use super::{ObjectId, Pattern};
@@ -18,7 +19,7 @@ pub struct Change<'a> {
 }
 
 /// A change as it is stored: its commit's position, and the blob.
-type Step = (u32, Option<ObjectId>);
+pub(super) type Step = (u32, Option<ObjectId>);
 
 #[derive(Default)]
 pub struct History {
@@ -35,6 +36,9 @@ pub struct History {
     pub has_too_deep_folder: bool,
     pub(super) lacks_blobs: bool,
     pub(super) past_limit: bool,
+    /// Some paths have been tracked by DVC, so a folder's tree does not show all its files.
+    pub has_dvc_files: bool,
+    pub(super) gaps: Vec<Gap>,
 }
 
 impl History {
@@ -58,7 +62,14 @@ impl History {
         for (path, changes) in shares.into_iter().flatten().filter(|_| !past_limit) {
             merged.entry(String::from_utf8_lossy(&path).into_owned()).or_default().extend(changes);
         }
-        let mut paths: Vec<_> = merged.into_iter().collect();
+        let lacks_trees = progress.lacks_trees.load(Relaxed) || past_limit;
+        let has_too_deep_folder = progress.has_too_deep_folder.load(Relaxed);
+        let mut history = Self { graph, reached, lacks_trees, has_too_deep_folder, past_limit, ..Self::default() };
+        history.set_paths(merged.into_iter().collect());
+        history
+    }
+
+    fn set_paths(&mut self, mut paths: Vec<(String, Vec<Step>)>) {
         paths.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         let mut holders = Vec::new();
         for (path, (_, changes)) in paths.iter_mut().enumerate() {
@@ -66,9 +77,16 @@ impl History {
             holders.extend(changes.iter().filter_map(|(at, blob)| Some(((*blob)?, *at, path as u32))));
         }
         holders.sort_unstable();
-        let lacks_trees = progress.lacks_trees.load(Relaxed) || past_limit;
-        let has_too_deep_folder = progress.has_too_deep_folder.load(Relaxed);
-        Self { graph, reached, paths, holders, lacks_trees, has_too_deep_folder, lacks_blobs: false, past_limit }
+        (self.paths, self.holders) = (paths, holders);
+    }
+
+    /// Puts the changes to the paths that DVC has tracked, which are sorted, in place of git's own.
+    pub(super) fn replace(&mut self, tracked: Vec<(String, Vec<Step>)>) {
+        self.has_dvc_files = !tracked.is_empty();
+        let mut paths = std::mem::take(&mut self.paths);
+        paths.retain(|(path, _)| tracked.binary_search_by(|(other, _)| other.cmp(path)).is_err());
+        paths.extend(tracked.into_iter().filter(|(_, changes)| !changes.is_empty()));
+        self.set_paths(paths);
     }
 
     /// Whether it is neither absent, shallow nor partial.

@@ -46,6 +46,11 @@ impl Digest {
         Self(Sha256::digest(bytes).into())
     }
 
+    /// Stands in for the digest of content of which only the id is known.
+    pub fn of_id(blob: ObjectId) -> Self {
+        Self::of(blob.to_string().as_bytes())
+    }
+
     /// The digest of content whatever its line ends: that of its LF spelling.
     pub fn line_ends_aside(bytes: &[u8]) -> Self {
         let (mut hasher, mut start) = (Sha256::new(), 0);

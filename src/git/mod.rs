@@ -2,11 +2,14 @@
 
 mod checkout;
 mod citation;
+mod contents;
+mod dvc;
 mod file;
 mod glob;
 mod history;
 mod id;
 mod lfs;
+mod matches;
 mod new_repository;
 mod object;
 mod pack_order;
@@ -17,6 +20,7 @@ mod repos;
 mod settings;
 mod sparse;
 mod store;
+mod trees;
 mod walk;
 
 pub use checkout::Checkout;

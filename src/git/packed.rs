@@ -22,6 +22,9 @@ pub struct Notes {
     pub revs: BTreeMap<String, ObjectId>,
     /// The blob that holds the content of each Git LFS file.
     pub lfs: BTreeMap<Digest, ObjectId>,
+    /// The blob that holds each of DVC's objects, by the id made from its md5. `None` if no pointer was read.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dvc: Option<BTreeMap<ObjectId, ObjectId>>,
     /// Objects that the build looked for and the repository lacked.
     pub absent: BTreeSet<ObjectId>,
     pub too_large: BTreeSet<ObjectId>,

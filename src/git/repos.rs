@@ -65,7 +65,16 @@ impl Repo {
         Pattern::of(citation).iter().flat_map(|pattern| history.paths_matching(pattern)).chain(literal).collect()
     }
 
-    /// Every version that those paths have had, ancestors first.
+    /// The paths that ever held a file, and that a glob leaves out only because they are hidden.
+    pub fn hidden_paths_ever(&self, citation: &Citation) -> Vec<&str> {
+        let pattern = || Pattern::of(citation).ok().filter(Pattern::is_glob);
+        let Some((strict, loose)) = pattern().zip(pattern()) else { return Vec::new() };
+        let mut paths = self.history().paths_matching(&loose.with_hidden_and_without_dvc());
+        paths.retain(|path| !strict.matches(path));
+        paths
+    }
+
+    /// Every version that a citation's paths have had, ancestors first.
     pub fn versions(&self, citation: &Citation) -> Vec<Change<'_>> {
         let changes = self.paths_ever(citation).into_iter().flat_map(|path| self.history().changes(path));
         let mut versions: Vec<Change> = changes.filter(|change| change.blob.is_some()).collect();
@@ -78,6 +87,7 @@ impl Repo {
         if !citation.is_glob() || self.find(commit, &citation.path).is_some() {
             return Ok(vec![self.file(commit, &citation.path)?]);
         }
+        self.check_reach(commit, citation)?;
         let paths = self.matches(commit, &Pattern::of(citation)?)?;
         if paths.is_empty() {
             let message = format!("no file matches `{citation}` at {}", commit.short());

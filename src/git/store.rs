@@ -86,7 +86,7 @@ pub enum Unread {
 #[derive(Default)]
 pub struct Log {
     pub objects: BTreeSet<ObjectId>,
-    /// The content of Git LFS files, which is in no repository.
+    /// The content of Git LFS files and DVC objects, which is in no repository.
     pub large_files: Vec<Vec<u8>>,
     pub notes: Notes,
 }

@@ -31,7 +31,7 @@ fn out_of_reach(case: &Case, input: &Citation) -> Option<Fault> {
         Ok(repo) if repo.history().has_too_deep_folder && input.path.contains("**") => {
             ("a folder is nested past the limit".to_owned(), "name the evidence's folders without `**`")
         }
-        Ok(_) => return None,
+        Ok(repo) => repo.gap_in_dvc(input).map(|gap| (gap.why.clone(), gap.hint))?,
     };
     let message = format!("what `{input}`, an input of `{}`, has held was not judged: {why}", case.id);
     Some(Fault::new(Code::NotJudged, message, hint))

@@ -68,32 +68,50 @@ fn rule_differs(case: &Case, result: &Scored) -> Option<Fault> {
 }
 
 /// A file that a result takes for an input, and that the plan does not name there.
-fn stray<'r>(planned: &Citation, pins: &'r [Pin]) -> Option<&'r Pin> {
+fn stray<'r>(planned: &Citation, pins: &'r [Pin], is_format_1: bool) -> Option<&'r Pin> {
     let pattern = Pattern::of(planned).ok()?;
-    pins.iter().find(|pin| pin.repo != planned.repo || !pattern.matches(&pin.path) && pin.path != planned.path)
+    let pattern = if is_format_1 { pattern.with_hidden_and_without_dvc() } else { pattern };
+    pins.iter().find(|pin| pin.repo != planned.repo || !pattern.matches(&pin.path))
+}
+
+/// Whether a result may have been recorded when globs took hidden files, and none that DVC tracks.
+fn is_format_1(case: &Case, result: &Scored) -> bool {
+    case.rules[result.governing].link.row.format == 1
 }
 
 /// Whether a result reads any file from another place than its rule planned.
 pub fn is_off_plan(case: &Case, result: &Scored) -> bool {
     case.rules[result.governing].sealed.plan.fresh_inputs().any(|(name, planned)| {
-        result.recorded.inputs.get(name).is_some_and(|pins| stray(planned, pins.as_slice()).is_some())
+        result
+            .recorded
+            .inputs
+            .get(name)
+            .is_some_and(|pins| stray(planned, pins.as_slice(), is_format_1(case, result)).is_some())
     })
 }
 
 /// "2 of 3 matching files", if a result leaves out some that its glob matches at its commit.
-fn part_of_glob(case: &Case, planned: &Citation, pins: &[Pin]) -> Option<String> {
+fn part_of_glob(case: &Case, planned: &Citation, pins: &[Pin], is_format_1: bool) -> Option<String> {
     let repo = case.workspace.repos.get(&planned.repo).ok().filter(|_| planned.is_glob())?;
     let commit = Some(pins.first()?.commit).filter(|commit| super::pins::is_reachable(repo, *commit))?;
-    let all = repo.matches(commit, &Pattern::of(planned).ok()?).ok()?;
-    let is_whole = all.is_empty() || all.iter().eq(pins.iter().map(|pin| &pin.path));
-    (!is_whole).then(|| format!("{} of {} matching files", pins.len(), all.len()))
+    let is_whole = |all: &Vec<String>| all.iter().eq(pins.iter().map(|pin| &pin.path));
+    let pattern = || Pattern::of(planned).ok();
+    if is_format_1 && repo.matches(commit, &pattern()?.with_hidden_and_without_dvc()).is_ok_and(|all| is_whole(&all)) {
+        return None;
+    }
+    if !is_format_1 && repo.check_reach(commit, planned).is_err() {
+        return Some("the files outside a link or a submodule".into());
+    }
+    let all = repo.matches(commit, &pattern()?).ok()?;
+    (!all.is_empty() && !is_whole(&all)).then(|| format!("{} of {} matching files", pins.len(), all.len()))
 }
 
 fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
     case.rules[result.governing].sealed.plan.fresh_inputs().find_map(|(name, planned)| {
         let pins = result.recorded.inputs.get(name)?.as_slice();
-        let elsewhere = stray(planned, pins).map(|pin| format!("`{}`", cited_path(&pin.repo, &pin.path)));
-        let what = elsewhere.or_else(|| part_of_glob(case, planned, pins))?;
+        let elsewhere = stray(planned, pins, is_format_1(case, result))
+            .map(|pin| format!("`{}`", cited_path(&pin.repo, &pin.path)));
+        let what = elsewhere.or_else(|| part_of_glob(case, planned, pins, is_format_1(case, result)))?;
         let message = format!(
             "row {} of `{}` takes `{name}` from {what}, where the rule planned `{planned}`",
             result.link.line, case.id

@@ -48,7 +48,10 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
     fn listed_in_row(&self, result: &Scored) -> Option<String> {
         let rule = Some(&self.case.rules[result.governing]).filter(|rule| !rule.sealed.seen.is_empty())?;
         let files = self.case.fresh(result.governing, &result.inputs);
-        let recorded: FxHashSet<_> = files.iter().map(|(_, file)| file.content.sha256_line_ends_aside()).collect();
+        let recorded: FxHashSet<_> = files
+            .iter()
+            .flat_map(|(_, file)| [file.content.sha256_line_ends_aside(), Digest::of_id(file.blob)])
+            .collect();
         let seen = rule.sealed.seen.iter().find(|seen| !recorded.contains(&seen.sha256) && !self.was_blank(seen))?;
         let (name, line) = (cited_path(&seen.repo, &seen.path), rule.link.line);
         Some(format!("a version of `{name}` existed when the rule in row {line} was written"))

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
+use std::sync::Arc;
 
 use serde::de::value::{MapAccessDeserializer, SeqAccessDeserializer};
 use serde::de::{MapAccess, SeqAccess, Visitor};
@@ -221,6 +222,16 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for OneOrList<T> {
         }
 
         deserializer.deserialize_any(Either(PhantomData))
+    }
+}
+
+impl OneOrList<Arc<PinnedFile>> {
+    /// As [`Self::for_citation`], except that a file which has the citation's very brackets in its name is one file.
+    pub fn for_files(citation: &Citation, mut files: Vec<Arc<PinnedFile>>) -> Self {
+        match &files[..] {
+            [file] if file.path == citation.path => Self::One(files.remove(0)),
+            _ => Self::for_citation(citation, files),
+        }
     }
 }
 

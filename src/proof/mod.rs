@@ -25,7 +25,7 @@ use crate::workspace::manifest::{FORMAT, Manifest, PROOF, PackFiles};
 const RELEASE: &str = env!("ENCYCLO_RELEASE");
 
 /// What a proof or a vendored folder makes public.
-pub const CARRIES: &str = "carries whole cited files, with the earlier versions that the audit compared, and the history's file names, authors and messages";
+pub const CARRIES: &str = "carries whole cited files, with the earlier versions that the audit compared, and the history's file names, authors, messages and DVC pointers";
 
 /// All of a proof but its list of the site's files. It is made first, so that a refusal leaves the site as it was.
 pub struct Contents {

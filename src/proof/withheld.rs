@@ -39,7 +39,9 @@ pub fn needed_only_by_this_release(source: Source) -> ObjectsByRepo {
     // A file that differs from a carried one only in its line ends was known by its id, and never read.
     let twins: BTreeSet<ObjectId> =
         workspace.ledger.chains.iter().flat_map(|chain| read_study(&workspace, chain)).collect();
-    let required: Vec<_> = workspace.repos.present().map(|repo| &repo.absent() - &twins).collect();
+    // The first release read none of DVC's pointers. A proof that has some must have them all.
+    let required = |repo: &Repo| &(&repo.absent() - &twins) - &repo.unread_pointers();
+    let required: Vec<_> = workspace.repos.present().map(required).collect();
     Judge::new(&workspace).all_studies();
     let repos = workspace.repos.present().zip(required);
     repos.map(|(repo, required)| (repo.name.clone(), &repo.absent() - &required)).collect()

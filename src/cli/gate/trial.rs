@@ -91,6 +91,8 @@ fn read(
     let parsed = files.iter().map(parse).collect::<Result<Vec<_>, Fault>>()?;
     let value = match OneOrList::for_citation(if planned.is_glob() { planned } else { citation }, parsed) {
         OneOrList::One((value, _)) => value,
+        // The brackets are part of the file's name.
+        OneOrList::List(mut files) if matches!(&files[..], [(_, path)] if *path == planned.path) => files.remove(0).0,
         OneOrList::List(files) => {
             let (values, paths): (Vec<Value>, Vec<String>) = files.into_iter().unzip();
             Value::list_of_files(values, &paths)

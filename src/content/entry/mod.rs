@@ -120,7 +120,7 @@ impl<'a> Auditor<'a> {
                 )?;
                 let moving = files.iter().filter(|_| citation.rev.is_none());
                 text.moving.extend(moving.map(|file| Excerpt { file: file.clone(), lines: Default::default() }));
-                (OneOrList::for_citation(&citation, files), &typed.at, Reader::of(*format))
+                (OneOrList::for_files(&citation, files), &typed.at, Reader::of(*format))
             }
             DataSpec::Study { study: id, input } => {
                 let index = self.study(id, text)?;

@@ -1,4 +1,4 @@
-//! Files in the evidence's own folder that the rule could have judged in its place.
+//! Files that the rule could have judged in the evidence's place: those in its folder, and hidden ones that fit its glob.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -64,13 +64,18 @@ fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     for (input, file) in claimed_files(case, pass) {
         by_folder.entry((input, &file.repo, folder_of(&file.path))).or_default().push(file);
     }
-    let mut survey = Survey::default();
+    let (mut survey, mut inputs_met) = (Survey::default(), BTreeSet::new());
     for ((input, repo, folder), files) in by_folder {
         let Ok(repo) = case.workspace.repos.get(repo) else { continue };
         let (spare, mut place) = (spare_files(case, repo, folder), None);
         let reader = reader_of(case, pass, input);
-        let alike =
-            spare.iter().rev().filter(|change| reader_for_neighbour(reader, &files[0].path, change.path).is_some());
+        let hidden = if inputs_met.insert(input) { hidden_files(case, pass, input, repo) } else { Vec::new() };
+        let hidden = hidden.iter().filter(|change| folder_of(change.path) != folder);
+        let alike = spare
+            .iter()
+            .chain(hidden)
+            .rev()
+            .filter(|change| reader_for_neighbour(reader, &files[0].path, change.path).is_some());
         for change in alike.filter(|change| was_in_view(case, pass, repo, files[0], change)) {
             let place = place.get_or_insert_with(|| Place::new(case, pass, input, &files));
             if let Some(verdict) = place.verdict_of(repo, change, &mut survey) {
@@ -117,6 +122,14 @@ fn spare_files<'a>(case: &Case<'a>, repo: &'a Repo, folder: &str) -> Arc<[Change
         versions.sort_by_cached_key(|change| history.position(change.commit));
         versions.into()
     })
+}
+
+/// Every version of the files that an input's glob leaves out for being hidden, and that no study uses.
+fn hidden_files<'a>(case: &Case<'a>, pass: &Scored, input: &str, repo: &'a Repo) -> Vec<Change<'a>> {
+    let planned = case.rules[pass.rule].sealed.plan.fresh_inputs().filter(|(name, _)| *name == input);
+    let paths = planned.flat_map(|(_, citation)| repo.hidden_paths_ever(citation));
+    let spare = paths.filter(|path| !case.judge.owners().is_in_use(&repo.name, path));
+    spare.flat_map(|path| repo.history().changes(path)).filter(|change| change.blob.is_some()).collect()
 }
 
 /// A file that was first committed after the result was on record was not among those to choose from.

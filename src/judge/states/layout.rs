@@ -40,17 +40,30 @@ pub fn layouts<'a>(case: &Case<'a>) -> Vec<Layout<'a>> {
     for (inputs, rules) in rules_by_inputs {
         let repos: BTreeSet<&String> = inputs.iter().map(|(_, citation, _)| &citation.repo).collect();
         let present = repos.into_iter().filter_map(|name| case.workspace.repos.get(name).ok());
-        layouts.extend(present.map(|repo| Layout::new(rules.clone(), repo, &inputs)));
+        layouts.extend(present.map(|repo| Layout::new(case, rules.clone(), repo, &inputs)));
     }
     layouts.sort_by_key(|layout| layout.rules[0]);
     layouts
 }
 
+/// A glob took hidden files in format 1, and goes on doing so for a study that recorded one then.
+fn paths_of<'a>(case: &Case, repo: &'a Repo, citation: &Citation) -> BTreeSet<&'a str> {
+    let mut paths = repo.paths_ever(citation);
+    if case.rules[0].link.row.format == 1 {
+        let hidden = repo.hidden_paths_ever(citation);
+        let inputs = case.chain.results().flat_map(|(_, result)| result.inputs.values());
+        if inputs.flat_map(|pins| pins.as_slice()).any(|pin| hidden.binary_search(&pin.path.as_str()).is_ok()) {
+            paths.extend(hidden);
+        }
+    }
+    paths
+}
+
 impl<'a> Layout<'a> {
-    fn new(rules: Vec<usize>, repo: &'a Repo, inputs: &[(&'a String, &'a Citation, Reader)]) -> Self {
+    fn new(case: &Case, rules: Vec<usize>, repo: &'a Repo, inputs: &[(&'a String, &'a Citation, Reader)]) -> Self {
         let here = inputs.iter().filter(|(_, citation, _)| citation.repo == repo.name);
         let matched: Vec<_> =
-            here.map(|(name, citation, reader)| (*name, *citation, *reader, repo.paths_ever(citation))).collect();
+            here.map(|(name, citation, reader)| (*name, *citation, *reader, paths_of(case, repo, citation))).collect();
         let mut paths: Vec<&str> = matched.iter().flat_map(|(.., paths)| paths).copied().collect();
         paths.sort_by(|a, b| natural_order(a, b).then(a.cmp(b)));
         paths.dedup();

@@ -97,7 +97,9 @@ impl Listing<'_> {
     /// Carries the files from each commit to its children.
     fn follow(&mut self, steps: &BTreeMap<u32, (ObjectId, Step)>, counts: impl Fn(ObjectId) -> bool, limit: usize) {
         let Some(start) = steps.keys().next().copied() else { return };
-        let (nothing, folder) = (Rc::<[VersionIx]>::default(), common_folder(self.paths));
+        // DVC's pointer to a file can lie in any folder.
+        let folder = if self.repo.history().has_dvc_files { "" } else { common_folder(self.paths) };
+        let nothing = Rc::<[VersionIx]>::default();
         let (mut files_at, mut spent) = (Vec::<Rc<[VersionIx]>>::new(), 0);
         let mut ahead = steps.iter().peekable();
         for (position, commit, parents) in self.repo.history().commits_from(start) {

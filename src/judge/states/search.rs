@@ -193,12 +193,19 @@ impl<'c, 'a> Search<'c, 'a> {
             if !present.is_empty() {
                 let value = match OneOrList::for_citation(input.citation, present) {
                     OneOrList::One(value) => value,
+                    OneOrList::List(mut items) if self.is_one_bracketed_file(input, files) => items.remove(0),
                     OneOrList::List(items) => Value::list_of_files(items, &paths),
                 };
                 values.insert(input.name.to_owned(), value);
             }
         }
         values
+    }
+
+    /// Whether an input that looks like a glob is the name of its only file. Format 1 made a list of it.
+    fn is_one_bracketed_file(&self, input: &PlannedInput, files: &[VersionIx]) -> bool {
+        matches!(files, [only] if self.layout.paths[self.listed.versions[*only].path] == input.citation.path)
+            && self.layout.rules.last().is_some_and(|rule| self.case.rules[*rule].link.row.format > 1)
     }
 
     /// A rule can read the order of keys, so the same values are the same run only if the verdict is the same too.
@@ -265,7 +272,7 @@ fn inputs_elsewhere(case: &Case, results: &[Scored], layout: &Layout) -> BTreeMa
     for (name, citation) in plan.fresh_inputs().filter(|(_, citation)| citation.repo != layout.repo.name) {
         let mut confirmatory = results.iter().filter(|result| !result.shown.exploratory);
         let recorded = confirmatory.find_map(|result| result.inputs.get(name)).cloned();
-        let now = || Some(OneOrList::for_citation(citation, case.workspace.repos.files(citation).ok()?));
+        let now = || Some(OneOrList::for_files(citation, case.workspace.repos.files(citation).ok()?));
         if let Some(input) = recorded.or_else(now) {
             // An input that cannot be parsed stays unknown.
             let _ = bound.bind(&case.workspace.datasets, name, &input, plan.reader(name, rule.link.row.edition()));
