@@ -29,6 +29,11 @@ pub fn steps(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
 }
 
 impl Diff {
+    /// Whether every old line stands as it was. Nothing is known of files that cannot be compared.
+    pub fn only_adds(&self) -> bool {
+        !self.hunks.is_empty() && self.hunks.iter().flatten().all(|line| line.sign != '-')
+    }
+
     pub fn between(old: &str, new: &str) -> Self {
         Self::around(old, new, &[])
     }

@@ -56,7 +56,12 @@ pub fn index(audit: &Audit, repos: &Repos) -> BTreeMap<ObjectId, PinnedCommit> {
     }
     audit.uses.iter().for_each(|used| _ = index.at(&used.file().repo, used.file().commit));
     for (number, document) in audit.records.documents.iter().enumerate() {
-        for commit in document.sealed_in.iter().chain(document.edits.iter().map(|edit| &edit.commit)) {
+        for commit in document
+            .sealed_in
+            .iter()
+            .chain(document.edits.iter().map(|edit| &edit.commit))
+            .chain(document.amendments.iter().map(|own| &own.commit))
+        {
             index.at(&document.repo, commit.id).documents.push(number);
         }
     }

@@ -21,6 +21,7 @@ struct Report<'a> {
     studies: Vec<StudyReport<'a>>,
     claims: Vec<Value>,
     documents: Vec<Value>,
+    unclaimed_results: &'a [String],
     findings: Vec<&'a Finding>,
 }
 
@@ -116,6 +117,7 @@ impl Audit {
             studies: self.studies.iter().map(|study| study_report(study)).collect(),
             claims: self.records.claims.iter().map(claim).collect(),
             documents: self.records.documents.iter().map(document).collect(),
+            unclaimed_results: &self.records.unclaimed_results,
             findings: self
                 .findings
                 .iter()
@@ -216,7 +218,14 @@ fn claim(claim: &Claim) -> Value {
 }
 
 fn document(document: &Document) -> Value {
-    let results = document.results.iter().map(|result| json!({ "path": result.path, "timing": result.timing }));
+    let results = document
+        .results
+        .iter()
+        .map(|result| json!({ "path": result.path, "timing": result.timing, "pairing": result.pairing }));
+    let late = document.edits.iter().filter(|edit| edit.follows_a_result);
+    let amendments = document.amendments.iter().map(
+        |own| json!({ "path": own.text.file.path, "commit": own.commit.id, "after_result": own.follows_a_result }),
+    );
     json!({
         "repo": document.repo,
         "path": document.path,
@@ -226,6 +235,8 @@ fn document(document: &Document) -> Value {
         "hash_at_seal": document.hash_at_seal,
         "hash_now": document.hash_now,
         "edits": document.edits.iter().map(|edit| edit.commit.id).collect::<Vec<_>>(),
+        "edits_after_result": late.map(|edit| json!({ "commit": edit.commit.id, "only_adds": edit.diff.only_adds() })).collect::<Vec<_>>(),
+        "amendments": amendments.collect::<Vec<_>>(),
         "deleted": document.deleted_in.is_some(),
         "results": results.collect::<Vec<_>>(),
     })

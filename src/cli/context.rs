@@ -35,10 +35,10 @@ impl Context {
 
     /// A path from the command line to write at. It may not lie in git's folder, or in one that the project is read from.
     pub fn destination(&self, typed: &Path) -> Result<PathBuf, Failure> {
-        let (path, project) = (self.path(typed), self.project()?.dir);
+        let (path, project) = (self.path(typed), self.project().ok());
         let real = real_path(&path);
-        let inside = real.strip_prefix(&project);
-        let top = inside.as_ref().ok().and_then(|inside| inside.iter().next());
+        let inside = project.and_then(|project| real.strip_prefix(project.dir).ok());
+        let top = inside.and_then(|inside| inside.iter().next());
         let is_read = |name: &&str| top.is_some_and(|top| top.eq_ignore_ascii_case(name));
         let in_git = inside.unwrap_or(&real).iter().any(|part| part.eq_ignore_ascii_case(".git"));
         match ["ledger", "templates", "figures"].into_iter().find(is_read).or(in_git.then_some(".git")) {

@@ -60,12 +60,33 @@ fn source(repo: &RepoSpec) -> Result<&Typed, Finding> {
         let message = format!("the repository `{}` is missing and has no `url`", repo.name.value);
         return Err(Finding::new(Code::RepoMissing, &repo.name.at, message, "clone it to its `path`, or add a `url`"));
     };
-    let names_a_program = url.split_once("::").is_some_and(|(before, _)| !before.contains(['/', '[']));
-    if url.starts_with('-') || names_a_program || url.contains(char::is_control) {
+    if !is_address(url) {
         let message = format!("`{}` is not the address of a repository", url.value);
         return Err(Finding::new(Code::Config, &url.at, message, "use an https, http, ssh, git or file address"));
     }
     Ok(url)
+}
+
+fn is_address(url: &str) -> bool {
+    let names_a_program = url.split_once("::").is_some_and(|(before, _)| !before.contains(['/', '[']));
+    !(url.starts_with('-') || names_a_program || url.contains(char::is_control))
+}
+
+/// Clones the history alone, so that none of a stranger's files is written out.
+pub fn clone_bare(context: &Context, url: &str, folder: &Path) -> Result<(), Failure> {
+    if !is_address(url) {
+        return Err(Failure::refused(
+            "that is not the address of a repository",
+            "use an https, http, ssh, git or file address",
+        ));
+    }
+    if succeeds(git_in(&context.dir).args(["clone", "--bare", "--quiet", "--", url]).arg(folder), url)? {
+        return Ok(());
+    }
+    Err(Failure::refused(
+        "git could not clone this repository",
+        "git's reason is above; check the address and your access to it",
+    ))
 }
 
 /// Where a path leads, though its end need not exist.

@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use super::{Context, Failure, Outcome, Status, example, init_from};
+use super::{Context, Failure, Outcome, Status, example, survey};
 use crate::project::ENTRIES;
 
 const STARTER: &str = include_str!("starters/entries.toml");
@@ -40,7 +40,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.example {
         example::make(&dir)?;
     } else if let Some(repo) = &args.from {
-        start(&dir, &init_from::entries_toml(context, &dir, &context.path(repo))?)?;
+        start(&dir, &survey::entries_toml(context, &dir, &context.path(repo))?)?;
     } else {
         start(&dir, STARTER)?;
     }

@@ -13,12 +13,13 @@ mod failure;
 mod fetch;
 mod gate;
 mod init;
-mod init_from;
+mod inspect;
 #[cfg(test)]
 mod model_test;
 mod new;
 mod rows;
 mod serve;
+mod survey;
 mod swallowed;
 mod terminal;
 mod update;
@@ -37,6 +38,7 @@ use rows::{amend, correct, decide, record, seal, withdraw};
 
 const EXAMPLES: &str = "\
 Examples:
+  encyclo inspect ../lab         whether any repository's plans came before its results
   encyclo init demo --example    a project with a worked history
   encyclo new transfer           a plan to fill in
   encyclo seal transfer          seal it, commit, then run the experiment
@@ -63,6 +65,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Inspect(inspect::Args),
     Init(init::Args),
     New(new::Args),
     Seal(seal::Args),
@@ -88,6 +91,7 @@ enum Command {
 impl Command {
     fn run(self, context: &Context) -> Outcome {
         match self {
+            Self::Inspect(args) => inspect::run(context, args),
             Self::Init(args) => init::run(context, args),
             Self::New(args) => new::run(context, args),
             Self::Seal(args) => seal::run(context, args),

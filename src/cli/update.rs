@@ -25,7 +25,7 @@ pub struct Args {
 pub fn run(context: &Context, args: Args) -> Outcome {
     let place = context.project()?;
     let _sole = Writer::lock(&place.dir).map_err(Failure::io("lock", &place.dir))?;
-    let source = Source::open(&place, &Options { keep: true, ..Options::default() })?;
+    let mut source = Source::open(&place, &Options { keep: true, ..Options::default() })?;
     let project = project::read(&*source.files);
     // A file that cannot be read may hold citations, which could not be followed once the lock has moved.
     let errors: Vec<Finding> = project.findings.into_iter().filter(Finding::is_error).collect();

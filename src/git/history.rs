@@ -91,7 +91,12 @@ impl History {
 
     /// Whether it is neither absent, shallow nor partial.
     pub fn is_complete(&self) -> bool {
-        self.reached > 0 && !(self.graph.lacks_commits || self.lacks_trees || self.lacks_blobs)
+        self.shows_order() && !self.lacks_blobs
+    }
+
+    /// Whether it has every commit and every list of files, though it may lack the content of some.
+    pub fn shows_order(&self) -> bool {
+        self.reached > 0 && !(self.graph.lacks_commits || self.lacks_trees)
     }
 
     /// A number that is smaller for an ancestor, and the same wherever this history is indexed.

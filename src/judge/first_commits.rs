@@ -39,11 +39,20 @@ impl FirstCommits<'_> {
 
     /// How a rule or a document, which these commits hold, stands to the first commits of some evidence.
     pub fn timing(&self, evidence: &FirstCommits) -> Timing {
+        self.timing_if(History::is_complete, evidence)
+    }
+
+    /// As [`Self::timing`], where both were found by their blobs' ids, so that missing content hides nothing.
+    pub fn timing_by_ids(&self, evidence: &FirstCommits) -> Timing {
+        self.timing_if(History::shows_order, evidence)
+    }
+
+    fn timing_if(&self, is_enough: fn(&History) -> bool, evidence: &FirstCommits) -> Timing {
         let follows_these =
             |commit: &ObjectId| self.commits.iter().any(|first| self.precedes(evidence, *first, *commit));
         if evidence.any_before(self) {
             Timing::Retrospective
-        } else if ![self.history, evidence.history].iter().all(|history| history.is_some_and(History::is_complete)) {
+        } else if ![self.history, evidence.history].iter().all(|history| history.is_some_and(is_enough)) {
             Timing::Unknown
         } else if evidence.shares_a_commit_with(self) {
             Timing::SameCommit

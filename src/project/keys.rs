@@ -17,14 +17,17 @@ const fn within(outer: &'static Keys, name: &'static str, keys: &'static [&'stat
     Keys { name, keys, outer: Some(outer) }
 }
 
-pub static PROJECT: Keys =
-    outermost("entries.toml", &["include", "invariance", "site", "repos", "claims", "registry", "book", "entry"]);
+pub static PROJECT: Keys = outermost(
+    "entries.toml",
+    &["include", "invariance", "site", "repos", "claims", "registry", "results", "book", "entry"],
+);
 pub static SITE: Keys =
     within(&PROJECT, "[site]", &["title", "description", "base_url", "repo_url", "publish", "macros"]);
 pub static REPO: Keys = within(&PROJECT, "a repository", &["path", "url", "rev", "optional", "publish"]);
 pub static CLAIMS: Keys = within(&PROJECT, "[[claims]]", &["file", "columns", "supports", "against"]);
 pub static CLAIM_COLUMNS: Keys = within(&CLAIMS, "`columns`", &["id", "claim", "class"]);
-pub static REGISTRY: Keys = within(&PROJECT, "[[registry]]", &["files", "results", "id", "sealed_when"]);
+pub static REGISTRY: Keys = within(&PROJECT, "[[registry]]", &["files", "results", "id", "sealed_when", "amendments"]);
+pub static RESULTS: Keys = within(&PROJECT, "[results]", &["files", "exclude", "pairs"]);
 pub static BOOK: Keys = within(&PROJECT, "[book]", &["title", "chapters", "glossary", "sources_heading"]);
 
 pub static INCLUDED: Keys = outermost("an included file", &["volume", "examples", "entry"]);

@@ -51,6 +51,17 @@ pub struct RegistrySpec {
     pub results: Vec<Typed>,
     pub id: Option<Typed>,
     pub sealed_when: Option<Typed>,
+    /// Files that amend a document, each with that document.
+    pub amendments: Vec<(Typed, Typed)>,
+}
+
+/// Result files that are paired with the registries' documents by guessing.
+#[derive(Clone, Debug)]
+pub struct ResultsSpec {
+    pub files: Vec<Typed>,
+    pub exclude: Vec<Typed>,
+    /// Documents, each with globs for the results that are known to be its own.
+    pub pairs: Vec<(Typed, Vec<Typed>)>,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +106,7 @@ pub struct Settings {
     pub secrets: Secrets,
     pub claims: Vec<ClaimsSpec>,
     pub registries: Vec<RegistrySpec>,
+    pub results: Option<ResultsSpec>,
     pub book: Option<BookSpec>,
     pub invariance: Vec<Typed>,
     pub volumes: Vec<Volume>,

@@ -2,7 +2,7 @@
 
 use super::Standing;
 use super::lines::{lines, plain};
-use super::standing::{Vocabulary, classes, standing, together};
+use super::standing::{Column, Vocabulary, classes, is_left_open, standing, together};
 use super::table::{Row, Table, tables};
 use crate::project::settings::ClaimColumns;
 
@@ -20,6 +20,8 @@ pub struct ClaimRow {
     pub cells: Vec<(String, String)>,
     pub classes: Vec<String>,
     pub standing: Standing,
+    /// What its outcome says, if that has no word that is known.
+    pub unknown_words: Option<String>,
     pub section: Option<String>,
     /// How many cells it has and how many its header has, if they differ.
     pub ragged: Option<(usize, usize)>,
@@ -63,7 +65,9 @@ impl Layout {
         };
         let class = match &columns.class {
             Some(name) => Some(named(name)?),
-            None => table.column(|header| header.starts_with("class")),
+            None => ["class", "status", "verdict", "outcome"]
+                .iter()
+                .find_map(|start| table.column(|header| header.starts_with(start))),
         };
         Some(Self {
             id: columns.id.as_ref().map_or(Some(0), named)?,
@@ -79,7 +83,9 @@ impl Layout {
         let surplus = row.cells.len().saturating_sub(self.headers.len());
         let class: Vec<&str> =
             self.class.iter().flat_map(|first| *first..=first + surplus).map(|at| row.cell(at)).collect();
-        let is_target = self.class.is_some_and(|column| self.headers[column].to_lowercase().contains("target"));
+        let column = self.class.map_or(Column::Class, |column| Column::under(&self.headers[column]));
+        let standing = together(&class.iter().map(|cell| standing(cell, column, vocabulary)).collect::<Vec<_>>());
+        let is_unknown = column == Column::Outcome && standing == Standing::None && !is_left_open(&class.join(" "));
         let others = row.cells.iter().enumerate().filter(|(column, _)| ![self.id, self.claim].contains(column));
         let header = |column: usize| self.headers.get(column).map_or("(no header)", String::as_str).to_owned();
         ClaimRow {
@@ -91,7 +97,8 @@ impl Layout {
             text: row.cell(self.claim).to_owned(),
             cells: others.map(|(column, cell)| (header(column), cell.clone())).collect(),
             classes: classes(&class.join(" ")),
-            standing: together(&class.iter().map(|cell| standing(cell, is_target, vocabulary)).collect::<Vec<_>>()),
+            standing,
+            unknown_words: is_unknown.then(|| plain(&class.join(" "))),
             section: table.section.clone(),
             ragged: Some((row.cells.len(), self.headers.len())).filter(|(has, needs)| has != needs),
         }

@@ -2,6 +2,7 @@
 
 pub mod book;
 pub mod claims;
+pub mod guess;
 pub mod invariance;
 pub mod lean;
 pub mod lines;

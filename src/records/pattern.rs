@@ -1,5 +1,7 @@
 //! Users' regular expressions, with a limit on the work that one match may take.
 
+use std::ops::Range;
+
 use fancy_regex::{Regex, RegexBuilder};
 
 use crate::finding::{Code, Fault};
@@ -39,6 +41,12 @@ impl Pattern {
 
     pub fn is_match(&self, text: &str) -> Result<bool, Fault> {
         self.regex.is_match(text).map_err(|_| self.runaway())
+    }
+
+    /// Whether it has a match whose place `counts`.
+    pub fn is_match_where(&self, text: &str, counts: impl Fn(Range<usize>) -> bool) -> Result<bool, Fault> {
+        let found = self.regex.find_iter(text).find(|found| found.as_ref().map_or(true, |found| counts(found.range())));
+        found.transpose().map(|found| found.is_some()).map_err(|_| self.runaway())
     }
 
     /// Whether it matches in a text whose lines stand apart. The limit on work then holds for each line.

@@ -29,6 +29,24 @@ pub fn hash_line(text: &str) -> Option<usize> {
     text.lines().position(|line| line.trim_start().as_bytes().starts_with(LABEL)).map(|before| before + 1)
 }
 
+/// Whether a stretch of text, such as a status, stands in a sentence that speaks of it and does not state it:
+/// "set this to STATUS: SEALED once it is final".
+pub fn is_only_mentioned(text: &str, found: Range<usize>) -> bool {
+    const UNDONE: &[&str] = &[
+        "will", "would", "shall", "should", "must", "once", "when", "until", "if", "not", "yet", "set", "change",
+        "become", "becomes", "say", "says", "read", "reads", "marked", "mark", "carries", "carry", "with", "without",
+    ];
+    let before = text[..found.start].rsplit('\n').next().unwrap_or_default();
+    let before = before.rsplit(". ").next().unwrap_or_default();
+    let words: Vec<String> =
+        before.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(str::to_lowercase).collect();
+    let is_quoted = before.ends_with(['`', '"', '“', '\'']) && !before.contains([':', '=']);
+    let starts_with_its_own_words = text[found.clone()].starts_with(char::is_alphanumeric) && text[found].contains(':');
+    words.iter().any(|word| UNDONE.contains(&word.as_str()))
+        || words.len() > 1 && is_quoted
+        || words.len() > 3 && starts_with_its_own_words && !before.contains(['|', '·', ':'])
+}
+
 fn check(text: &[u8]) -> SealCheck {
     let hex_at = |label: usize| {
         let start = label + LABEL.len();

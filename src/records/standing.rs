@@ -4,11 +4,47 @@ use super::Standing;
 use super::lines::plain;
 
 const SUPPORTING: &[&str] = &["proved", "demonstrated", "replicated", "predicted", "exploratory"];
-const ADVERSE: &[&str] = &["refuted", "missed", "void", "witness", "revised"];
+const ADVERSE: &[&str] = &["refuted", "falsified", "retracted", "missed", "void", "witness", "revised"];
+/// A row that has one of these is never plain support, whatever else it says and whatever words its ledger names.
+const REFUTING_WORDS: &[&str] = &["refuted", "falsified", "retracted", "disconfirmed", "disproved", "disproven"];
+/// These count in a column of outcomes, where a class would not be written.
+const HELD_WORDS: &[&str] = &[
+    "confirmed",
+    "supported",
+    "replicated",
+    "proved",
+    "proven",
+    "demonstrated",
+    "verified",
+    "passed",
+    "pass",
+    "hit",
+    "held",
+    "holds",
+];
+const FELL_WORDS: &[&str] = &["rejected", "unsupported", "contradicted", "withdrawn", "killed", "void"];
+const OPEN_WORDS: &[&str] = &[
+    "open",
+    "pending",
+    "untested",
+    "planned",
+    "proposed",
+    "running",
+    "progress",
+    "tbd",
+    "todo",
+    "registered",
+    "preregistered",
+    "sealed",
+    "draft",
+    "inconclusive",
+    "conjecture",
+    "yet",
+    "n/a",
+];
 const ADVERSE_WORDS: &[&str] = &["miss", "missed", "misses", "fail", "failed", "fails", "partial", "negative"];
 /// These give no standing by themselves, but a row that has one is never plain support.
-const DOUBTING_WORDS: &[&str] =
-    &["refuted", "falsified", "retracted", "withdrawn", "partially", "failure", "failures", "failing"];
+const DOUBTING_WORDS: &[&str] = &["withdrawn", "partially", "partly", "failure", "failures", "failing"];
 const MET_WORDS: &[&str] = &["hit", "pass", "passed", "confirmed"];
 const NEGATIONS: &[&str] = &["not", "no", "never", "cannot", "nor", "neither", "without"];
 /// These may stand between a negation and its word.
@@ -21,6 +57,33 @@ const HOPES: &[&str] = &["be", "will", "would", "should", "must", "might", "if",
 pub struct Vocabulary<'a> {
     pub supports: Option<&'a [String]>,
     pub against: Option<&'a [String]>,
+}
+
+/// What kind of thing a column's cells say.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Column {
+    /// Tags such as `[proved]`.
+    Class,
+    /// Hopes, which count only beside a word that says they were met.
+    Target,
+    /// Plain words, as under Status, Verdict or Outcome.
+    Outcome,
+}
+
+impl Column {
+    pub fn under(header: &str) -> Self {
+        match plain(header).to_lowercase() {
+            header if header.contains("target") => Self::Target,
+            header if header.starts_with("class") => Self::Class,
+            _ => Self::Outcome,
+        }
+    }
+}
+
+/// Whether a cell that gives no standing is meant to give none.
+pub fn is_left_open(cell: &str) -> bool {
+    let text = plain(cell).to_lowercase();
+    !text.contains(char::is_alphabetic) || OPEN_WORDS.iter().any(|word| occurrences(&text, word).next().is_some())
 }
 
 fn is_adverse(class: &str) -> bool {
@@ -41,24 +104,29 @@ pub fn classes(cell: &str) -> Vec<String> {
     classes
 }
 
-/// `is_target` says that the column holds hopes, which count only beside a word that says they were met.
-pub fn standing(cell: &str, is_target: bool, vocabulary: Vocabulary) -> Standing {
+pub fn standing(cell: &str, column: Column, vocabulary: Vocabulary) -> Standing {
     let marked = ["<del>", "</del>", "<s>", "</s>"].iter().fold(cell.to_owned(), |cell, tag| cell.replace(tag, "~~"));
     let text = plain(&marked).to_lowercase();
     // What is struck out gives no support. Spaces stand for it, so that places in the two texts agree.
     let blank = |(n, part): (usize, &str)| if n % 2 == 0 { part.to_owned() } else { " ".repeat(part.len()) };
     let unstruck = text.split("~~").enumerate().map(blank).collect::<Vec<_>>().join("  ");
+    let affirmed = |word: &&str| occurrences(&text, word).any(|at| !is_negated(&text[..at]));
+    let is_refuted = REFUTING_WORDS.iter().any(|word| achieved(&text, word).next().is_some());
     if vocabulary.supports.is_some() || vocabulary.against.is_some() {
-        return first_match(&text, &unstruck, vocabulary);
+        return together(&[first_match(&text, &unstruck, vocabulary), of_sides(false, is_refuted)]);
     }
     let classes = classes(cell);
-    let affirmed = |word: &&str| occurrences(&text, word).any(|at| !is_negated(&text[..at]));
     let is_met = |word: &&str| achieved(&unstruck, word).any(|at| words_back(&unstruck[..at]).next() != Some("to"));
     let holds = |class: &String| SUPPORTING.contains(&class.as_str()) && achieved(&unstruck, class).next().is_some();
-    let supports = classes.iter().any(holds) && (!is_target || MET_WORDS.iter().any(is_met));
+    let supports = classes.iter().any(holds) && (column != Column::Target || MET_WORDS.iter().any(is_met));
+    let supports = supports || column == Column::Outcome && HELD_WORDS.iter().any(is_met);
     let says = |word: &&str| occurrences(&text, word).any(|at| !text[..at].ends_with("non-"));
     let against = classes.iter().any(|class| is_adverse(class)) || ADVERSE_WORDS.iter().any(says);
-    let against = against || (supports && DOUBTING_WORDS.iter().any(affirmed));
+    let is_denied =
+        |word: &&str| occurrences(&text, word).any(|at| is_negated(&text[..at]) && !text[..at].ends_with("yet "));
+    let fell = column == Column::Outcome && (FELL_WORDS.iter().any(affirmed) || HELD_WORDS.iter().any(is_denied));
+    let is_doubted = supports && DOUBTING_WORDS.iter().chain(REFUTING_WORDS).any(affirmed);
+    let against = against || is_refuted || fell || is_doubted;
     of_sides(supports, against)
 }
 

@@ -1,44 +1,30 @@
-//! Guesses, from a repository's files, which of them are ledgers, preregistrations and a book.
+//! Guesses, from a repository's files, which of them are ledgers and a book, and how its plans are numbered.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::guess::globs::{self, literal};
+use super::guess::plans::is_opaque;
+use super::guess::split;
 use super::lines::{lines, plain};
-use super::standing::{Vocabulary, standing};
+use super::standing::{Column, Vocabulary, standing};
 use super::table::{Table, tables};
-use super::{SealCheck, Standing, book, registry};
+use super::{Standing, book};
 
 /// A Markdown file's path and text.
 pub type File<'a> = (&'a str, &'a str);
-
-/// Words that ledgers without classes use for an outcome.
-const FOR: &[&str] = &["confirmed", "supported", "replicated", "proved", "passed", "pass", "hit"];
-const AGAINST: &[&str] = &[
-    "not confirmed",
-    "not supported",
-    "falsified",
-    "refuted",
-    "rejected",
-    "failed",
-    "fail",
-    "missed",
-    "miss",
-    "partial",
-    "partially",
-];
 
 #[derive(Debug, Default, PartialEq)]
 pub struct FoundLedger {
     pub path: String,
     /// The headers of the id, the claim and the class, if the defaults would not do.
     pub columns: Option<[String; 3]>,
-    /// Words for and against, if it has no classes.
-    pub words: Option<(Vec<String>, Vec<String>)>,
 }
 
 #[derive(Debug, Default, PartialEq)]
-pub struct FoundRegistry {
-    pub files: String,
-    pub count: usize,
+pub struct FoundRegistry<'a> {
+    /// Globs, and the paths that they stand for.
+    pub files: Vec<String>,
+    pub paths: Vec<&'a str>,
     /// A pattern for the ids, if most names hold one of their own.
     pub id: Option<String>,
     /// Whether its documents say in a status line if they are sealed.
@@ -48,12 +34,12 @@ pub struct FoundRegistry {
 /// For `sealed_when`: the text has no status line that calls it a draft.
 pub const NOT_A_DRAFT: &str = r"(?i)\A(?![\s\S]*^\W*status\W+(?:draft|unsealed))";
 
-fn states_status(text: &str) -> bool {
+fn states_status(text: &str, statuses: &[&str]) -> bool {
     text.lines().any(|line| {
         let mut words = line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
         let mut next_is =
             |any: &[&str]| words.next().is_some_and(|word| any.iter().any(|one| word.eq_ignore_ascii_case(one)));
-        next_is(&["status"]) && next_is(&["draft", "unsealed", "sealed", "frozen"])
+        next_is(&["status"]) && next_is(statuses)
     })
 }
 
@@ -67,11 +53,6 @@ pub struct FoundBook {
     pub sources_heading: Option<String>,
 }
 
-/// A path's folder, with its last slash, and its name.
-fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
 fn by_folder<'a>(files: &[File<'a>]) -> BTreeMap<&'a str, Vec<File<'a>>> {
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (path, text) in files {
@@ -81,73 +62,58 @@ fn by_folder<'a>(files: &[File<'a>]) -> BTreeMap<&'a str, Vec<File<'a>>> {
     folders
 }
 
-/// A path as a glob that matches only itself.
-pub fn literal(path: &str) -> String {
-    path.chars().map(|c| if "*?[]{}".contains(c) { format!("[{c}]") } else { c.to_string() }).collect()
-}
-
 pub fn ledger((path, text): File) -> Option<FoundLedger> {
     let named = ["ledger", "claim", "prediction", "hypothes"].iter().any(|word| path.to_lowercase().contains(word));
     let found = tables(&lines(text)).tables;
     let column =
         |table: &Table, starts: &[&str]| table.column(|header| starts.iter().any(|start| header.starts_with(start)));
     let claim = |table: &Table| column(table, &["claim", "prediction", "hypothesis", "statement"]);
-    let has_standing = |table: &Table, class: usize, vocabulary| {
-        table.rows.iter().any(|row| standing(row.cell(class), false, vocabulary) != Standing::None)
+    let has_standing = |table: &Table, class: usize| {
+        let column = Column::under(table.header.cell(class));
+        table.rows.iter().any(|row| standing(row.cell(class), column, Vocabulary::default()) != Standing::None)
     };
-    let classed = |table: &Table| {
-        column(table, &["class"]).is_some_and(|class| class > 1 && has_standing(table, class, Vocabulary::default()))
-    };
+    let classed =
+        |table: &Table| column(table, &["class"]).is_some_and(|class| class > 1 && has_standing(table, class));
     let numbered = |table: &Table| claim(table).is_some() && table.column(|header| header == "id") == Some(0);
     if found.iter().any(|table| classed(table) && (named || numbered(table))) {
         return Some(FoundLedger { path: path.into(), ..FoundLedger::default() });
     }
-    let [supports, against] =
-        [FOR, AGAINST].map(|words| words.iter().map(|word| (*word).to_owned()).collect::<Vec<_>>());
     found.iter().filter(|_| named).find_map(|table| {
         let (claim, class) = (claim(table)?, column(table, &["class", "outcome", "status", "verdict", "result"])?);
         let id = (0..table.header.cells.len()).find(|id| ![claim, class].contains(id)).unwrap_or(claim);
-        let tagged = has_standing(table, class, Vocabulary::default())
-            && table.rows.iter().any(|row| row.cell(class).contains('['));
-        let worded = has_standing(table, class, Vocabulary { supports: Some(&supports), against: Some(&against) });
-        (tagged || worded).then(|| FoundLedger {
-            path: path.into(),
-            columns: Some([id, claim, class].map(|column| plain(table.header.cell(column)))),
-            words: (!tagged).then(|| (supports.clone(), against.clone())),
-        })
+        let columns = Some([id, claim, class].map(|column| plain(table.header.cell(column))));
+        has_standing(table, class).then(|| FoundLedger { path: path.into(), columns })
     })
 }
 
-/// Where the word for a preregistration ends in a name that holds it.
-fn prereg_word_end(name: &str) -> Option<usize> {
-    let name = name.to_ascii_lowercase();
-    ["prereg", "pre-reg", "pre_reg"].iter().find_map(|word| Some(name.find(word)? + word.len()))
-}
-
-pub fn registries(files: &[File]) -> Vec<FoundRegistry> {
-    let mut found = Vec::new();
-    for (folder, files) in by_folder(files) {
-        let name = split(folder.trim_end_matches('/')).1.to_lowercase();
-        let sealed = files.iter().filter(|(_, text)| registry::check_seal(text.as_bytes()) != SealCheck::None).count();
-        let whole = folder.split('/').any(|part| prereg_word_end(part).is_some())
-            || ["registrations", "registry"].contains(&name.as_str())
-            || 2 * sealed > files.len();
-        let mut groups: BTreeMap<String, Vec<File>> = BTreeMap::new();
-        for (name, text) in files {
-            let start =
-                if whole { Some(String::new()) } else { prereg_word_end(name).map(|end| literal(&name[..end])) };
-            let extension = name.rsplit('.').next().unwrap_or_default();
-            if let Some(start) = start {
-                groups.entry(format!("{}{start}*.{extension}", literal(folder))).or_default().push((name, text));
+/// One registry for each series of numbered plans, and then those of all the others. `text` gives a plan's text.
+pub fn registries<'a>(
+    plans: &BTreeSet<&'a str>,
+    all: &[&'a str],
+    text: impl Fn(&str) -> &'a str,
+) -> Vec<FoundRegistry<'a>> {
+    let (mut found, mut others) =
+        (Vec::new(), [false, true].map(|states_status| FoundRegistry { states_status, ..Default::default() }));
+    let mut by_folder: BTreeMap<&str, FoundRegistry> = BTreeMap::new();
+    for (glob, paths) in globs::by_folder(plans, all) {
+        let registry = by_folder.entry(split(paths[0]).0).or_default();
+        registry.files.push(glob);
+        registry.paths.extend(paths);
+    }
+    for FoundRegistry { files, paths, .. } in by_folder.into_values() {
+        let says = |words| paths.iter().any(|path| states_status(text(path), words));
+        // Where no plan is marked as sealed, "draft" is no stage on the way there, and the first version is all there is.
+        let states_status = says(&["sealed", "frozen"]) && !paths.iter().any(|path| is_opaque(path));
+        let names: Vec<&str> = paths.iter().map(|path| split(path).1).collect();
+        match id_pattern(&names).filter(|_| paths.len() > 1) {
+            Some(id) => found.push(FoundRegistry { files, paths, id: Some(id), states_status }),
+            None => {
+                others[usize::from(states_status)].files.extend(files);
+                others[usize::from(states_status)].paths.extend(paths);
             }
         }
-        found.extend(groups.into_iter().map(|(files, group)| FoundRegistry {
-            files,
-            count: group.len(),
-            id: id_pattern(&group.iter().map(|(name, _)| *name).collect::<Vec<_>>()),
-            states_status: group.iter().any(|(_, text)| states_status(text)),
-        }));
     }
+    found.extend(others.into_iter().filter(|registry| !registry.paths.is_empty()));
     found
 }
 

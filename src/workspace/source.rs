@@ -32,6 +32,7 @@ pub struct Source {
     /// The commit that `at` names.
     at: Option<ObjectId>,
     kept: Option<(Manifest, Arc<dyn Files + Send>, &'static str)>,
+    opened: Option<Repo>,
     pub findings: Vec<Finding>,
 }
 
@@ -69,9 +70,25 @@ impl Source {
         Self { kept: Some((manifest, site, PROOF)), ..source }.noting()
     }
 
+    /// A project that is nothing but settings, about a repository that is open already.
+    pub fn of_settings(entries: String, repo: Repo) -> Self {
+        let files = Arc::new(Carried(BTreeMap::from([(ENTRIES.to_owned(), entries)])));
+        Self { opened: Some(repo), ..Self::of(files, String::new(), &Options::default()) }
+    }
+
     fn of(files: Arc<dyn Files + Send>, prefix: String, options: &Options) -> Self {
         let options = options.clone();
-        Self { place: None, options, files, noted: None, prefix, at: None, kept: None, findings: Vec::new() }
+        Self {
+            place: None,
+            options,
+            files,
+            noted: None,
+            prefix,
+            at: None,
+            kept: None,
+            opened: None,
+            findings: Vec::new(),
+        }
     }
 
     fn noting(mut self) -> Self {
@@ -110,7 +127,10 @@ impl Source {
     }
 
     /// One of `[repos]`, not pinned yet.
-    pub fn other_repo(&self, spec: &RepoSpec) -> Result<Repo, Fault> {
+    pub fn other_repo(&mut self, spec: &RepoSpec) -> Result<Repo, Fault> {
+        if let Some(repo) = self.opened.take_if(|repo| repo.name == spec.name.value) {
+            return Ok(repo);
+        }
         let found = self.place.as_ref().map_or(Ok(None), |place| Checkout::at(&place.repo_path(spec)));
         let hint = match spec.url {
             Some(_) => "`encyclo fetch` clones it; if it is elsewhere, mend its path or give `--root DIR`",

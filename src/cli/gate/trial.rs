@@ -112,7 +112,7 @@ fn on_disk(workspace: &Workspace, citation: &Citation) -> Result<Vec<(String, Ve
     };
     let read = |path: String| {
         let hint = "it must be a file of at most 256 MiB inside the repository";
-        let bytes = checkout.on_disk(&path).ok_or_else(|| absent(format!("`{path}` cannot be read"), hint))?;
+        let bytes = checkout.as_committed(&path).ok_or_else(|| absent(format!("`{path}` cannot be read"), hint))?;
         Ok((path, bytes))
     };
     paths.into_iter().map(read).collect()

@@ -3,6 +3,7 @@
 use super::{Diff, EntryIx, Equation, Measurement, Rich, Timing};
 use crate::finding::Finding;
 use crate::git::{CommitInfo, Excerpt, ObjectId};
+use crate::records::guess::pairing::Pairing;
 pub use crate::records::lean::Theorem;
 use crate::records::{SealCheck, Standing};
 
@@ -10,6 +11,8 @@ use crate::records::{SealCheck, Standing};
 pub struct Records {
     pub claims: Vec<Claim>,
     pub documents: Vec<Document>,
+    /// The files of `[results]` that belong to no document, as they are cited.
+    pub unclaimed_results: Vec<String>,
     /// The numbers that the registries skip, with their leading zeros.
     pub gaps: Vec<String>,
     /// The book's, in its order.
@@ -54,7 +57,10 @@ pub struct Document {
     pub edits: Vec<Edit>,
     pub renames: Vec<Rename>,
     pub deleted_in: Option<CommitInfo>,
+    pub amendments: Vec<Amendment>,
     pub results: Vec<DocumentResult>,
+    /// Ancestors first.
+    pub timeline: Vec<Event>,
     pub findings: Vec<Finding>,
 }
 
@@ -62,6 +68,33 @@ pub struct Document {
 pub struct Edit {
     pub commit: CommitInfo,
     pub diff: Diff,
+    /// It came with or after the document's first result, pilots aside.
+    pub follows_a_result: bool,
+}
+
+/// A file of its own that amends a document.
+#[derive(Clone, Debug)]
+pub struct Amendment {
+    /// As it was first committed.
+    pub text: Excerpt,
+    pub commit: CommitInfo,
+    pub follows_a_result: bool,
+}
+
+/// What one commit did to a document. The numbers are indexes into the document's lists.
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub commit: CommitInfo,
+    pub is_seal: bool,
+    pub edit: Option<usize>,
+    pub amendments: Vec<usize>,
+    pub results: Vec<usize>,
+}
+
+impl Event {
+    pub fn at(commit: CommitInfo) -> Self {
+        Self { commit, is_seal: false, edit: None, amendments: Vec::new(), results: Vec::new() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -77,6 +110,11 @@ pub struct DocumentResult {
     pub timing: Timing,
     /// The first commit that holds it.
     pub commit: ObjectId,
+    /// The first commit that holds any version of it.
+    pub first_version: ObjectId,
+    /// It follows the seal, but an earlier version of it does not.
+    pub had_earlier_version: bool,
+    pub pairing: Pairing,
     /// The pinned commit no longer holds it.
     pub deleted: bool,
 }

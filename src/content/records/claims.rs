@@ -51,6 +51,11 @@ impl Claims {
             let hint = if has > needs { "write a pipe inside a cell as `\\|`" } else { "add the missing cells" };
             text.findings.push(Finding::new(Code::ClaimRow, &at, message, format!("it is shown all the same; {hint}")));
         }
+        if let Some(words) = &row.unknown_words {
+            let message = format!("the row `{}` has no standing: none of the words in `{words}` is known", row.id);
+            let hint = "list this ledger's words in `supports` and `against`";
+            text.findings.push(Finding::new(Code::ClaimRow, &at, message, hint));
+        }
         text.uses.push(Use::Cited(source.clone()));
         let cells = [&row.name, &row.text].into_iter().chain(row.cells.iter().map(|(_, cell)| cell));
         self.words.push(cells.map(|cell| plain(cell)).collect::<Vec<_>>().join("\n"));

@@ -36,7 +36,7 @@ impl Library {
             claims: Claims::read(&settings.claims, &mut text),
             book: settings.book.as_ref().map(|spec| Book::read(spec, &mut text)),
             envelopes: Envelopes::read(&settings.invariance, &mut text),
-            registries: Registries::read(&settings.registries, &mut text),
+            registries: Registries::read(settings, &mut text),
             reading_map: settings.reading_map.iter().map(|row| reading_step(row, &mut text)).collect(),
             uses: text.uses,
             findings: text.findings,
@@ -74,9 +74,16 @@ impl Library {
                 self.claims.rows[*claim].entries.push(index);
             }
         }
-        let Registries { documents, gaps } = self.registries;
+        let Registries { documents, gaps, unclaimed_results } = self.registries;
         let chapters = self.book.map(|book| book.chapters).unwrap_or_default();
-        let records = Records { claims: self.claims.rows, documents, gaps, chapters, reading_map: self.reading_map };
+        let records = Records {
+            claims: self.claims.rows,
+            documents,
+            gaps,
+            unclaimed_results,
+            chapters,
+            reading_map: self.reading_map,
+        };
         (records, self.uses, self.findings)
     }
 }

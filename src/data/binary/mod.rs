@@ -37,10 +37,11 @@ impl Unreadable {
 
 /// `None` if the format is text. The cause of a refusal reads on from the file's name.
 pub fn read(format: FileFormat, bytes: &[u8]) -> Option<Outcome<Tree>> {
-    let (name, tree) = match format {
-        FileFormat::Parquet => ("Parquet", guard::catching_panics(|| parquet::read(bytes))),
-        FileFormat::Xlsx => ("an .xlsx workbook", guard::catching_panics(|| workbook::read(bytes))),
+    let (name, read): (_, fn(&[u8]) -> Outcome<Tree>) = match format {
+        FileFormat::Parquet => ("Parquet", parquet::read),
+        FileFormat::Xlsx => ("an .xlsx workbook", workbook::read),
         _ => return None,
     };
+    let tree = guard::catching_panics(|| read(bytes));
     Some(tree.map_err(|Unreadable { cause, hint }| Unreadable::new(format!("cannot be read as {name}: {cause}"), hint)))
 }

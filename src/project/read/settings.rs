@@ -5,7 +5,9 @@ use crate::credentials;
 use crate::finding::{Code, Finding, Span, Typed};
 use crate::git::OWN;
 use crate::project::document::{Table, Value};
-use crate::project::settings::{BookSpec, ClaimColumns, ClaimsSpec, RegistrySpec, RepoSpec, Settings, SiteSpec};
+use crate::project::settings::{
+    BookSpec, ClaimColumns, ClaimsSpec, RegistrySpec, RepoSpec, ResultsSpec, Settings, SiteSpec,
+};
 use crate::project::{keys, names};
 
 const UNTITLED: &str = "Encyclopedia";
@@ -24,6 +26,7 @@ pub fn read(root: &Table) -> Settings {
     Settings {
         claims: root.each("claims", &keys::CLAIMS, claims),
         registries: root.each("registry", &keys::REGISTRY, registry),
+        results: root.table("results", &keys::RESULTS).as_ref().map(results),
         book: root.table("book", &keys::BOOK).map(|table| book(&table)),
         invariance: root.texts("invariance"),
         ..read_site_and_repos(root)
@@ -134,8 +137,18 @@ fn registry(table: &Table) -> Option<RegistrySpec> {
         results: table.texts("results"),
         id: table.text("id"),
         sealed_when: table.text("sealed_when"),
+        amendments: table
+            .pairs("amendments")
+            .into_iter()
+            .filter_map(|pair| Some((pair.key(), pair.filled_text()?)))
+            .collect(),
         files: table.require("files")?.texts(),
     })
+}
+
+fn results(table: &Table) -> ResultsSpec {
+    let pairs = table.pairs("pairs").into_iter().map(|pair| (pair.key(), pair.texts())).collect();
+    ResultsSpec { files: table.texts("files"), exclude: table.texts("exclude"), pairs }
 }
 
 fn book(table: &Table) -> BookSpec {

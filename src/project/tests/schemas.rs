@@ -13,6 +13,7 @@ const TYPED_BY_PEOPLE: &[&Keys] = &[
     &CLAIMS,
     &CLAIM_COLUMNS,
     &REGISTRY,
+    &RESULTS,
     &BOOK,
     &INCLUDED,
     &VOLUME,

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use crate::project::settings::ClaimColumns;
 use crate::records::Standing::{self, Against, Mixed, Supports};
 use crate::records::claims::{Ledger, read, takes};
-use crate::records::standing::{Vocabulary, classes, standing};
+use crate::records::standing::{Column, Vocabulary, classes, standing};
 use crate::records::table::cells;
 
 const HEAD: &str = "| ID | Claim | Class |\n|---|---|---|\n";
@@ -96,7 +96,11 @@ fn no_refutation_is_support() {
         ("[predicted] likely or not, a hit", true, Supports),
         ("[predicted]", true, Standing::None),
     ] {
-        assert_eq!(standing(cell, is_target, Vocabulary::default()), expected, "{cell}");
+        assert_eq!(
+            standing(cell, if is_target { Column::Target } else { Column::Class }, Vocabulary::default()),
+            expected,
+            "{cell}"
+        );
     }
 }
 
@@ -111,9 +115,9 @@ fn a_ledger_may_have_its_own_words_and_columns() {
         ("Confirmed in part", Against),
         ("unconfirmed, not confirmed, [refuted]", Standing::None),
     ] {
-        assert_eq!(standing(cell, false, own), expected, "{cell}");
+        assert_eq!(standing(cell, Column::Class, own), expected, "{cell}");
     }
-    assert_eq!(standing("[refuted]", false, Vocabulary { against: None, ..own }), Against);
+    assert_eq!(standing("[refuted]", Column::Class, Vocabulary { against: None, ..own }), Against);
     let columns = ClaimColumns { id: Some("no.".into()), claim: Some("Says".into()), class: Some("Outcome".into()) };
     let found = read(
         &format!("{HEAD}| A | a | b |\n\n| Outcome | **No.** | SAYS |\n|-|-|-|\n| confirmed | P1 | p |"),

@@ -11,6 +11,7 @@ pub mod shared;
 pub mod status;
 pub mod study;
 pub mod timeline;
+pub mod words;
 pub mod working;
 
 use tera::Value;

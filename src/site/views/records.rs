@@ -112,11 +112,14 @@ pub fn diff(diff: &Diff, count: usize) -> Value {
     let (mut left, mut more) = (ALL_DIFFS / count.max(1), 0);
     let mut hunks = Vec::new();
     for hunk in &diff.hunks {
-        let fitting = hunk.iter().map_while(|line| {
+        let stretches = if left > 0 { super::words::stretches(hunk) } else { Vec::new() };
+        let fitting = hunk.iter().zip(stretches).map_while(|(line, stretches)| {
             let text = (left > 0).then_some(&line.text)?;
             left = left.saturating_sub(text.len() + 90);
             let text = if text.len() > LONGEST_LINE { shorten(text, LONGEST_LINE) } else { text.clone() };
-            Some(view! { sign: line.sign, number: line.number, text })
+            let stretches = stretches.into_iter().filter(|_| line.text.len() <= LONGEST_LINE);
+            let stretches = list(stretches, |(text, changed)| view! { text, changed });
+            Some(view! { sign: line.sign, number: line.number, text, stretches })
         });
         let lines: Vec<Value> = fitting.collect();
         more += hunk.len() - lines.len();

@@ -13,7 +13,8 @@ fn freezing(documents: &str) -> Dir {
 
 #[test]
 fn every_change_to_a_folder_is_told_by_name() {
-    let changes: [(&str, fn(&Dir)); 5] = [
+    type Change = fn(&Dir);
+    let changes: [(&str, Change); 5] = [
         ("code/fit.R", |dir| _ = dir.write("code/fit.R", "best fit\n")),
         ("code/.Rprofile", |dir| _ = dir.write("code/.Rprofile", "seed\n")),
         ("code/c/trim.R", |dir| _ = dir.write("code/c/trim.R", "trim\n")),

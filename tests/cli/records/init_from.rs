@@ -22,7 +22,10 @@ fn what_is_found_builds_as_it_is() {
     let report = project.report();
     assert_eq!(each(&report["claims"], "standing"), json!(["against", "supports"]));
     assert_eq!(each(&report["documents"], "id"), json!(["RR-001", "RR-002"]));
-    assert_eq!(report["documents"][1]["results"], json!([{ "path": "results/rr-002.json", "timing": "prospective" }]));
+    assert_eq!(
+        report["documents"][1]["results"],
+        json!([{ "path": "results/rr-002.json", "timing": "prospective", "pairing": "id" }])
+    );
     assert!(project.read("entries.toml").contains("book/ch*.md"));
 }
 

@@ -4,6 +4,7 @@ mod book;
 mod claims;
 mod entries;
 mod init_from;
+mod inspect;
 mod quotes;
 mod registry;
 

@@ -11,9 +11,9 @@ use crate::text::{counted, listed};
 /// The most results that a message names.
 const NAMED: usize = 5;
 
-/// The document with its findings.
-pub fn disclose(filed: Filed) -> Document {
-    let Filed { mut document, latest, is_as_sealed, is_superseded, seen_before, .. } = filed;
+/// The document with its findings. `is_order_told` says that one finding about many documents covers its timing.
+pub fn disclose(filed: Filed, is_order_told: bool) -> Document {
+    let Filed { mut document, latest, is_as_sealed, is_superseded, .. } = filed;
     let file = cited_path(&document.repo, &document.path);
     let name = format!("`{}`", document.path.rsplit('/').next().unwrap_or_default());
     let source = latest.as_ref().and_then(|latest| latest.source());
@@ -22,8 +22,8 @@ pub fn disclose(filed: Filed) -> Document {
     let faults = [
         edited(&document, &name, is_as_sealed),
         deleted(&document, &name).filter(|_| !is_superseded),
-        late(&document, &name),
-        prior_look(&seen_before, &name),
+        late(&document, &name).filter(|_| !is_order_told),
+        prior_look(&document, &name),
     ];
     document.findings.extend(broken(&document, &name).map(|fault| fault.at(&hash_at)));
     document.findings.extend(faults.into_iter().flatten().map(|fault| fault.at(&at(1))));
@@ -54,8 +54,12 @@ fn edited(document: &Document, name: &str, is_as_sealed: bool) -> Option<Fault> 
         (false, SealCheck::Ok) => ", and sealed again",
         _ => "",
     };
+    let when = match document.edits.iter().any(|edit| edit.follows_a_result) {
+        false if !document.results.is_empty() => ", before any result",
+        _ => "",
+    };
     let commits = counted(document.edits.len(), "commit", "commits");
-    let message = format!("{name} {what} in {commits} after its seal at {}{then}", seal.id.short());
+    let message = format!("{name} {what} in {commits} after its seal at {}{then}{when}", seal.id.short());
     let hint = "its page shows each edit; if the first versions were drafts, `sealed_when` says which is the seal";
     Some(Fault::new(Code::DocumentEdited, message, hint))
 }
@@ -74,13 +78,18 @@ fn late(document: &Document, name: &str) -> Option<Fault> {
         Some(_) => format!("history does not show that {name} was sealed before {}", listed(&late, NAMED)),
         None => format!("{name} was never sealed, and is named by {}", listed(&late, NAMED)),
     };
-    let hint = "a file counts as a result if it names the document, which a pilot's may do too";
+    let hint = "a file committed before the plan is perhaps a pilot, or no result of it at all; the document's page says why each was paired";
     (!late.is_empty()).then(|| Fault::new(Code::NotProspective, message, hint))
 }
 
-fn prior_look(seen: &[String], name: &str) -> Option<Fault> {
-    let paths: Vec<String> = seen.iter().map(|path| format!("`{path}`")).collect();
+fn prior_look(document: &Document, name: &str) -> Option<Fault> {
+    let paths: Vec<String> = document
+        .results
+        .iter()
+        .filter(|result| result.had_earlier_version)
+        .map(|result| format!("`{}`", result.path))
+        .collect();
     let message =
         format!("another version of {} was committed before or with the seal of {name}", listed(&paths, NAMED));
-    (!seen.is_empty()).then(|| Fault::new(Code::PriorLook, message, "the timing is that of its last version"))
+    (!paths.is_empty()).then(|| Fault::new(Code::PriorLook, message, "the timing is that of its last version"))
 }

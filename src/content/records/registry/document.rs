@@ -6,14 +6,15 @@ use super::Past;
 use super::lineage::{Lineage, Version};
 use crate::content::model::{Diff, Document, Edit, Rename};
 use crate::finding::{Fault, Finding, Typed};
-use crate::git::{Excerpt, Lines, PinnedFile};
+use crate::git::{Excerpt, Lines, PinnedFile, cited_path};
 use crate::judge::FirstCommits;
 use crate::project::settings::RegistrySpec;
 use crate::prose::Typesetter;
 use crate::records::SealCheck;
+use crate::records::guess::plans::{is_opaque, title};
 use crate::records::lines::{first_heading, plain};
 use crate::records::pattern::Pattern;
-use crate::records::registry::check_seal;
+use crate::records::registry::{check_seal, is_only_mentioned};
 
 /// A document, with what its results and disclosures are worked out from.
 pub struct Filed<'a> {
@@ -30,8 +31,15 @@ pub struct Filed<'a> {
     pub is_as_sealed: bool,
     /// It was never sealed, and another document with its id was.
     pub is_superseded: bool,
-    /// The results that had other content at or before the seal.
-    pub seen_before: Vec<String>,
+}
+
+impl Filed<'_> {
+    /// Every path that it or one of its amendments has had, as it is cited.
+    pub fn cited_paths(&self) -> impl Iterator<Item = String> {
+        let Document { repo, path, renames, amendments, .. } = &self.document;
+        let former = renames.iter().map(|rename| &rename.from);
+        former.chain(amendments.iter().map(|own| &own.text.file.path)).chain([path]).map(|path| cited_path(repo, path))
+    }
 }
 
 pub struct Reader<'s> {
@@ -81,11 +89,19 @@ impl Reader<'_> {
             // A merge preferred a version that was written beside the seal, not after it.
             let written =
                 versions.iter().find(|version| version.blob == latest.blob).map_or(past.tip, |own| own.commit);
-            edits.extend(repo.info(written).map(|commit| Edit { commit, diff: diff(sealed, latest) }));
+            edits.extend(repo.info(written).map(|commit| Edit {
+                commit,
+                diff: diff(sealed, latest),
+                follows_a_result: false,
+            }));
         }
         let path = lineage.now.map_or(lineage.last().path, |(path, _)| path);
         let shown = sealed.clone().or_else(|| latest.clone());
-        let heading = latest.as_ref().and_then(|file| first_heading(&file.source()?.text));
+        let heading = latest.as_ref().and_then(|file| {
+            let text = &file.source().filter(|_| !is_opaque(path))?.text;
+            let ending = path.rsplit_once('.').map_or(String::new(), |(_, ending)| ending.to_lowercase());
+            title(text, &ending).or_else(|| first_heading(text).filter(|_| ending == "md"))
+        });
         let check = |file: &Option<Arc<PinnedFile>>| {
             file.as_ref().map_or(SealCheck::None, |file| check_seal(&file.content.bytes))
         };
@@ -112,20 +128,13 @@ impl Reader<'_> {
             edits,
             renames: versions.iter().filter_map(rename).collect(),
             deleted_in: lineage.deleted_in.and_then(|commit| repo.info(commit)),
+            amendments: Vec::new(),
             results: Vec::new(),
+            timeline: Vec::new(),
             findings: Vec::new(),
         };
         let called = if self.id.is_some() { document.id.clone() } else { Some(stem(path).to_owned()) };
-        Ok(Filed {
-            document,
-            seal: first_commits,
-            ids,
-            called,
-            latest,
-            is_as_sealed,
-            is_superseded: false,
-            seen_before: Vec::new(),
-        })
+        Ok(Filed { document, seal: first_commits, ids, called, latest, is_as_sealed, is_superseded: false })
     }
 
     fn ids(&self, lineage: &Lineage) -> Result<Vec<String>, Fault> {
@@ -146,8 +155,10 @@ impl Reader<'_> {
         let Some(pattern) = &self.sealed_when else { return Ok(versions.first()) };
         for version in versions {
             let Some(file) = read(past, version) else { continue };
-            let lossy = || pattern.is_match(&String::from_utf8_lossy(&file.content.bytes));
-            if file.source().map_or_else(lossy, |source| pattern.is_match(&source.text))? {
+            let text = file
+                .source()
+                .map_or_else(|| String::from_utf8_lossy(&file.content.bytes), |source| source.text.as_str().into());
+            if pattern.is_match_where(&text, |found| !is_only_mentioned(&text, found))? {
                 return Ok(Some(version));
             }
         }
@@ -160,7 +171,11 @@ fn diff(old: &PinnedFile, new: &PinnedFile) -> Diff {
         Some(source) => Some(source.text.clone()),
         None => (!file.content.bytes.contains(&0)).then(|| String::from_utf8_lossy(&file.content.bytes).into_owned()),
     };
-    text(old).zip(text(new)).map(|(old, new)| Diff::between(&old, &new)).unwrap_or_default()
+    text(old)
+        .zip(text(new))
+        .filter(|_| !is_opaque(&new.path))
+        .map(|(old, new)| Diff::between(&old, &new))
+        .unwrap_or_default()
 }
 
 /// Each version that descends from the seal and changes the text of the last one that it descends from.
@@ -171,7 +186,7 @@ fn edits(past: Past, versions: &[Version], seal: &FirstCommits) -> Vec<Edit> {
     let edit = |(at, version): (usize, &&Version)| {
         let base = since[..at].iter().rfind(|earlier| history.precedes(earlier.commit, version.commit))?;
         let (old, new) = read(past, base).zip(read(past, version)).filter(|(old, new)| !same_text(old, new))?;
-        Some(Edit { commit: past.repo.info(version.commit)?, diff: diff(&old, &new) })
+        Some(Edit { commit: past.repo.info(version.commit)?, diff: diff(&old, &new), follows_a_result: false })
     };
     since.iter().enumerate().filter_map(edit).collect()
 }

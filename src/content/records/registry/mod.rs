@@ -2,23 +2,25 @@
 
 mod disclosures;
 mod document;
+mod guessed;
 mod lineage;
 mod renames;
 mod results;
+mod timeline;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
 use super::named::{no_file, nothing};
-use crate::content::model::{Document, Use};
+use crate::content::model::{Amendment, Document, Timing, Use};
 use crate::content::text::Resolver;
 use crate::finding::{Code, Fault, Finding, Typed};
-use crate::git::{Change, ObjectId, Pattern, Repo, Repos};
-use crate::project::settings::RegistrySpec;
+use crate::git::{Change, Excerpt, ObjectId, Pattern, Repo, Repos, cited_path};
+use crate::project::settings::{RegistrySpec, Settings};
 use crate::records::pattern::Case;
 use crate::records::registry::gaps;
-use crate::text::{listed, natural_order};
+use crate::text::{counted, listed, natural_order};
 use document::Filed;
 
 /// The most skipped numbers that one message names.
@@ -29,6 +31,7 @@ const LONGEST_SLUG: usize = 120;
 pub struct Registries {
     pub documents: Vec<Document>,
     pub gaps: Vec<String>,
+    pub unclaimed_results: Vec<String>,
 }
 
 /// A repository's history up to one commit.
@@ -76,24 +79,56 @@ impl<'a> Past<'a> {
 }
 
 impl Registries {
-    pub fn read(specs: &[RegistrySpec], text: &mut Resolver) -> Self {
-        let mut registries = Self::default();
-        specs.iter().for_each(|spec| _ = registries.add(spec, text));
+    pub fn read(settings: &Settings, text: &mut Resolver) -> Self {
+        let (mut registries, repos) = (Self::default(), &text.shared.workspace.repos);
+        let amending: Vec<&(Typed, Typed)> = settings.registries.iter().flat_map(|spec| &spec.amendments).collect();
+        let amendments: BTreeSet<String> = amending.iter().filter_map(|(file, _)| citation_key(repos, file)).collect();
+        let mut filed: Vec<Filed> = settings
+            .registries
+            .iter()
+            .filter_map(|spec| registries.read_one(spec, &amendments, text))
+            .flatten()
+            .collect();
         // A document that two registries match is the first one's.
         let mut met = BTreeSet::new();
-        registries.documents.retain(|own| {
+        filed.retain(|Filed { document: own, .. }| {
             met.insert((own.repo.clone(), own.path.clone(), own.deleted_in.as_ref().map(|commit| commit.id)))
         });
+        amending.into_iter().for_each(|(file, plan)| _ = attach_amendment(file, plan, &mut filed, text));
+        if let Some(spec) = &settings.results {
+            registries.unclaimed_results = guessed::attach(spec, &mut filed, text);
+        }
+        filed
+            .par_iter_mut()
+            .for_each(|own| repos.get(&own.document.repo).into_iter().for_each(|repo| timeline::add(repo, own)));
+        let imports = settings
+            .results
+            .as_ref()
+            .and_then(|spec| Some(imports(&filed, spec.files.first()?, text)))
+            .unwrap_or_default();
+        let is_imported = |own: &Filed| arrival(&own.document).is_some_and(|commit| imports.contains(&commit));
+        registries.documents = filed
+            .into_iter()
+            .map(|own| (is_imported(&own), own))
+            .map(|(is_told, own)| disclosures::disclose(own, is_told))
+            .collect();
         give_slugs(&mut registries.documents);
         for document in &registries.documents {
-            text.uses.extend(document.text.clone().map(Use::Cited));
+            text.uses.extend(
+                document.text.iter().chain(document.amendments.iter().map(|own| &own.text)).cloned().map(Use::Cited),
+            );
             text.findings.extend(document.findings.iter().cloned());
         }
         registries
     }
 
     /// `None` if one of its patterns cannot be used.
-    fn add(&mut self, spec: &RegistrySpec, text: &mut Resolver) -> Option<()> {
+    fn read_one<'a>(
+        &mut self,
+        spec: &RegistrySpec,
+        amendments: &BTreeSet<String>,
+        text: &mut Resolver<'a>,
+    ) -> Option<Vec<Filed<'a>>> {
         let repos = &text.shared.workspace.repos;
         let mut pattern = |typed: &Option<Typed>, case| match typed {
             Some(typed) => text.check(text.shared.pattern(typed, case), &typed.at).map(Some),
@@ -102,7 +137,8 @@ impl Registries {
         let (id, sealed_when) = (pattern(&spec.id, Case::Any), pattern(&spec.sealed_when, Case::Exact));
         let reader = document::Reader { spec, typesetter: &text.shared.typesetter, id: id?, sealed_when: sealed_when? };
         let mut filed = Vec::new();
-        for (past, paths) in Past::all(&spec.files, true, repos, text) {
+        for (past, mut paths) in Past::all(&spec.files, true, repos, text) {
+            paths.retain(|path| !amendments.contains(&cited_path(&past.repo.name, path)));
             let lineages = lineage::trace(past, &paths);
             let read: Result<Vec<Filed>, Finding> = lineages.par_iter().map(|own| reader.read(past, own)).collect();
             filed.extend(read.map_err(|finding| text.findings.push(finding)).ok()?);
@@ -111,20 +147,17 @@ impl Registries {
             a.repo.cmp(&b.repo).then_with(|| natural_order(&a.path, &b.path))
         });
         if filed.is_empty() {
-            return Some(());
+            return None;
         }
         let unmatched = |typed: &Option<Typed>, what, matched: fn(&Document) -> bool| {
-            typed
-                .as_ref()
-                .filter(|_| !filed.iter().any(|own| matched(&own.document)))
-                .map(|typed| nothing(what, typed, None))
+            let typed = typed.as_ref().filter(|_| !filed.iter().any(|own| matched(&own.document)));
+            typed.map(|typed| nothing(what, typed, None))
         };
         text.findings.extend(unmatched(&spec.id, "document's path matches", |own| own.id.is_some()));
         text.findings
             .extend(unmatched(&spec.sealed_when, "version of a document matches", |own| own.sealed_in.is_some()));
         mark_superseded(&mut filed);
-        // A registry may honestly have no result yet.
-        results::attach(&Past::all(&spec.results, false, repos, text), &mut filed);
+        results::attach(&Past::all(&spec.results, true, repos, text), &mut filed);
         let skipped = gaps(filed.iter().flat_map(|own| &own.ids).map(String::as_str));
         // A history that is cut short may have lost the documents that filled a gap.
         let is_whole = filed.iter().all(|own| own.seal.history.is_some_and(|history| history.is_complete()));
@@ -132,9 +165,56 @@ impl Registries {
             text.findings.push(gap_finding(id, &skipped));
             self.gaps.extend(skipped);
         }
-        self.documents.extend(filed.into_iter().map(disclosures::disclose));
-        Some(())
+        Some(filed)
     }
+}
+
+/// A citation of one file, as that file is named everywhere else.
+fn citation_key(repos: &Repos, typed: &str) -> Option<String> {
+    repos.parse(typed).ok().map(|citation| cited_path(&citation.repo, &citation.path))
+}
+
+fn attach_amendment(file: &Typed, plan: &Typed, filed: &mut [Filed], text: &mut Resolver) -> Option<()> {
+    let repos = &text.shared.workspace.repos;
+    let citation = text.check(repos.parse(file), &file.at)?;
+    let (repo, tip) = text.check(repos.locate(&citation), &file.at)?;
+    let first = Past { repo, tip }.changes(&citation.path).into_iter().next();
+    let key = citation_key(repos, plan);
+    let owner = filed.iter_mut().find(|own| own.cited_paths().any(|path| Some(path) == key));
+    text.findings.extend(first.is_none().then(|| no_file(file)));
+    text.findings.extend(owner.is_none().then(|| nothing("document of a registry has the path", plan, None)));
+    let commit = first?.commit;
+    let excerpt = Excerpt { file: repo.file(commit, &citation.path).ok()?, lines: Default::default() };
+    owner?.document.amendments.push(Amendment { text: excerpt, commit: repo.info(commit)?, follows_a_result: false });
+    Some(())
+}
+
+/// The commit in which a document arrived, if all its results arrived there too.
+fn arrival(document: &Document) -> Option<ObjectId> {
+    let is_all_at_once =
+        !document.results.is_empty() && document.results.iter().all(|own| own.timing == Timing::SameCommit);
+    document.sealed_in.as_ref().filter(|_| is_all_at_once).map(|seal| seal.id)
+}
+
+/// The commits that bring several documents together with all their results. Each is disclosed once.
+fn imports(filed: &[Filed], at: &Typed, text: &mut Resolver) -> BTreeSet<ObjectId> {
+    let mut counts: BTreeMap<ObjectId, usize> = BTreeMap::new();
+    filed.iter().filter_map(|own| arrival(&own.document)).for_each(|commit| *counts.entry(commit).or_default() += 1);
+    counts.retain(|_, count| *count > 1);
+    for (commit, count) in &counts {
+        let message = format!(
+            "{} and their results arrive in one commit, {}, so history shows no order",
+            counted(*count, "plan", "plans"),
+            commit.short()
+        );
+        text.findings.push(Finding::new(
+            Code::NotProspective,
+            &at.at,
+            message,
+            "work that was imported or squashed looks like this",
+        ));
+    }
+    counts.into_keys().collect()
 }
 
 /// A draft whose id a sealed document bears has no results of its own, and may be deleted without remark.

@@ -10,19 +10,18 @@ use super::document::Filed;
 use crate::content::model::{DocumentResult, Timing};
 use crate::git::{ObjectId, cited_path};
 use crate::judge::FirstCommits;
+use crate::records::guess::pairing::Pairing;
 use crate::records::mentions::Names;
 use crate::text;
 
-struct Found<'a> {
-    past: Past<'a>,
-    path: &'a str,
+pub struct Found<'a> {
+    pub past: Past<'a>,
+    pub path: &'a str,
     /// The path is gone, or holds something else now.
-    deleted: bool,
-    /// Indexes of the documents that it names.
-    named: BTreeSet<usize>,
-    first_seen: FirstCommits<'a>,
+    pub deleted: bool,
+    pub first_seen: FirstCommits<'a>,
     /// The first commits that hold any version of it.
-    first_versions: FirstCommits<'a>,
+    pub first_versions: FirstCommits<'a>,
 }
 
 pub fn attach(files: &[(Past, BTreeSet<&str>)], filed: &mut [Filed]) {
@@ -30,9 +29,10 @@ pub fn attach(files: &[(Past, BTreeSet<&str>)], filed: &mut [Filed]) {
     let named = |text: &str| names.within(text).into_iter().map(|name| owners[name]).collect();
     for (past, paths) in files {
         let present: FxHashSet<ObjectId> = paths.iter().filter_map(|path| past.repo.find(past.tip, path)).collect();
-        let found: Vec<Found> = paths.par_iter().flat_map_iter(|path| find(*past, path, &present, &named)).collect();
-        for result in &found {
-            result.named.iter().for_each(|index| time(result, &mut filed[*index]));
+        let found: Vec<(Found, BTreeSet<usize>)> =
+            paths.par_iter().flat_map_iter(|path| find(*past, path, &present, &named)).collect();
+        for (result, named) in &found {
+            named.iter().for_each(|index| time(result, Pairing::Id, &mut filed[*index]));
         }
     }
 }
@@ -55,7 +55,7 @@ fn find<'a>(
     path: &'a str,
     present: &FxHashSet<ObjectId>,
     named_in: &impl Fn(&str) -> BTreeSet<usize>,
-) -> Vec<Found<'a>> {
+) -> Vec<(Found<'a>, BTreeSet<usize>)> {
     let (history, now) = (past.repo.history(), past.repo.find(past.tip, path));
     let versions: Vec<ObjectId> = past.changes(path).iter().filter_map(|change| change.blob).collect();
     let first_commits = |blobs: &[ObjectId]| FirstCommits {
@@ -74,18 +74,26 @@ fn find<'a>(
             continue;
         }
         let first_seen = first_commits(file.as_ref().map_or(&[blob], |file| file.spellings()));
-        found.push(Found { past, path, deleted, named, first_seen, first_versions: first_commits(&versions) });
+        found.push((Found { past, path, deleted, first_seen, first_versions: first_commits(&versions) }, named));
     }
     found
 }
 
-fn time(result: &Found, filed: &mut Filed) {
-    let (repo, timing) = (&result.past.repo.name, filed.seal.timing(&result.first_seen));
+pub fn time(result: &Found, pairing: Pairing, filed: &mut Filed) {
+    let (repo, timing) = (&result.past.repo.name, filed.seal.timing_by_ids(&result.first_seen));
     let path = if *repo == filed.document.repo { result.path.to_owned() } else { cited_path(repo, result.path) };
     let earlier = &result.first_versions;
-    if timing == Timing::Prospective && (earlier.any_before(&filed.seal) || earlier.shares_a_commit_with(&filed.seal)) {
-        filed.seen_before.push(path.clone());
-    }
+    let had_earlier_version =
+        timing == Timing::Prospective && (earlier.any_before(&filed.seal) || earlier.shares_a_commit_with(&filed.seal));
     let commit = result.first_seen.commits.first().copied().unwrap_or(result.past.tip);
-    filed.document.results.push(DocumentResult { path, timing, commit, deleted: result.deleted });
+    let (first_version, deleted) = (earlier.commits.first().copied().unwrap_or(commit), result.deleted);
+    filed.document.results.push(DocumentResult {
+        path,
+        timing,
+        commit,
+        first_version,
+        had_earlier_version,
+        pairing,
+        deleted,
+    });
 }
