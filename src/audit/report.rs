@@ -116,7 +116,12 @@ impl Audit {
             entries: self.entries.iter().map(|entry| self.entry_report(entry)).collect(),
             studies: self.studies.iter().map(|study| study_report(study)).collect(),
             claims: self.records.claims.iter().map(claim).collect(),
-            documents: self.records.documents.iter().map(document).collect(),
+            documents: self
+                .records
+                .documents
+                .iter()
+                .map(|own| document(own, self.settings.results.is_some()))
+                .collect(),
             unclaimed_results: &self.records.unclaimed_results,
             findings: self
                 .findings
@@ -217,11 +222,12 @@ fn claim(claim: &Claim) -> Value {
     })
 }
 
-fn document(document: &Document) -> Value {
-    let results = document
-        .results
-        .iter()
-        .map(|result| json!({ "path": result.path, "timing": result.timing, "pairing": result.pairing }));
+/// Where results are paired by guessing, each says how.
+fn document(document: &Document, is_guessed: bool) -> Value {
+    let results = document.results.iter().map(|result| match is_guessed {
+        true => json!({ "path": result.path, "timing": result.timing, "pairing": result.pairing }),
+        false => json!({ "path": result.path, "timing": result.timing }),
+    });
     let late = document.edits.iter().filter(|edit| edit.follows_a_result);
     let amendments = document.amendments.iter().map(
         |own| json!({ "path": own.text.file.path, "commit": own.commit.id, "after_result": own.follows_a_result }),

@@ -113,7 +113,8 @@ pub fn standing(cell: &str, column: Column, vocabulary: Vocabulary) -> Standing 
     let affirmed = |word: &&str| occurrences(&text, word).any(|at| !is_negated(&text[..at]));
     let is_refuted = REFUTING_WORDS.iter().any(|word| achieved(&text, word).next().is_some());
     if vocabulary.supports.is_some() || vocabulary.against.is_some() {
-        return together(&[first_match(&text, &unstruck, vocabulary), of_sides(false, is_refuted)]);
+        let standing = first_match(&text, &unstruck, vocabulary);
+        return if standing == Standing::Supports && is_refuted { Standing::Mixed } else { standing };
     }
     let classes = classes(cell);
     let is_met = |word: &&str| achieved(&unstruck, word).any(|at| words_back(&unstruck[..at]).next() != Some("to"));

@@ -52,8 +52,8 @@ fn a_ledger_without_standing_warns_and_a_missing_one_is_an_error() {
     let (lab, project) = lab_and_project(CLAIMS);
     lab.commit();
     project.ends(1, &["audit"]).says("evidence-missing");
-    lab.write("notes/LEDGER.md", "| ID | Claim | Outcome |\n|---|---|---|\n| P1 | a | held |\n").commit();
-    assert_eq!(codes(&project.report()), ["match-none"]);
+    lab.write("notes/LEDGER.md", "| ID | Claim | Outcome |\n|---|---|---|\n| P1 | a | so-so |\n").commit();
+    assert_eq!(codes(&project.report()), ["claim-row", "match-none"]);
 }
 
 #[test]

@@ -264,7 +264,7 @@ fn every_document_has_a_page_of_its_own_whatever_its_name_and_bytes() {
 fn a_pattern_that_selects_no_document_warns() {
     let (lab, project) = lab_and_project(&format!("{REGISTRY}sealed_when = 'FROZEN'\n[[registry]]\nfiles = 'lab/x/*'"));
     lab.write("prereg/Q-1.md", text("a")).commit();
-    assert_eq!(messages(&project.report(), "match-none").lines().count(), 3);
+    assert_eq!(messages(&project.report(), "match-none").lines().count(), 4);
 }
 
 #[test]
