@@ -20,7 +20,7 @@ pub struct ClaimRow {
     pub cells: Vec<(String, String)>,
     pub classes: Vec<String>,
     pub standing: Standing,
-    /// What its outcome says, if that has no word that is known.
+    /// How its outcome starts, if that has no word that is known.
     pub unknown_words: Option<String>,
     pub section: Option<String>,
     /// How many cells it has and how many its header has, if they differ.
@@ -36,7 +36,10 @@ pub struct Ledger {
 
 pub fn read(text: &str, columns: Option<&ClaimColumns>, vocabulary: Vocabulary) -> Ledger {
     let found = tables(&lines(text));
-    let layouts: Vec<_> = found.tables.iter().map(|table| Layout::of(table, columns)).collect();
+    // In a ledger that has classes, another table's Status or Verdict is about something else.
+    let has_classes = found.tables.iter().any(|table| table.column(|header| header.starts_with("class")).is_some());
+    let defaults: &[&str] = if has_classes { &["class"] } else { &["status", "verdict", "outcome"] };
+    let layouts: Vec<_> = found.tables.iter().map(|table| Layout::of(table, columns, defaults)).collect();
     let counted = found.tables.iter().zip(&layouts).filter_map(|(table, layout)| Some((table, layout.as_ref()?)));
     let rows = counted.flat_map(|(table, layout)| table.rows.iter().map(|row| layout.claim(table, row, vocabulary)));
     let strays = found.strays.iter().filter(|(_, table)| table.is_none_or(|table| layouts[table].is_some()));
@@ -56,8 +59,8 @@ struct Layout {
 }
 
 impl Layout {
-    /// `None` if the table lacks a header that `columns` names.
-    fn of(table: &Table, columns: Option<&ClaimColumns>) -> Option<Self> {
+    /// `None` if the table lacks a header that `columns` names. `defaults` start the header of its class column.
+    fn of(table: &Table, columns: Option<&ClaimColumns>, defaults: &[&str]) -> Option<Self> {
         let columns = columns.cloned().unwrap_or_default();
         let named = |name: &String| {
             let name = plain(name).to_lowercase();
@@ -65,9 +68,7 @@ impl Layout {
         };
         let class = match &columns.class {
             Some(name) => Some(named(name)?),
-            None => ["class", "status", "verdict", "outcome"]
-                .iter()
-                .find_map(|start| table.column(|header| header.starts_with(start))),
+            None => defaults.iter().find_map(|start| table.column(|header| header.starts_with(start))),
         };
         Some(Self {
             id: columns.id.as_ref().map_or(Some(0), named)?,
@@ -98,7 +99,8 @@ impl Layout {
             cells: others.map(|(column, cell)| (header(column), cell.clone())).collect(),
             classes: classes(&class.join(" ")),
             standing,
-            unknown_words: is_unknown.then(|| plain(&class.join(" "))),
+            unknown_words: is_unknown
+                .then(|| plain(&class.join(" ")).split_whitespace().take(8).collect::<Vec<_>>().join(" ")),
             section: table.section.clone(),
             ragged: Some((row.cells.len(), self.headers.len())).filter(|(has, needs)| has != needs),
         }

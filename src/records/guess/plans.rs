@@ -351,9 +351,6 @@ pub fn topic(path: &str) -> Vec<String> {
     let is_year =
         |word: &String| word.len() >= 4 && word.starts_with("20") && word.bytes().all(|byte| byte.is_ascii_digit());
     name.truncate(name.iter().position(is_year).filter(|at| *at > 0).unwrap_or(name.len()));
-    let is_empty = |word: &String| {
-        word.bytes().all(|byte| byte.is_ascii_digit())
-            || ["plan", "osf", "final", "draft", "html", "pdf", "statistical"].contains(&word.as_str())
-    };
-    if name.iter().all(is_empty) { Vec::new() } else { name }
+    name.retain(|word| !["plan", "osf", "final", "draft", "html", "pdf", "statistical"].contains(&word.as_str()));
+    if name.iter().all(|word| word.bytes().all(|byte| byte.is_ascii_digit())) { Vec::new() } else { name }
 }

@@ -72,13 +72,23 @@ fn deleted(document: &Document, name: &str) -> Option<Fault> {
 }
 
 fn late(document: &Document, name: &str) -> Option<Fault> {
-    let late = document.results.iter().filter(|result| result.timing != Timing::Prospective);
-    let late: Vec<String> = late.map(|result| format!("`{}` ({})", result.path, result.timing)).collect();
-    let message = match document.sealed_in {
-        Some(_) => format!("history does not show that {name} was sealed before {}", listed(&late, NAMED)),
-        None => format!("{name} was never sealed, and is named by {}", listed(&late, NAMED)),
+    let with = |timings: &[Timing]| {
+        let results = document.results.iter().filter(|result| timings.contains(&result.timing));
+        let paths: Vec<String> = results.map(|result| format!("`{}`", result.path)).collect();
+        (!paths.is_empty()).then(|| listed(&paths, NAMED))
     };
-    let hint = "a file committed before the plan is perhaps a pilot, or no result of it at all; the document's page says why each was paired";
+    let groups = [
+        (with(&[Timing::Retrospective]), "committed before it, perhaps a pilot"),
+        (with(&[Timing::SameCommit]), "in the same commit"),
+        (with(&[Timing::Unknown, Timing::Unordered]), "in no order that history shows"),
+    ];
+    let late: Vec<String> = groups.into_iter().filter_map(|(paths, how)| Some(format!("{} ({how})", paths?))).collect();
+    let message = match document.sealed_in {
+        Some(_) => format!("history does not show that {name} was sealed before {}", late.join("; ")),
+        None => format!("{name} was never sealed, and is paired with {}", with(Timing::ALL)?),
+    };
+    let hint =
+        "a file may be paired with a document and be no result of it; the document's page says why each was paired";
     (!late.is_empty()).then(|| Fault::new(Code::NotProspective, message, hint))
 }
 
