@@ -1,7 +1,7 @@
 //! Freezing a plan's documents: single files, lines of them, folders and globs.
 
 use crate::finding::{Code, Fault};
-use crate::git::{Citation, Excerpt, Lines, ObjectId, Repo};
+use crate::git::{Citation, Excerpt, Lines, ObjectId, Repo, cited_path};
 use crate::judge::holds;
 use crate::ledger::{DocumentSet, Pin};
 use crate::workspace::Workspace;
@@ -24,8 +24,11 @@ pub fn freeze(workspace: &Workspace, citation: &Citation) -> Result<(Vec<Pin>, O
         ));
     }
     let set = DocumentSet { cited: citation.clone(), is_folder };
-    repo.check_reach(commit, &set.cited)?;
-    let paths = repo.matches(commit, &set.pattern()?)?;
+    let pattern = set.pattern()?;
+    if !is_folder {
+        repo.check_reach_of(commit, citation, &pattern)?;
+    }
+    let paths = repo.matches(commit, &pattern)?;
     if paths.is_empty() {
         let message = format!("no file matches `{citation}` at {}", commit.short());
         return Err(Fault::new(
@@ -41,6 +44,14 @@ pub fn freeze(workspace: &Workspace, citation: &Citation) -> Result<(Vec<Pin>, O
             Code::Config,
             message,
             "name the folders that hold the code, or a glob such as `src/**/*.py`",
+        ));
+    }
+    if let Some(link) = paths.iter().find(|path| repo.link(commit, path).is_some()) {
+        let link = cited_path(&citation.repo, link);
+        return Err(Fault::new(
+            Code::EvidenceMissing,
+            format!("`{citation}` holds the symbolic link `{link}` at {}, which cannot be frozen", commit.short()),
+            "name a glob that leaves the link out, such as `src/**/*.py`, or single files",
         ));
     }
     let pins = paths.iter().map(|path| pin(repo, commit, citation, path, &Lines::default()));

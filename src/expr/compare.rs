@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::meter::Meter;
 use super::syntax::Relation;
-use super::unknown::{Outcome, Stop, complete, describe, known, looks_numeric, unknown, wrong};
+use super::unknown::{Outcome, Stop, advice, complete, describe, in_brief, known, looks_numeric, unknown, wrong};
 use crate::data::{Kind, List, Value};
 
 pub fn relate(meter: &mut Meter, left: &Value, relation: Relation, right: &Value) -> Outcome<bool> {
@@ -22,7 +22,9 @@ pub fn relate(meter: &mut Meter, left: &Value, relation: Relation, right: &Value
 }
 
 fn mismatch<T>(a: &Value, b: &Value) -> Outcome<T> {
-    unknown(format!("compares {} with {}", describe(known(a)?), describe(known(b)?)))
+    let (a, b) = (known(a)?, known(b)?);
+    let advice = advice(a).or_else(|| advice(b)).unwrap_or_default();
+    unknown(format!("compares {} with {}{advice}", in_brief(a), in_brief(b)))
 }
 
 /// Lists and objects of one shape are compared throughout, so that an unknown anywhere in them spreads.

@@ -5,7 +5,7 @@ use super::machine::Machine;
 use super::meter::Limit;
 use super::sides::{show, show_both};
 use super::syntax::{Call, Comprehension, Form, Loop, Node};
-use super::unknown::{Outcome, Stop, describe, list};
+use super::unknown::{Outcome, Stop, advice, in_brief, list};
 use super::{Item, Tally};
 use crate::data::{Kind, Value, key_step};
 
@@ -31,9 +31,10 @@ impl Piles {
         if pile.first.len() < SHOWN {
             let (label, filled) = details()?;
             let doubt = || {
-                value
-                    .unknown_reason()
-                    .map_or_else(|| format!("{} is not True or False", describe(value)), str::to_owned)
+                value.unknown_reason().map_or_else(
+                    || format!("{} is not True or False{}", in_brief(value), advice(value).unwrap_or_default()),
+                    str::to_owned,
+                )
             };
             pile.first.push(Item { label, truth, shown: if truth.is_some() { filled } else { doubt() } });
         }

@@ -64,23 +64,32 @@ pub fn list(value: &Value) -> Outcome<&List> {
     }
 }
 
-/// A value in a few words.
+/// A value in a few words and then any advice, for the end of a sentence.
 pub fn describe(value: &Value) -> String {
+    in_brief(value) + &advice(value).unwrap_or_default()
+}
+
+/// A value in a few words, for the middle of a sentence.
+pub fn in_brief(value: &Value) -> String {
     match value.kind() {
         Kind::Number(number) if number.words() > 8 => "a long number".to_owned(),
         Kind::Number(number) => format!("the number {}", number.significant(20)),
         Kind::Bool(truth) => format!("the boolean {truth}"),
-        Kind::Text(text) if text.len() <= 40 && looks_numeric(text) && Number::parse(text).is_err() => {
-            format!(
-                "the text {}; a number is spelled like -1234.5, with a decimal point and no thousands separator",
-                quoted(text)
-            )
-        }
-        Kind::Text(text) if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
-            format!("the text {0}; compare it with `== {0}` to get a boolean", quoted(text))
-        }
         Kind::Text(text) => format!("the text {}", quoted(text)),
         _ => value.to_string(),
+    }
+}
+
+/// A clause to end a sentence about text that was probably meant as a number or a boolean.
+pub fn advice(value: &Value) -> Option<String> {
+    match value.kind() {
+        Kind::Text(text) if text.len() <= 40 && looks_numeric(text) && Number::parse(text).is_err() => {
+            Some("; a number is spelled like -1234.5, with a decimal point and no thousands separator".to_owned())
+        }
+        Kind::Text(text) if text.eq_ignore_ascii_case("true") || text.eq_ignore_ascii_case("false") => {
+            Some(format!("; to get a boolean from the text, compare it with `== {}`", quoted(text)))
+        }
+        _ => None,
     }
 }
 

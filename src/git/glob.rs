@@ -18,7 +18,8 @@ pub struct Pattern {
     prefix: String,
     glob: Option<GlobMatcher>,
     segments: Vec<Segment>,
-    lists_git_as_it_is: bool,
+    takes_hidden: bool,
+    takes_dvc_files: bool,
 }
 
 /// The part of a glob between two slashes.
@@ -68,7 +69,14 @@ fn segments(glob: &str) -> Vec<Segment> {
 
 impl Pattern {
     pub fn exact(path: &str) -> Self {
-        Self { text: path.into(), prefix: path.into(), glob: None, segments: Vec::new(), lists_git_as_it_is: false }
+        Self {
+            text: path.into(),
+            prefix: path.into(),
+            glob: None,
+            segments: Vec::new(),
+            takes_hidden: false,
+            takes_dvc_files: true,
+        }
     }
 
     /// Everything that git has below a folder, whose path is empty or ends with a slash.
@@ -99,11 +107,16 @@ impl Pattern {
 
     /// The pattern as it was read when rows had format 1.
     pub fn with_hidden_and_without_dvc(self) -> Self {
-        Self { lists_git_as_it_is: true, ..self }
+        Self { takes_dvc_files: false, ..self.with_hidden() }
+    }
+
+    /// The pattern with wildcards that stand for a leading dot too.
+    pub fn with_hidden(self) -> Self {
+        Self { takes_hidden: true, ..self }
     }
 
     pub(super) fn takes_dvc_files(&self) -> bool {
-        !self.lists_git_as_it_is
+        self.takes_dvc_files
     }
 
     pub fn is_glob(&self) -> bool {
@@ -119,7 +132,7 @@ impl Pattern {
     }
 
     pub fn matches(&self, path: &str) -> bool {
-        let is_in_sight = || !path.starts_with('.') && !path.contains("/.") || self.lists_git_as_it_is;
+        let is_in_sight = || !path.starts_with('.') && !path.contains("/.") || self.takes_hidden;
         let fits = |glob: &GlobMatcher| {
             path.starts_with(&self.prefix)
                 && glob.is_match(path)
@@ -145,7 +158,7 @@ impl Pattern {
         for name in path.split('/') {
             let before = std::mem::replace(&mut next, vec![false; self.segments.len() + 1]);
             for (at, segment) in self.segments.iter().enumerate() {
-                if before[at] && segment.takes(name, self.lists_git_as_it_is) {
+                if before[at] && segment.takes(name, self.takes_hidden) {
                     next[if segment.spans_folders { at } else { at + 1 }] = true;
                 }
             }

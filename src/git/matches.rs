@@ -65,7 +65,12 @@ impl Repo {
         if !citation.is_glob() || self.find(commit, &citation.path).is_some() {
             return Ok(());
         }
-        let mut closed = self.search(commit, &Pattern::of(citation)?)?.closed;
+        self.check_reach_of(commit, citation, &Pattern::of(citation)?)
+    }
+
+    /// As [`Self::check_reach`], for a glob that is read as this pattern.
+    pub fn check_reach_of(&self, commit: ObjectId, citation: &Citation, pattern: &Pattern) -> Result<(), Fault> {
+        let mut closed = self.search(commit, pattern)?.closed;
         closed.sort_by(|a, b| a.0.cmp(&b.0));
         let Some((path, kind)) = closed.iter().find(|(path, _)| !self.leads_to_a_file(commit, path)) else {
             return Ok(());

@@ -113,8 +113,13 @@ pub struct DocumentSet {
 }
 
 impl DocumentSet {
+    /// It takes hidden files, since one such as `.Rprofile` changes what code does.
     pub fn pattern(&self) -> Result<Pattern, Fault> {
-        if self.is_folder { Ok(Pattern::below(&format!("{}/", self.cited.path))) } else { Pattern::of(&self.cited) }
+        if self.is_folder {
+            Ok(Pattern::below(&format!("{}/", self.cited.path)))
+        } else {
+            Pattern::of(&self.cited).map(Pattern::with_hidden)
+        }
     }
 }
 

@@ -1,19 +1,22 @@
 //! `encyclo gate --try`: a plan as it is typed, on the files as they are on disk. Nothing is written.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::working;
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::data::{Dataset, Reader, Value};
 use crate::finding::{Code, Fault, Finding};
 use crate::gate::Rule;
-use crate::git::{Citation, Pattern, cited_path};
+use crate::git::{Citation, Pattern, Repo, cited_path};
 use crate::judge::plans;
 use crate::ledger::{self, OneOrList};
 use crate::project::plan::{Field, Plan};
 use crate::project::{PlanFile, read_plan};
-use crate::text::did_you_mean;
+use crate::text::{did_you_mean, listed};
 use crate::workspace::Workspace;
+
+/// The most names in a message.
+const NAMED: usize = 5;
 
 /// `elsewhere` gives other files for some inputs.
 pub fn run(context: &Context, workspace: &Workspace, study: usize, elsewhere: &[(String, String)]) -> Outcome {
@@ -103,9 +106,13 @@ fn read(
 
 fn on_disk(workspace: &Workspace, citation: &Citation) -> Result<Vec<(String, Vec<u8>)>, Fault> {
     let absent = |what: String, hint| Fault::new(Code::EvidenceMissing, what, hint);
-    let checkout = workspace.repos.get(&citation.repo)?.checkout.as_ref();
+    let repo = workspace.repos.get(&citation.repo)?;
+    let checkout = repo.checkout.as_ref();
     let paths =
         checkout.map(|checkout| Ok::<_, Fault>(checkout.matches_on_disk(&Pattern::of(citation)?))).transpose()?;
+    if let Some(paths) = &paths {
+        check_none_is_absent(repo, citation, paths)?;
+    }
     let Some((checkout, paths)) = checkout.zip(paths).filter(|(_, paths)| !paths.is_empty()) else {
         let hint = "write pilot data somewhere else than the planned place, and name it with `--input NAME=PATH`";
         return Err(absent(format!("no file on disk matches `{citation}`"), hint));
@@ -116,4 +123,20 @@ fn on_disk(workspace: &Workspace, citation: &Citation) -> Result<Vec<(String, Ve
         Ok((path, bytes))
     };
     paths.into_iter().map(read).collect()
+}
+
+/// A trial on some of an input's files could pass where all of them would fail.
+fn check_none_is_absent(repo: &Repo, citation: &Citation, on_disk: &[String]) -> Result<(), Fault> {
+    let Ok(head) = repo.current(None) else { return Ok(()) };
+    let (tracked, on_disk) = (repo.matches(head, &Pattern::of(citation)?)?, BTreeSet::from_iter(on_disk));
+    let absent = tracked.iter().filter(|path| !on_disk.contains(path));
+    let names: Vec<String> = absent.map(|path| format!("`{}`", cited_path(&citation.repo, path))).collect();
+    if names.is_empty() {
+        return Ok(());
+    }
+    Err(Fault::new(
+        Code::EvidenceMissing,
+        format!("the disk lacks {}, which git or DVC tracks for `{citation}`", listed(&names, NAMED)),
+        "run `dvc checkout` or `git restore`, commit the removal, or name other files with `--input NAME=PATH`",
+    ))
 }

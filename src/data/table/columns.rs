@@ -109,8 +109,9 @@ impl Column {
         self.words > 0 && self.numbers + self.booleans == 0
     }
 
+    /// Among booleans, a word such as `E137` is a note.
     fn holds_ids(&self) -> bool {
-        self.has_id && !self.has_measurement
+        self.has_id && !self.has_measurement && self.booleans < self.words + self.numbers
     }
 
     /// Numbers or booleans, perhaps with a note such as `crashed` in place of some.

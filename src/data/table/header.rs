@@ -3,6 +3,7 @@
 use super::TITLE;
 use super::cells::{Cell, Rows};
 use super::columns::{is_number, is_word};
+use super::extra_headers::{self, FLATTEN, NO_HEADER, ONE_HEADER, SECOND_HEADER, TOP_ROWS};
 use crate::data::dataset::Refusal;
 use crate::data::store::Keys;
 use crate::text::counted;
@@ -10,18 +11,19 @@ use crate::text::counted;
 /// Where the `#` lines at the top of a table lie.
 #[derive(Clone, Copy)]
 pub struct Comments {
+    start: usize,
     last: Option<usize>,
     pub end: usize,
 }
 
 impl Comments {
     pub fn at(text: &str, start: usize) -> Self {
-        let (mut comments, mut at) = (Self { last: None, end: start }, start);
+        let (mut comments, mut at) = (Self { start, last: None, end: start }, start);
         for line in text[start..].split_inclusive('\n') {
             match line.trim_ascii_start().as_bytes() {
                 // A column may be named `#`. A spreadsheet pads an empty comment with separators alone.
                 [b'#', b',' | b';' | b'\t' | b'|', ..] if line.contains(char::is_alphanumeric) => break,
-                [b'#', ..] => comments = Self { last: Some(at), end: at + line.len() },
+                [b'#', ..] => comments = Self { start, last: Some(at), end: at + line.len() },
                 [] => {}
                 _ => break,
             }
@@ -35,19 +37,38 @@ impl Comments {
         let Some(last) = self.last else { return Ok(self.end) };
         let line = &text[..self.end];
         let comment = Rows::new(line, last, separator).filled().next().unwrap_or_default();
-        let body = Rows::new(text, self.end, separator);
-        let Some(below) = body.filled().next() else { return Ok(last) };
+        let Some(below) = Rows::new(text, self.end, separator).filled().next() else { return Ok(last) };
         let has_number = |cells: &[Cell]| cells.iter().any(|cell| !cell.quoted && is_number(cell.text));
         let may_be_header = comment.len() == below.len() && reads_as_names(&comment, &line[last..]);
         if may_be_header && has_number(&below) {
             Ok(last)
-        } else if !has_number(&below) && (!may_be_header || names_numbers(&body)) {
+        } else if !has_number(&below) && !self.could_name(text, separator, &below) {
             Ok(self.end)
         } else {
             let hint = "delete the `#` lines that are comments, and put the column names first, without a `#`";
             Err(Refusal::new(last, "a line that starts with `#` may be a comment or the header", hint))
         }
     }
+
+    /// Whether some comment could be the header of this row. A row of words proves nothing: `crashed` is a word too.
+    fn could_name(self, text: &str, separator: u8, row: &[Cell]) -> bool {
+        let has_value = row.iter().any(|cell| !cell.text.is_empty() && !is_word(cell.text));
+        let widths = filled_width(row)..=row.len();
+        let mut lines = text[self.start..self.end].lines().map(|line| line.trim_start().trim_start_matches('#'));
+        lines.any(|line| {
+            let cells = Rows::new(line, 0, separator).filled().next().unwrap_or_default();
+            widths.contains(&filled_width(&cells)) && (has_value || !cells.iter().any(|cell| is_remark(cell.text)))
+        })
+    }
+}
+
+fn filled_width(cells: &[Cell]) -> usize {
+    cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1)
+}
+
+/// A sentence, or a setting such as `seed: 3`, which nobody names a column.
+fn is_remark(text: &str) -> bool {
+    text.contains(": ") || text.contains('=') || text.split_whitespace().count() > 3
 }
 
 /// Rather than as a sentence or a row of data.
@@ -55,15 +76,6 @@ fn reads_as_names(cells: &[Cell], line: &str) -> bool {
     let names = || cells.iter().map(|cell| cell.text.trim_start_matches('#').trim_start());
     let is_prose = names().any(|name| name.contains(' ')) && (cells.len() == 1 || line.contains(", "));
     !is_prose && names().all(|name| !name.is_empty() && !is_number(name))
-}
-
-/// Whether some column has only numbers below the first row, which shows that row to be the header.
-fn names_numbers(rows: &Rows) -> bool {
-    let mut columns: Vec<usize> = (0..rows.widths().nth(1).unwrap_or(0)).collect();
-    for cells in rows.filled().skip(1) {
-        columns.retain(|column| cells.get(*column).is_some_and(|cell| is_number(cell.text)));
-    }
-    !columns.is_empty()
 }
 
 pub struct Header<'a> {
@@ -80,11 +92,10 @@ impl<'a> Header<'a> {
         if !rows.next_filled_into(&mut names)? {
             return Err(Refusal::new(0, "the file is empty", "a table needs at least a row that names its columns"));
         }
-        if names.iter().all(|name| !name.quoted && is_number(name.text))
-            && names.iter().any(|name| name.text.contains(['.', ',']))
-        {
-            let hint = "add a first row that names the columns; if these numbers are the names, put them in quotes";
-            return Err(Refusal::new(names[0].at, "the first row looks like data, not like a header", hint));
+        // Beside the unnamed index of a data frame, numbers are names.
+        if !names[0].text.is_empty() && names.iter().all(|name| !name.quoted && !is_word(name.text)) {
+            let hint = "add a first row that names the columns; if these values are the names, put them in quotes";
+            return Err(Refusal::new(names[0].at, NO_HEADER, hint));
         }
         if let Some(name) = names[0].text.strip_prefix("# ").map(str::trim_start)
             && !names[0].quoted
@@ -96,7 +107,7 @@ impl<'a> Header<'a> {
             names.insert(0, Cell { text: "", ..names[0] });
         }
         let written = names.len();
-        names.truncate(names.iter().rposition(|cell| !cell.text.is_empty()).map_or(1, |last| last + 1));
+        names.truncate(filled_width(&names).max(1));
         Ok(Self { names, written })
     }
 
@@ -124,17 +135,35 @@ impl<'a> Header<'a> {
         Ok(())
     }
 
+    /// The rows must have passed [`Self::check_row`].
+    pub fn check_is_one_row(&self, rows: &Rows) -> Result<(), Refusal> {
+        let top: Vec<Vec<Cell>> = rows.filled().take(TOP_ROWS).collect();
+        let texts: Vec<Vec<&str>> =
+            top.iter().map(|row| row[..self.names.len()].iter().map(|cell| cell.text).collect()).collect();
+        if extra_headers::continues_header(self.names[0].text, &texts) {
+            return Err(Refusal::new(top[0][0].at, format!("a row {SECOND_HEADER}"), FLATTEN));
+        }
+        Ok(())
+    }
+
+    pub fn is_repeated_in(&self, cells: &[Cell]) -> bool {
+        extra_headers::repeats_header(self.names.iter().map(|name| name.text), cells.iter().map(|cell| cell.text))
+    }
+
     /// `near_top` says that a title may be what was taken for the header.
     pub fn check_row(&self, cells: &[Cell], near_top: bool) -> Result<(), Refusal> {
         let width = self.names.len();
-        let repeats_header = self.names.iter().zip(cells).all(|(name, cell)| name.text == cell.text);
+        if !cells[0].quoted && cells[0].text.starts_with('\u{feff}') {
+            let cause = "a byte order mark starts another file, so the header is repeated";
+            return Err(Refusal::new(cells[0].at, cause, ONE_HEADER));
+        }
         if cells.len() < width
             || cells[width..].iter().any(|cell| !cell.text.is_empty())
             || cells.len() > self.written + 1
         {
             Err(self.ragged(cells, near_top))
-        } else if width > 1 && repeats_header && self.names.iter().all(|name| !is_number(name.text)) {
-            Err(Refusal::new(cells[0].at, "the header is repeated", "keep only the first header when joining files"))
+        } else if width > 1 && self.is_repeated_in(cells) {
+            Err(repeated(cells[0].at))
         } else {
             Ok(())
         }
@@ -157,6 +186,10 @@ impl<'a> Header<'a> {
         };
         Refusal::new(cells[0].at, format!("a row has {found} but the header names {named}"), hint)
     }
+}
+
+pub fn repeated(at: usize) -> Refusal {
+    Refusal::new(at, "the header is repeated", ONE_HEADER)
 }
 
 /// R's `write.table` gives the row names no heading. Between commas, one cell more may instead be a decimal comma, and

@@ -2,12 +2,14 @@
 
 mod cells;
 mod columns;
+pub mod extra_headers;
 mod header;
 mod marks;
 mod quotes;
 
 use cells::{Cell, Rows, is_empty_row};
 use columns::Column;
+pub use columns::{is_number, is_word};
 use header::{Comments, Header};
 
 use super::dataset::Refusal;
@@ -79,8 +81,9 @@ fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> 
     }
     let columns = header.names.iter().map(|name| Column::new(name, decimal_comma)).collect();
     let keys = header.keys()?;
-    let mut table = Table { tree: Tree::default(), header, columns, first_hashed: None };
+    let mut table = Table { tree: Tree::default(), header, columns, first_hashed: None, first_repeat: None };
     table.add_rows(rows.clone())?;
+    table.header.check_is_one_row(&rows)?;
     table.columns.iter().try_for_each(|column| column.points.check())?;
     if table.columns.iter().any(Column::needs_revising) {
         table.revise(rows)?;
@@ -99,6 +102,8 @@ struct Table<'a> {
     columns: Vec<Column>,
     /// Where the first row that starts with `#` is.
     first_hashed: Option<usize>,
+    /// Where a single column first has its own name, which among text may be a word like any other.
+    first_repeat: Option<usize>,
 }
 
 impl Table<'_> {
@@ -116,6 +121,7 @@ impl Table<'_> {
                 gap.get_or_insert(cells[0].at);
             }
         }
+        self.first_repeat.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(header::repeated(at)))?;
         // Among text, `#fff` is a colour or a tag. Among numbers, `#3` is a row that someone meant to leave out.
         self.first_hashed.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(comment_among_rows(at)))
     }
@@ -128,6 +134,9 @@ impl Table<'_> {
                 return Err(comment_among_rows(at));
             }
             self.first_hashed.get_or_insert(at);
+        }
+        if self.columns.len() == 1 && self.header.is_repeated_in(cells) {
+            self.first_repeat.get_or_insert(at);
         }
         self.push_row(cells, Column::add)
     }

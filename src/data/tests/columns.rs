@@ -27,6 +27,7 @@ fn a_cell_takes_its_meaning_from_its_column() {
         ("1 NA N/A #N/A NULL . \"NA\"", "[1, null, null, null, null, null, null]"),
         (".25 +1.5 -.5 5. 1e+05 Inf -inf", "[0.25, 1.5, -0.5, 5, 100000, Infinity, -Infinity]"),
         ("TRUE False true NA", "[true, false, true, null]"),
+        ("True False E137 NA", r#"[true, false, "E137", null]"#),
         ("#N/A #DIV/0! 0.5", r##"[null, "#DIV/0!", 0.5]"##),
         ("2 1.250 0.500", "[2, 1.25, 0.5]"),
         ("NA NA", "[null, null]"),

@@ -10,7 +10,8 @@ fn comments_above_the_header_are_no_rows() {
     for text in [
         "# a note\nstep,loss\n0,0.5\n",
         "# seed 3, \"fast\n#\n\nstep,loss\n0,0.5\n",
-        "# seed,rate\nstep,loss\n0,0.5\n",
+        "# seed=3,rate=1\nstep,loss\n0,0.5\n",
+        "# a note,\nstep,loss\n0,0.5\n",
         "# step,loss\n0,0.5\n",
         "# step, loss\n0,0.5\n",
         "# seed 3, rate 0.1\n# step,loss\n0,0.5\n",
@@ -18,7 +19,7 @@ fn comments_above_the_header_are_no_rows() {
     ] {
         assert_eq!(read("m.csv", text), r#"[{"step": 0, "loss": 0.5}]"#, "{text:?}");
     }
-    assert_eq!(read("m.tsv", "# note\nloss\n0.5\n"), r#"[{"loss": 0.5}]"#);
+    assert_eq!(read("m.tsv", "# seed: 3\nloss\n0.5\n"), r#"[{"loss": 0.5}]"#);
     assert_eq!(read("m.tsv", "# loss\n0.5\n"), r#"[{"loss": 0.5}]"#);
 }
 
@@ -49,6 +50,63 @@ fn a_line_that_may_or_may_not_be_a_row_is_refused() {
     }
     refused("m.tsv", "text\n\"a\nb\"\n", &["line 2", "quote"]);
     refused("m.tsv", "text\tx\n\"a\tb\nc\"\t1\n", &["line 2", "quote"]);
+}
+
+#[test]
+fn a_comment_that_could_be_the_header_is_refused() {
+    for text in [
+        "# model,acc\nresnet,NA\nvit,0.9\n",
+        "# model,acc\nresnet,crashed\nvit,0.9\n",
+        "# model,acc\nresnet,\nvit,0.9\n",
+        "# acc\nNA\n0.9\n",
+        "# val acc\ncrashed\n0.9\n",
+        "# share of the right answers\nNA\n0.9\n",
+        "# model,ok,acc\nresnet,False,NA\nvit,True,0.9\n",
+        "# model,2024\nresnet,crashed\nvit,0.9\n",
+        "# model,acc\n# seed: 3\nresnet,crashed\nvit,0.9\n",
+    ] {
+        refused("m.csv", text, &["comment or the header"]);
+    }
+}
+
+#[test]
+fn a_first_row_of_values_is_no_header() {
+    for text in ["1e-05,2e-05\n0.5,0.1\n", "nan\n0.5\n0.7\n", "1,2\n3,4\n", "NA,0.5\n1,2\n", "True\nFalse\n"] {
+        refused("m.csv", text, &["line 1", "looks like data"]);
+    }
+    assert_eq!(read("m.csv", "\"1\"\n2\n"), r#"[{"1": 2}]"#);
+    assert_eq!(read("m.csv", ",0\na,2\n"), r#"[{"": "a", "0": 2}]"#);
+}
+
+#[test]
+fn the_header_of_a_joined_file_is_no_row() {
+    for text in [
+        "\u{feff}a,b\n1,2\n\u{feff}a,b\n3,4\n",
+        "\u{feff}\"a\",\"b\"\n1,2\n\u{feff}\"a\",\"b\"\n3,4\n",
+        "a,b\n1,2\nb,a\n3,4\n",
+        "a,2024\nx,2\na,2024\ny,4\n",
+        "x\n1\nx\n3\n",
+    ] {
+        refused("m.csv", text, &["line 3", "header is repeated"]);
+    }
+    assert_eq!(read("m.csv", "word\nword\n"), r#"[{"word": "word"}]"#);
+}
+
+#[test]
+fn a_second_level_of_the_header_is_no_row() {
+    for text in [
+        ",x,y\n,mean,max\ng,,\na,1.5,2\nb,3.0,3\n",
+        ",x,y\n,low,high\na,1.5,2\n",
+        ",x,y\nside,low,high\ng,,\na,1.5,2\n",
+        ",x,y\nseed,1,1\ng,,\na,1.5,2\n",
+        "x,y\nmean,max\n1.5,2\n",
+        "run,time,speed\n,[ms],m/s\na,1.5,2\n",
+    ] {
+        refused("m.csv", text, &["line 2", "second level"]);
+    }
+    for text in ["run,x\na,crashed\nb,1\n", ",x,y\na,1,2\nb,,\n", "unit,x\nms,1\ns,2\n", "size\nM\nL\n"] {
+        assert_eq!(Dataset::parse("m.csv", text.as_bytes(), 0).unwrap().value().items().unwrap().len(), 2, "{text}");
+    }
 }
 
 #[test]

@@ -68,6 +68,17 @@ fn every_column_but_the_first_needs_its_own_name() {
 }
 
 #[test]
+fn a_missing_repeated_or_second_header_is_refused() {
+    refused("m.xlsx", sheet(&["A1=0.5", "B1=7", "A2=0.1", "B2=2"]), &["looks like data"]);
+    refused("m.xlsx", sheet(&["A1=NA", "B1=7", "A2=0.1", "B2=2"]), &["looks like data"]);
+    refused("m.xlsx", sheet(&["A1=a", "B1=b", "A2=1", "B2=2", "A3=a", "B3=b"]), &["repeated in row 3"]);
+    refused("m.xlsx", sheet(&["A1=x", "A2=1", "A3=x", "A4=2"]), &["repeated in row 3"]);
+    refused("m.xlsx", sheet(&["B1=x", "B2=low", "A3=g", "A4=a", "B4=1.5"]), &["row 2", "second level"]);
+    refused("m.xlsx", sheet(&["A1=time", "A2=ms", "A3=1.5"]), &["row 2", "units"]);
+    assert_eq!(read("m.xlsx", sheet(&["B1=0", "A2=a", "B2=5"])), r#"[{"": "a", "0": 5}]"#);
+}
+
+#[test]
 fn a_value_leads_to_its_cell() {
     let dataset = Dataset::parse("m.xlsx", &sheet(&["Z3=x", "AA3=y", "AA5=0.5"]), 0).unwrap();
     let Kind::Object(row) = dataset.value().items().unwrap()[1].kind().clone() else { panic!("a row is an object") };
@@ -90,7 +101,7 @@ fn a_broken_file_is_refused_as_a_workbook() {
 fn a_far_cell_and_a_bomb_are_refused() {
     refused("m.xlsx", sheet(&["A1=x", "XFD1048576=1"]), &["XFD1048576", "limit"]);
     refused("m.xlsx", sheet(&["A1=x", "XFD2=1"]), &["XFD2", "no name"]);
-    let names = (0..100).map(|column| format!("<c><v>{column}</v></c>")).collect::<String>();
+    let names = (0..100).map(|column| format!(r#"<c t="str"><v>x{column}</v></c>"#)).collect::<String>();
     let sparse = (1..100).map(|step| format!(r#"<row r="{step}0000"><c><v>1</v></c></row>"#)).collect::<String>();
     refused("m.xlsx", workbook(format!("<row>{names}</row>{sparse}")), &["limit of 50,000,000 values"]);
     let mut bomb = workbook(vec![b' '; Dataset::MAX_BYTES]);

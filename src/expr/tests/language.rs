@@ -62,6 +62,8 @@ fn what_is_not_known_says_why() {
         ("'0,5' > 0", "with a decimal point"),
         ("'−1.5' + 1", "spelled like -1234.5"),
         ("all(['True'])", "compare it with `== \"True\"`"),
+        ("'True' == False", "compares the text \"True\" with the boolean false; to get a boolean"),
+        ("'0,5' > 0", "compares the text \"0,5\" with the number 0; a number"),
         ("'10' < '9'", "stored as text"),
         ("[1, 9] < [2, 0]", "two lists"),
         ("not 0", "must be True or False"),

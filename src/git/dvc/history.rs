@@ -20,9 +20,28 @@ pub struct Gap {
     path: String,
     pub why: String,
     pub hint: &'static str,
+    /// If there is one, the gap is real only where its two contents differ.
+    overlap: Option<Overlap>,
+}
+
+/// A path that both git and DVC have. The two are compared only for an input, as a proof carries whatever is read.
+struct Overlap {
+    commit: ObjectId,
+    in_git: ObjectId,
+    in_dvc: ObjectId,
 }
 
 impl Gap {
+    fn new(path: String, why: String, hint: &'static str) -> Self {
+        Self { path, why, hint, overlap: None }
+    }
+
+    fn is_real(&self, repo: &Repo) -> bool {
+        self.overlap.as_ref().is_none_or(|Overlap { commit, in_git, in_dvc }| {
+            !repo.version(*commit, &self.path, *in_git).is_ok_and(|file| file.spellings().contains(in_dvc))
+        })
+    }
+
     pub(super) fn in_output(repo: &str, commit: ObjectId, output: &Output, pointer: &str) -> Self {
         let (name, pointer, at) = (cited_path(repo, &output.path), cited_path(repo, pointer), commit.short());
         let (why, hint) = match output.holds {
@@ -30,9 +49,9 @@ impl Gap {
                 let lack = format!("its listing {md5}.dir is missing from the cache or is damaged");
                 (format!("DVC tracks the folder `{name}` at {at}, and {lack}"), FETCH)
             }
-            _ => (format!("`{pointer}` at {at} cannot be read as DVC's pointer to `{name}`"), MEND),
+            _ => (format!("`{pointer}` at {at} cannot be read as DVC's pointer to `{name}`, or gives no md5"), MEND),
         };
-        Self { path: output.path.clone(), why, hint }
+        Self::new(output.path.clone(), why, hint)
     }
 }
 
@@ -41,7 +60,8 @@ impl Repo {
     pub fn gap_in_dvc(&self, citation: &Citation) -> Option<&Gap> {
         let gaps = Some(&self.history().gaps).filter(|gaps| !gaps.is_empty())?;
         let pattern = Pattern::of(citation).ok()?;
-        gaps.iter().find(|gap| pattern.matches(&gap.path) || pattern.may_enter(&format!("{}/", gap.path)))
+        let may_hold_matches = |gap: &Gap| gap.overlap.is_none() && pattern.may_enter(&format!("{}/", gap.path));
+        gaps.iter().find(|gap| (pattern.matches(&gap.path) || may_hold_matches(gap)) && gap.is_real(self))
     }
 
     /// The pointers that are not read because the repository is a pack made without them.
@@ -92,6 +112,8 @@ struct Found<'a> {
     steps: usize,
     /// The first for each path.
     gaps: BTreeMap<String, Gap>,
+    /// The first for each path and pair of contents.
+    overlaps: BTreeMap<(String, ObjectId, ObjectId), Gap>,
     /// What the outputs have held, other than those left over in a lock.
     held: FxHashSet<Holds>,
     left_over: BTreeMap<Output, (&'a str, ObjectId)>,
@@ -203,7 +225,7 @@ impl<'a> Survey<'a> {
         let changes: Changes = files.into_iter().map(|(path, tracked)| self.changes(path, tracked)).collect();
         self.note_left_over();
         self.note_unplaced(self.history.paths().chain(changes.iter().map(|(path, _)| path.as_str())));
-        Some((changes, self.found.gaps.into_values().collect()))
+        Some((changes, self.found.gaps.into_values().chain(self.found.overlaps.into_values()).collect()))
     }
 
     fn changes(&mut self, path: String, Tracked { pointers, mut commits }: Tracked<'a>) -> (String, Vec<Step>) {
@@ -218,7 +240,11 @@ impl<'a> Survey<'a> {
         for commit in self.in_order(commits) {
             let mut blob_at = |commit| {
                 let in_git = was_in_git.then(|| self.repo.look_up(commit, &path, Kind::File)).flatten();
-                in_git.or_else(|| self.tracked_at(commit, &path, &pointers))
+                let in_dvc = self.tracked_at(commit, &path, &pointers);
+                if let Some((in_git, in_dvc)) = in_git.zip(in_dvc) {
+                    self.note_overlap(&path, Overlap { commit, in_git, in_dvc });
+                }
+                in_git.or(in_dvc)
             };
             let now = blob_at(commit);
             let mut before: Vec<_> = history.parents(commit).map(blob_at).collect();
@@ -230,6 +256,14 @@ impl<'a> Survey<'a> {
         (path, steps)
     }
 
+    fn note_overlap(&mut self, path: &str, overlap: Overlap) {
+        let (name, at) = (cited_path(&self.repo.name, path), overlap.commit.short());
+        let why = format!("git and DVC give `{name}` different contents at {at}");
+        let key = (path.to_owned(), overlap.in_git, overlap.in_dvc);
+        let hint = "keep the file in git or in DVC, not in both";
+        self.found.overlaps.entry(key).or_insert(Gap { path: path.to_owned(), why, hint, overlap: Some(overlap) });
+    }
+
     fn tracked_at(&mut self, commit: ObjectId, path: &str, pointers: &[&'a str]) -> Option<ObjectId> {
         let mut held = BTreeSet::new();
         for pointer in pointers {
@@ -239,7 +273,7 @@ impl<'a> Survey<'a> {
         if held.len() > 1 {
             let name = cited_path(&self.repo.name, path);
             let why = format!("DVC's pointers give `{name}` more than one content at {}", commit.short());
-            self.note_gap(Gap { path: path.to_owned(), why, hint: MEND });
+            self.note_gap(Gap::new(path.to_owned(), why, MEND));
         }
         held.first().map(|md5| md5.blob(commit))
     }
@@ -250,7 +284,7 @@ impl<'a> Survey<'a> {
             if !self.found.held.contains(&holds) && self.repo.item(commit, &path).is_none() {
                 let (lock, at) = (cited_path(&self.repo.name, lock), commit.short());
                 let why = format!("`{lock}` at {at} has `{path}` from a stage that `dvc.yaml` lacks");
-                self.note_gap(Gap { path, why, hint: "commit `dvc.yaml` together with `dvc.lock`" });
+                self.note_gap(Gap::new(path, why, "commit `dvc.yaml` together with `dvc.lock`"));
             }
         }
     }
@@ -264,7 +298,7 @@ impl<'a> Survey<'a> {
             if let Some((lock, commit)) = ends.into_iter().find_map(|end| unplaced.get(end)) {
                 let (lock, at) = (cited_path(&self.repo.name, lock), commit.short());
                 let why = format!("`{lock}` at {at} may have `{path}`, from a stage with a variable in its `wdir`");
-                self.note_gap(Gap { path: path.to_owned(), why, hint: "write `wdir` as a plain path" });
+                self.note_gap(Gap::new(path.to_owned(), why, "write `wdir` as a plain path"));
             }
         }
     }

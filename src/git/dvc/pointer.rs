@@ -128,9 +128,7 @@ impl Pointer {
         let holds = match out["md5"].as_str().map(|md5| (md5, md5.strip_suffix(".dir"))) {
             Some((_, Some(listing))) => Holds::Folder(Md5::parse(listing)?),
             Some((md5, None)) => Holds::File(Md5::parse(md5)?),
-            None if ["size", "etag", "checksum"].iter().any(|key| out.get(key).is_some()) => Holds::Unknown,
-            // It has not been made yet.
-            None => return Some(()),
+            None => Holds::Unknown,
         };
         if let (Holds::File(md5), Some(Ok(size))) = (holds, out["size"].as_str().map(str::parse)) {
             self.sizes.push((md5, size));

@@ -237,3 +237,30 @@ fn a_proof_without_pointers_is_excused_only_if_it_is_of_another_release() {
     let said = run.stdout + &run.stderr;
     assert!(run.status != 1 && said.contains("would also examine 1 object"), "{said}");
 }
+
+#[test]
+fn a_file_in_both_git_and_dvc_is_clean_only_if_the_two_agree() {
+    for (tracked, findings) in [(GOOD, &[][..]), (BAD, &["not-judged"])] {
+        let dir = sealed_with(RESULT, GAIN);
+        dir.write(RESULT, GOOD).track(tracked).record_now().shows("s", "pass, prospective", findings);
+        dir.commit_after(&["vendor"]).remove(CACHE).shows("s", "pass, prospective", findings);
+    }
+}
+
+#[test]
+fn a_pointer_without_an_md5_is_not_passed_over() {
+    let dir = sealed_with("runs/*.json", EACH_GAINS);
+    dir.write("runs/1.json", GOOD).write("runs/2.json.dvc", "outs:\n- path: 2.json\n  hash: md5\n").commit();
+    dir.ends(1, &["record", "s"]).says("gives no md5");
+    dir.remove("runs/2.json.dvc").commit();
+    dir.record_now();
+    assert!(dir.messages("not-judged").contains("runs/2.json"));
+}
+
+#[test]
+fn a_trial_needs_every_tracked_match_on_disk() {
+    let dir = sealed_with("runs/*.json", EACH_GAINS);
+    dir.track_runs(&[("1.json", GOOD), ("2.json", BAD)]);
+    dir.write("runs/1.json", GOOD).ends(1, &["gate", "s", "--try"]).says("`runs/2.json`").says("dvc checkout");
+    dir.write("runs/2.json", BAD).ends(3, &["gate", "s", "--try"]);
+}

@@ -66,3 +66,21 @@ fn a_set_that_is_empty_or_not_as_committed_is_refused() {
     dir.write("code/fit.R", "unsaved\n");
     seal("documents = ['code']").says("`code/fit.R` has changes that are not committed");
 }
+
+#[test]
+fn a_glob_freezes_and_watches_hidden_files() {
+    for path in ["code/.Rprofile", "code/.config/seed"] {
+        let dir = freezing("'code/**'");
+        dir.write(path, "seed\n").record("s", GOOD);
+        assert!(dir.messages("document-edited").contains(path), "{path}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_a_folder_is_refused_with_a_way_round_it() {
+    let dir = freezing("'code'");
+    std::os::unix::fs::symlink("fit.R", dir.path.join("code/latest")).unwrap();
+    dir.write("ledger/t.toml", plan_with("documents = ['code']", RESULT, GAIN)).commit();
+    dir.ends(1, &["seal", "t"]).says("symbolic link `code/latest`").says("single files");
+}

@@ -32,3 +32,11 @@ fn a_trial_takes_a_fixed_input_from_its_commit() {
         .replace("[inputs]", &format!("[inputs]\nbase = 'base.json@{commit}'"));
     dir.write(PLAN, with_base).write("base.json", "9").write("runs/1.json", "2").run(&["gate", "s", "--try"]);
 }
+
+#[test]
+fn a_trial_needs_every_committed_match_on_disk() {
+    let dir = Dir::project("");
+    dir.write(PLAN, plan_with("", "runs/*.json", "min(r) > 1")).write("runs/1.json", "2");
+    dir.write("runs/2.json", "0").commit();
+    dir.remove("runs/2.json").ends(1, &["gate", "s", "--try"]).says("lacks `runs/2.json`");
+}

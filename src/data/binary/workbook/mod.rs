@@ -2,16 +2,20 @@
 
 mod archive;
 mod cell;
+mod header_check;
 
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 
+use self::header_check::HeaderCheck;
 use super::guard::Allowance;
 use super::table::{Open, ROW, Scalar, Table};
 use super::{Outcome, Unreadable};
 use crate::data::origin::{Grid, column_letters};
 use crate::data::store::Tree;
+use crate::data::table::extra_headers::NO_HEADER;
+use crate::data::table::{is_number, is_word};
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
@@ -86,6 +90,8 @@ struct Extent {
     last_column: u32,
     /// The names in the header, by their columns.
     names: Vec<(u32, String)>,
+    /// Whether the first row has text, other than a mark such as `NA`.
+    has_written_name: bool,
 }
 
 impl Extent {
@@ -111,12 +117,15 @@ impl Extent {
                     first_column: column,
                     last_column: column,
                     names: Vec::new(),
+                    has_written_name: false,
                 };
                 let extent = extent.get_or_insert_with(start);
                 extent.include(cell.pos)?;
                 if row == extent.header_row {
                     let name = column_name(cell.pos, &cell.value)?;
                     text.spend(name.len() as u64)?;
+                    let is_text = matches!(cell.value, DataRef::String(_) | DataRef::SharedString(_));
+                    extent.has_written_name |= is_text && (is_word(&name) || is_numeral(&name));
                     extent.names.push((column, name));
                 }
             }
@@ -149,8 +158,18 @@ impl Extent {
             return Err(Unreadable::new(format!("column {} has no name", column_letters(pair[0].0 + 1)), HEADER));
         }
         let index = (self.first_column < self.names[0].0).then_some("");
+        // Beside the unnamed index of a data frame, numbers are names.
+        if index.is_none() && !self.has_written_name {
+            let hint = "add a first row that names the columns; if these values are the names, store them as text";
+            return Err(Unreadable::new(NO_HEADER, hint));
+        }
         Ok(index.into_iter().chain(self.names.iter().map(|(_, name)| name.as_str())).collect())
     }
+}
+
+/// Digits that are stored as text are meant as a name. pandas stores an infinity as text too, and means a value.
+fn is_numeral(text: &str) -> bool {
+    is_number(text) && text.contains(|c: char| c.is_ascii_digit())
 }
 
 fn column_name(position: Position, value: &DataRef) -> Outcome<String> {
@@ -169,6 +188,7 @@ struct Rows<'a> {
     keys: u32,
     next: Position,
     row: Option<Open>,
+    header_check: HeaderCheck<'a>,
 }
 
 impl<'a> Rows<'a> {
@@ -176,7 +196,8 @@ impl<'a> Rows<'a> {
         let (names, mut table) = (extent.column_names()?, Table::new());
         Allowance::of_values().spend(u64::from(extent.last_row - extent.header_row) * (names.len() as u64 + 1))?;
         let keys = table.keys(&names)?;
-        Ok(Self { extent, table, keys, next: (extent.header_row + 1, extent.first_column), row: None })
+        let header_check = HeaderCheck::new(names);
+        Ok(Self { extent, table, keys, next: (extent.header_row + 1, extent.first_column), row: None, header_check })
     }
 
     fn add(&mut self, position: Position, scalar: Scalar) -> Outcome<()> {
@@ -193,11 +214,13 @@ impl<'a> Rows<'a> {
 
     fn add_next(&mut self, scalar: Scalar) -> Outcome<()> {
         let row = self.row.take().map_or_else(|| self.table.open(ROW), Ok)?;
+        self.header_check.add_cell(&scalar);
         self.table.scalar(ROW + 1, scalar)?;
         if self.next.1 < self.extent.last_column {
             (self.row, self.next.1) = (Some(row), self.next.1 + 1);
         } else {
             self.table.close_object(row, self.keys, 0);
+            self.header_check.end_row(self.next.0 + 1);
             self.next = (self.next.0 + 1, self.extent.first_column);
         }
         Ok(())
@@ -206,6 +229,7 @@ impl<'a> Rows<'a> {
     fn finish(mut self) -> Outcome<Tree> {
         let Extent { header_row, last_row, first_column, .. } = *self.extent;
         self.fill_to((last_row + 1, first_column))?;
+        self.header_check.finish(header_row + 2)?;
         Ok(self.table.finish(u8::from(last_row > header_row), Grid::Sheet { first_row: header_row + 2, first_column }))
     }
 }
