@@ -18,6 +18,7 @@ pub struct Unreadable {
 }
 
 type Outcome<T> = Result<T, Unreadable>;
+type ReadTable = fn(&[u8]) -> Outcome<Tree>;
 
 impl Unreadable {
     fn new(cause: impl Into<String>, hint: &'static str) -> Self {
@@ -37,7 +38,7 @@ impl Unreadable {
 
 /// `None` if the format is text. The cause of a refusal reads on from the file's name.
 pub fn read(format: FileFormat, bytes: &[u8]) -> Option<Outcome<Tree>> {
-    let (name, read): (_, fn(&[u8]) -> Outcome<Tree>) = match format {
+    let (name, read): (_, ReadTable) = match format {
         FileFormat::Parquet => ("Parquet", parquet::read),
         FileFormat::Xlsx => ("an .xlsx workbook", workbook::read),
         _ => return None,
