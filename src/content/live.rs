@@ -46,8 +46,10 @@ impl Resolver<'_> {
         let mut live = Live {
             expression: text.trim().to_owned(),
             text: None,
+            why_unknown: None,
             number: None,
             waits_for,
+            is_verbatim: false,
             reads: Vec::new(),
             file: None,
         };
@@ -64,6 +66,7 @@ impl Resolver<'_> {
                 "`encyclo eval` tries an expression on a file",
             )]
         })?);
+        live.is_verbatim = evaluated.value.origin().is_some();
         live.number = evaluated.value.as_f64();
         let reads = self.data.bound.reads(evaluated.reads.iter().copied());
         live.reads = evaluated.reads.iter().filter_map(|origin| reads.get(origin).cloned()).collect();

@@ -2,16 +2,22 @@
 
 use std::collections::BTreeMap;
 
+use super::live::Data;
 use super::model::{Rich, StudyIx, Use};
 use super::text::{Resolver, Shared, TextOrigin};
 use crate::finding::{self, Typed};
 use crate::judge::model::{self as judged, StudyRow, StudyRule};
 use crate::ledger::{Body, OneOrList};
+use crate::project::plan::Plan;
+use crate::workspace::datasets::Bound;
 
 #[derive(Debug)]
 pub struct Study {
     judged: judged::Study,
+    /// As it is worded now. Beside a verdict, show `judged_claim`.
     pub claim: Option<Rich>,
+    /// As the rule that gave the verdict words it.
+    pub judged_claim: Option<Rich>,
     /// By the row's line.
     row_texts: BTreeMap<usize, RowTexts>,
     pub uses: Vec<Use>,
@@ -35,7 +41,7 @@ impl std::ops::Deref for Study {
 }
 
 impl Study {
-    /// Live values in its texts are those of the headline's evidence.
+    /// Live values in its claim and criteria are those of the headline's evidence.
     pub fn resolve(shared: &Shared, index: StudyIx, mut judged: judged::Study) -> Self {
         let mut text = Resolver::new(shared);
         match judged.headline {
@@ -44,13 +50,26 @@ impl Study {
         }
         let claim = judged.plan.claim.clone().map(|value| Typed { value, at: judged.claim_at.clone() });
         let claim = claim.map(|claim| text.say(&claim, TextOrigin::Plan));
-        let row_texts = judged.rows.iter().map(|row| (row.line, row_texts(&mut text, index, row))).collect();
+        let judged_claim = match &judged_plan(&judged).claim {
+            words if *words == judged.plan.claim => claim.clone(),
+            words => {
+                words.clone().map(|value| text.say(&Typed { value, at: judged.claim_at.clone() }, TextOrigin::Row))
+            }
+        };
+        let mut values = std::mem::take(&mut judged.row_values);
+        let texts = |row: &StudyRow| (row.line, row_texts(&mut text, index, row, values.remove(&row.line)));
+        let row_texts = judged.rows.iter().map(texts).collect();
         judged.findings.append(&mut text.findings);
         finding::sort(&mut judged.findings);
         let mut uses = text.uses;
         uses.extend(judged.rules.iter().flat_map(frozen_by));
         uses.extend(evidence_of(&judged));
-        Self { judged, claim, row_texts, uses }
+        Self { judged, claim, judged_claim, row_texts, uses }
+    }
+
+    /// The title under the rule that gave the verdict, whatever an amendment has called the study since.
+    pub fn judged_title(&self) -> &str {
+        &judged_plan(&self.judged).title
     }
 
     /// The texts of one of its rows.
@@ -64,9 +83,16 @@ impl Study {
     }
 }
 
-fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow) -> RowTexts {
+fn judged_plan(study: &judged::Study) -> &Plan {
+    study.headline().and_then(|result| study.rule(result.rule)).map_or(&study.plan, |rule| &rule.plan)
+}
+
+/// `values` are those that the row's writer could see. Only a rule may speak of values that are still to come.
+fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option<Bound>) -> RowTexts {
     let at = text.shared.workspace.ledger.chains[study].span(row.line);
-    let mut say = |words: &String| text.say(&Typed { value: words.clone(), at: at.clone() }, TextOrigin::Row);
+    let say = |text: &mut Resolver, words: &String| {
+        text.say(&Typed { value: words.clone(), at: at.clone() }, TextOrigin::Row)
+    };
     let (reason, then) = match &row.row.body {
         Body::Seal(sealed) | Body::Amend(sealed) => (sealed.reason.as_ref(), &[][..]),
         Body::Result(_) => (None, &[][..]),
@@ -75,11 +101,15 @@ fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow) -> RowTexts {
         Body::Withdrawal { reason } => (Some(reason), &[][..]),
     };
     let criteria = row.row.body.rule().into_iter().flat_map(|sealed| &sealed.plan.criteria);
-    RowTexts {
-        reason: reason.map(&mut say),
-        then: then.iter().map(&mut say).collect(),
-        criteria: criteria.map(|criterion| criterion.text.as_ref().map(&mut say)).collect(),
+    let criteria = criteria.map(|criterion| criterion.text.as_ref().map(|words| say(text, words))).collect();
+    let values = values.or_else(|| row.row.body.rule().is_none().then(Bound::default));
+    let present = values.map(|bound| std::mem::replace(&mut text.data, Data { bound, ..Data::default() }));
+    let reason = reason.map(|words| say(text, words));
+    let then = then.iter().map(|words| say(text, words)).collect();
+    if let Some(present) = present {
+        text.data = present;
     }
+    RowTexts { reason, then, criteria }
 }
 
 fn frozen_by(rule: &StudyRule) -> impl Iterator<Item = Use> {

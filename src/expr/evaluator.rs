@@ -9,7 +9,7 @@ use super::{Comparison, Expression, Hollow, Purpose, Tally, Working, unknown};
 use crate::data::{Kind, Origin, Value};
 
 /// How many of the scalars that were read are kept.
-const READS: usize = 8;
+pub const READS: usize = 8;
 
 /// What an evaluation met on its way.
 #[derive(Clone, Debug, Default)]
@@ -60,6 +60,14 @@ impl Trace {
     }
 }
 
+/// When a value became known. Of the two sides of a comparison, the earlier is the bar.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum KnownFrom {
+    Rule,
+    FixedInput,
+    Evidence,
+}
+
 /// A value under a name, with what the working of a test that uses the name needs to know.
 #[derive(Clone, Debug)]
 pub struct Binding {
@@ -67,8 +75,7 @@ pub struct Binding {
     /// The limit that left it unknown.
     pub limit: Option<&'static str>,
     pub(super) trace: Trace,
-    /// Whether it comes from evidence, rather than from the rule alone.
-    pub(super) measured: bool,
+    pub(super) known_from: KnownFrom,
     pub(super) tallies: Vec<Tally>,
     /// If it is the result of one comparison.
     pub(super) comparison: Option<Box<Comparison>>,
@@ -76,7 +83,19 @@ pub struct Binding {
 
 impl Binding {
     pub fn evidence(value: Value) -> Self {
-        Self { value, limit: None, trace: Trace::default(), measured: true, tallies: Vec::new(), comparison: None }
+        Self {
+            value,
+            limit: None,
+            trace: Trace::default(),
+            known_from: KnownFrom::Evidence,
+            tallies: Vec::new(),
+            comparison: None,
+        }
+    }
+
+    /// An input that was pinned when the rule was written.
+    pub fn fixed(value: Value) -> Self {
+        Self { known_from: KnownFrom::FixedInput, ..Self::evidence(value) }
     }
 
     /// An item of this list. A near tie or a hollow part in making the list bears on every item.
@@ -184,8 +203,8 @@ impl<'a> Evaluator<'a> {
         let value = result.unwrap_or_else(|limit| Value::unknown(limit.0));
         let mut trace = machine.trace;
         trace.lead_with(&value);
-        let measured = names.iter().any(|name| name.measured);
-        (Binding { trace, measured, limit: limit.map(|limit| limit.0), ..Binding::evidence(value) }, names)
+        let known_from = names.iter().map(|name| name.known_from).max().unwrap_or(KnownFrom::Rule);
+        (Binding { trace, known_from, limit: limit.map(|limit| limit.0), ..Binding::evidence(value) }, names)
     }
 
     fn explain<T>(&mut self, names: &[Binding], explain: impl FnOnce(&mut Machine) -> Result<T, Limit>) -> Option<T> {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::evaluator::KnownFrom;
 use super::machine::Machine;
 use super::meter::Limit;
 use super::sides::{Link, Purpose};
@@ -99,7 +100,7 @@ impl Machine<'_> {
         let truth = self.link(&a, relation, &b);
         let clause = self.clause(&(left.range.start..right.range.end), truth, &[left, right])?;
         self.charge_showing(&a, &b)?;
-        let bar_on_left = !self.is_measured(left) && self.is_measured(right);
+        let bar_on_left = self.known_from(left) < self.known_from(right);
         let link = Link { left: &a, relation, right: &b, truth: clause.truth, bar_on_left };
         Ok(Clause { comparison: Some(link.comparison(purpose)), ..clause })
     }
@@ -127,14 +128,15 @@ impl Machine<'_> {
         })
     }
 
-    fn is_measured(&self, node: &Node) -> bool {
-        let mut open = vec![node];
+    /// The latest that any name in a node became known.
+    fn known_from(&self, node: &Node) -> KnownFrom {
+        let (mut open, mut latest) = (vec![node], KnownFrom::Rule);
         while let Some(node) = open.pop() {
-            if matches!(*node.form, Form::Outer(name) if self.names[name].measured) {
-                return true;
+            if let Form::Outer(name) = *node.form {
+                latest = latest.max(self.names[name].known_from);
             }
             open.extend(node.form.children());
         }
-        false
+        latest
     }
 }

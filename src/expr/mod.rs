@@ -25,11 +25,12 @@ mod working;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-pub use evaluator::{Binding, Evaluator};
+pub use evaluator::{Binding, Evaluator, READS};
 pub use format::Format;
 pub use sides::Purpose;
 #[cfg(test)]
 pub use statistics::Generator;
+pub use unknown::is_for_want_of_data;
 pub use working::{Clause, Comparison, Hollow, Item, Tally, Working};
 
 use crate::data::{Origin, Value};

@@ -24,6 +24,11 @@ pub fn unknown<T>(what_it_does: impl Into<String>) -> Outcome<T> {
     Err(Stop::Unknown(what_it_does.into()))
 }
 
+/// Whether a value is unknown because a key, an item or a value is not there, rather than there and unusable.
+pub fn is_for_want_of_data(reason: &str) -> bool {
+    reason.contains("` is missing") || reason.ends_with(" null")
+}
+
 /// Spreads the value if it is unknown.
 pub fn known(value: &Value) -> Outcome<&Value> {
     match value.kind() {

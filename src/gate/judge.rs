@@ -81,7 +81,10 @@ struct Judge<'a> {
 impl<'a> Judge<'a> {
     fn new(rule: &'a Rule, inputs: &'a BTreeMap<String, Value>, explained: bool) -> Self {
         let evaluator = |expression: &'a Expression| Evaluator::new(expression, |name| rule.varying.contains(name));
-        let names = inputs.iter().map(|(name, value)| (name.as_str(), Binding::evidence(value.clone()))).collect();
+        let bind = |name: &str, value: Value| {
+            if rule.fixed.contains(name) { Binding::fixed(value) } else { Binding::evidence(value) }
+        };
+        let names = inputs.iter().map(|(name, value)| (name.as_str(), bind(name, value.clone()))).collect();
         let (mut scope, mut varying_lets) = (Scope { names, explained, limit: None }, Vec::new());
         let mut shared_steps = 0;
         for (name, expression) in &rule.lets {

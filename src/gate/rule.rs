@@ -25,6 +25,8 @@ pub struct PlanFault {
 #[derive(Clone, Debug)]
 pub struct Rule {
     pub(super) inputs: BTreeSet<String>,
+    /// The inputs that are pinned in the plan.
+    pub(super) fixed: BTreeSet<String>,
     /// Those that anything uses, each after the ones that it uses.
     pub(super) lets: Vec<(String, Expression)>,
     /// The names whose values differ between subjects.
@@ -85,9 +87,21 @@ impl Rule {
         }
         let lets = order.into_iter().filter_map(|name| lets.remove_entry(&name)).collect();
         let (inputs, need, need_subjects) = (plan.inputs.keys().cloned().collect(), plan.need, plan.need_subjects);
+        let fixed = plan.inputs.iter().filter(|(_, cited)| cited.rev.is_some()).map(|(name, _)| name.clone()).collect();
         let max_steps_across_each = MAX_STEPS_ACROSS_EACH;
-        let mut rule =
-            Self { inputs, lets, varying, each, label, reported, criteria, need, need_subjects, max_steps_across_each };
+        let mut rule = Self {
+            inputs,
+            fixed,
+            lets,
+            varying,
+            each,
+            label,
+            reported,
+            criteria,
+            need,
+            need_subjects,
+            max_steps_across_each,
+        };
         let others = [&rule.each, &rule.label, &rule.reported].into_iter().flatten();
         let used = rule.reach(rule.criteria.iter().flat_map(Test::expressions).chain(others));
         rule.lets.retain(|(name, _)| used.contains(name));

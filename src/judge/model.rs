@@ -67,6 +67,8 @@ pub struct Study {
     pub reads: BTreeMap<Origin, Read>,
     /// The inputs of the headline, for live values.
     pub headline_values: Bound,
+    /// By the line of a row that has text, the inputs of what was the headline when it was written.
+    pub row_values: BTreeMap<usize, Bound>,
     /// Whether judging met an error. One in its texts, such as a dead link, has no bearing on the verdict.
     pub(super) is_in_error: bool,
     pub findings: Vec<Finding>,

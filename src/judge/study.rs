@@ -1,5 +1,7 @@
 //! One study from its rows: its results, its headline, and all that there is to disclose.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::case::{Case, SealedRule};
 use super::documents::{self, Frozen};
 use super::lost_rows::{self, LostResult};
@@ -11,6 +13,7 @@ use crate::finding::{self, Code, Finding};
 use crate::gate::Verdict;
 use crate::ledger::{Body, Link, OneOrList};
 use crate::project::plan::{Field, Plan};
+use crate::workspace::datasets::Bound;
 
 pub fn judge(case: &Case) -> Study {
     let frozen: Vec<Vec<Frozen>> = case.rules.iter().map(|rule| documents::open(case, rule)).collect();
@@ -20,7 +23,7 @@ pub fn judge(case: &Case) -> Study {
     }
     let headline = results::headline(&results, |result| !result.shown.retracted);
     let mut lost = Vec::new();
-    let rows = case.chain.links.iter().map(|link| row(case, link, &mut lost)).collect();
+    let rows: Vec<StudyRow> = case.chain.links.iter().map(|link| row(case, link, &mut lost)).collect();
 
     let (file, mut findings) = plans::check(case.workspace, case.index);
     let (edits, about_documents) = edits::examine(case, &frozen, &results);
@@ -44,6 +47,7 @@ pub fn judge(case: &Case) -> Study {
         rules: frozen.iter().enumerate().map(|(index, frozen)| rule(case, index, frozen)).collect(),
         reads: results.iter().flat_map(Scored::reads).collect(),
         headline_values: headline.map(|headline| results[headline].bound.clone()).unwrap_or_default(),
+        row_values: row_values(&rows, &results),
         is_in_error: findings.iter().any(Finding::is_error),
         attempts: results.iter().map(|result| result.shown.attempt).max().unwrap_or(0),
         results: results.into_iter().map(|result| result.shown).collect(),
@@ -53,6 +57,25 @@ pub fn judge(case: &Case) -> Study {
         edits,
         findings,
     }
+}
+
+/// No later result, retraction or amendment may change a number in what someone wrote.
+fn row_values(rows: &[StudyRow], results: &[Scored]) -> BTreeMap<usize, Bound> {
+    let (mut values, mut retracted) = (BTreeMap::new(), BTreeSet::<usize>::new());
+    for row in rows.iter().filter(|row| !matches!(row.row.body, Body::Result(_))) {
+        let stood = |result: &Scored| {
+            result.shown.line < row.line && !result.shown.exploratory && !retracted.contains(&result.shown.line)
+        };
+        let judged = results::headline(results, |result| stood(result) && result.shown.rule < row.line);
+        let answered = judged.map(|ix| &results[ix]).filter(|own| own.verdict().is_answer() || !own.is_readable());
+        if let Some(headline) = answered.or_else(|| results.iter().rfind(|result| stood(result))) {
+            values.insert(row.line, headline.bound.clone());
+        }
+        if matches!(row.row.body, Body::Correction(_)) {
+            retracted.extend(&row.concerns);
+        }
+    }
+    values
 }
 
 fn about_rows(case: &Case, results: &[Scored]) -> Vec<Finding> {

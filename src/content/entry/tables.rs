@@ -7,7 +7,7 @@ use crate::content::live::placed;
 use crate::content::model::{Cell, ComputedRow, ComputedTable, Live, Use};
 use crate::content::text::Resolver;
 use crate::data::{Origin, Value};
-use crate::expr::{Expression, Format};
+use crate::expr::{self, Expression, Format};
 use crate::finding::{Code, Finding, Typed};
 use crate::git::PinnedFile;
 use crate::project::entry::TableSpec;
@@ -52,15 +52,28 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
     let mut rows = if waits_for.is_some() { Some(Vec::new()) } else { sheet.rows(&rows, label.as_ref(), &columns) };
     text.findings.append(&mut sheet.findings);
     trace(rows.as_mut()?, &sheet.origins, text);
+    let mut rows = rows?;
+    let empty_columns: Vec<String> = (0..columns.len()).filter_map(|column| excuse_gaps(&mut rows, column)).collect();
+    let pending = if empty_columns.len() == columns.len() { "no value" } else { "still running" };
     Some(ComputedTable {
         title: spec.title.clone(),
         note: spec.note.as_ref().map(|note| text.inline(note)),
         exploratory,
         waits_for,
-        pending: spec.pending.clone().unwrap_or_else(|| "still running".into()),
+        pending: spec.pending.clone().unwrap_or_else(|| pending.into()),
+        empty_columns,
         columns: spec.columns.iter().map(|column| column.title.clone()).collect(),
-        rows: rows?,
+        rows,
     })
+}
+
+/// A key that some rows lack is taken to be on its way, so its cells need no explanation. One that every row lacks
+/// may be mistyped, and the reason is returned.
+fn excuse_gaps(rows: &mut [ComputedRow], column: usize) -> Option<String> {
+    let cells = rows.iter_mut().map(|row| &mut row.cells[column].value);
+    let gaps: Vec<Option<String>> =
+        cells.map(|value| value.why_unknown.take_if(|why| expr::is_for_want_of_data(why))).collect();
+    gaps.first()?.clone().filter(|_| gaps.iter().all(Option::is_some))
 }
 
 fn formula<'a>(typed: &'a Typed, also: &[&str], text: &mut Resolver) -> Option<Formula<'a>> {
@@ -143,8 +156,20 @@ impl Sheet {
         let (value, origins) = self.evaluate(formula)?;
         self.origins.push(origins);
         // A column's `digits` do not apply to text in it.
-        let text = format.show(&value).or_else(|_| Format::default().show(&value)).ok().filter(|_| !value.is_null());
+        let shown = format.show(&value).or_else(|_| Format::default().show(&value));
+        // The advice after a semicolon may name keys that are not to be published.
+        let why_unknown = shown.as_ref().err().and_then(|why| why.split("; ").next()).map(str::to_owned);
+        let (text, is_verbatim) = (shown.ok().filter(|_| !value.is_null()), value.origin().is_some());
         let (expression, file) = (formula.typed.value.clone(), self.file.clone());
-        Some(Live { expression, text, number: value.as_f64(), waits_for: None, reads: Vec::new(), file })
+        Some(Live {
+            expression,
+            text,
+            why_unknown,
+            is_verbatim,
+            number: value.as_f64(),
+            waits_for: None,
+            reads: Vec::new(),
+            file,
+        })
     }
 }

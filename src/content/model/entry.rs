@@ -84,6 +84,8 @@ pub struct ComputedTable {
     pub waits_for: Option<StudyIx>,
     /// What a row says when none of its cells is known.
     pub pending: String,
+    /// For each column that no row has a value for, the reason.
+    pub empty_columns: Vec<String>,
     pub columns: Vec<String>,
     pub rows: Vec<ComputedRow>,
 }

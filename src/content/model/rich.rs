@@ -37,11 +37,15 @@ pub struct Live {
     pub expression: String,
     /// `None` while it waits for a pending study, and in a table's cell that is unknown.
     pub text: Option<String>,
+    /// Why a table's cell has no value, unless it is null.
+    pub why_unknown: Option<String>,
     /// For plots.
     pub number: Option<f64>,
     /// The study that it waits for.
     pub waits_for: Option<StudyIx>,
-    /// The first few scalars that it read. It links to the first.
+    /// Whether it is the first of `reads` itself, and not computed from them.
+    pub is_verbatim: bool,
+    /// The first few scalars that it read.
     pub reads: Vec<Read>,
     /// The file that it links to if it read no scalar, as `len(m)` does not.
     pub file: Option<Arc<PinnedFile>>,

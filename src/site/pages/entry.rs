@@ -8,7 +8,7 @@ use crate::finding::Severity;
 use crate::gate::Verdict;
 use crate::records::Standing;
 use crate::site::page::{Page, Writer, Written, list, view};
-use crate::site::views::status::Status;
+use crate::site::views::status::{Status, least_favourable_entries, least_favourable_studies};
 use crate::site::views::{findings, graph, links, records, rich, study};
 use crate::site::{address, assets, markup};
 
@@ -47,8 +47,8 @@ pub fn write(writer: Writer, ix: EntryIx) -> Written {
 fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
     let (audit, entry) = (page.audit, &page.audit.entries[ix]);
     let imported = &entry.imported;
-    let some = |all: &[EntryIx]| links::entries(page, all.iter().take(LINKS));
-    let studies = &entry.studies[..entry.studies.len().min(SUMMARIES)];
+    let some = |all: &[EntryIx]| links::entries(page, &least_favourable_entries(audit, all, LINKS));
+    let studies = &least_favourable_studies(audit, &entry.studies, SUMMARIES);
     let equations = entry.equations.iter().chain(&imported.cited.equations);
     let measurements = entry.measurements.iter().chain(&imported.cited.measurements);
     let invariance = list(&imported.invariance, |(outcome, tests)| {
@@ -79,6 +79,7 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
         book: book(page, entry),
         online_page: entry.online_page.as_ref().map(|typed| view! { typed, href: address::web(typed) }),
         studies: list(studies, |study| study::note(page, *study)),
+        more_studies: entry.studies.len() - studies.len(),
         summaries: list(studies, |study| study::summary(page, *study)),
         claims: list(&imported.cited.claims, |claim| records::claim(page, *claim)),
         standings: standings(page, &imported.cited.claims),

@@ -2,6 +2,7 @@
 
 use tera::Value;
 
+use super::diff::WholeDiff;
 use crate::audit::model::{Audit, Document, DocumentResult, Edit, Event, Timing};
 use crate::finding::Severity;
 use crate::git::{CommitInfo, cited_path};
@@ -52,9 +53,15 @@ pub fn write(writer: Writer) -> Written {
     })?;
     for_each(documents, |own| {
         let page = writer.page(address::document(&own.slug));
+        (0..own.edits.len()).try_for_each(|edit| whole_diff(own, edit).write(writer, &own.path, &page.path))?;
         let document = document(&page, own);
         page.write("document.html", view! { document })
     })
+}
+
+fn whole_diff(own: &Document, edit: usize) -> WholeDiff<'_> {
+    let stem = format!("document/{}~edit-{}", own.slug, edit + 1);
+    WholeDiff { diff: &own.edits[edit].diff, count: own.edits.len(), stem }
 }
 
 pub fn tally(audit: &Audit) -> Value {
@@ -126,8 +133,9 @@ fn document(page: &Page, own: &Document) -> Value {
         let more = results.len().saturating_sub(LISTED / 2);
         (!results.is_empty()).then(|| view! { timing: timing(page, *wanted), count: results.len(), more, results: list(results.iter().copied().take(LISTED / 2), result) })
     };
-    let edit = |edit: &Edit| {
+    let edit = |(at, edit): (usize, &Edit)| {
         view! {
+            whole: whole_diff(own, at).href(page),
             at: commit(&edit.commit),
             diff: records::diff(&edit.diff, own.edits.len()),
             only_adds: edit.diff.only_adds(),
@@ -146,7 +154,7 @@ fn document(page: &Page, own: &Document) -> Value {
         deleted: own.deleted_in.as_ref().map(commit),
         hash_at_seal: own.hash_at_seal,
         hash_now: own.hash_now,
-        edits: list(&own.edits, edit),
+        edits: list(own.edits.iter().enumerate(), edit),
         renames: list(&own.renames, |rename| view! { at: commit(&rename.commit), from: rename.from, to: rename.to }),
         results: list(own.results.iter().take(LISTED), result),
         more_results: own.results.len().saturating_sub(LISTED),

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 
 use tera::Value;
 
+use super::diff::WholeDiff;
 use super::lists::{self, Group};
-use crate::audit::model::{DocumentEdit, Study, StudyIx, StudyResult, Unrecorded};
+use crate::audit::model::{Study, StudyIx, StudyResult, Unrecorded};
 use crate::audit::wording_before_amendment;
 use crate::finding::Severity;
 use crate::gate::Subject;
@@ -14,7 +15,7 @@ use crate::ledger::Body;
 use crate::site::address;
 use crate::site::page::{Page, Writer, Written, for_each, list, view};
 use crate::site::paging::Paging;
-use crate::site::views::status::{Status, severity};
+use crate::site::views::status::{Status, least_favourable, least_favourable_entries, severity};
 use crate::site::views::{self, findings, links, records, rich, score, timeline, working};
 
 /// The bytes of working that the page gives its headline, and all its other results together.
@@ -32,6 +33,9 @@ pub fn write(writer: Writer, ix: StudyIx) -> Written {
     if study_links.entries.len() > LINKS {
         let groups = [Group::of_entries("Entries", &study_links.entries)];
         lists::write(writer, &entries_stem(study), &format!("Entries that show {}", study.plan.title), &path, &groups)?;
+    }
+    for (at, edit) in study.edits.iter().enumerate() {
+        whole_diff(study, at).map_or(Ok(()), |whole| whole.write(writer, &edit.frozen.file.name(), &path))?;
     }
     write_badge(writer, study)?;
     let page = writer.page(path);
@@ -56,6 +60,11 @@ fn entries_stem(study: &Study) -> String {
 
 fn result_stem(study: &Study, result: usize) -> String {
     format!("study/{}~row-{}", study.id, study.results[result].line)
+}
+
+fn whole_diff(study: &Study, edit: usize) -> Option<WholeDiff<'_>> {
+    let stem = format!("study/{}~edit-{}", study.id, edit + 1);
+    Some(WholeDiff { diff: study.edits[edit].diff.as_ref()?, count: study.edits.len() * 2, stem })
 }
 
 fn write_badge(writer: Writer, study: &Study) -> Written {
@@ -89,6 +98,7 @@ fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
         view! {
             pager,
             study: links::study(page, ix),
+            title: wording_before_amendment(study, own).unwrap_or(&study.plan).title,
             line: own.line,
             tags: view! { headline: study.headline == Some(result), exploratory: own.exploratory, retracted: own.retracted },
             status: Status::of_result(study, result),
@@ -105,6 +115,8 @@ fn view(page: &Page, ix: StudyIx) -> Value {
     let withdrawal = study.rows.iter().rfind(|row| matches!(row.row.body, Body::Withdrawal { .. }));
     let gates = study_links.after.iter().take(LINKS).chain([&ix]).chain(study_links.before.iter().take(LINKS));
     let is_gate = study_links.after.len() + study_links.before.len() > 0;
+    let versions =
+        least_favourable(study.unrecorded.iter().collect(), UNRECORDED, |own| Some(Status::of_verdict(own.verdict)));
     view! {
         id: study.id,
         title: study.plan.title,
@@ -126,12 +138,12 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         others: list(others, |other| result(page, study, other)),
         grid: grid(page, study),
         timeline: list(&study.rows, |row| timeline::row(page, study, row)),
-        unrecorded: list(study.unrecorded.iter().take(UNRECORDED), |version| unrecorded(page, version)),
+        unrecorded: list(versions, |version| unrecorded(page, version)),
         more_unrecorded: study.unrecorded.len().saturating_sub(UNRECORDED),
-        edits: list(&study.edits, |own| edit(page, own, study.edits.len() * 2)),
+        edits: list(0..study.edits.len(), |at| edit(page, study, at)),
         shared: shared(page, ix),
         stages: is_gate.then(|| list(gates, |gate| views::study::stage(page, *gate))),
-        entries: links::entries(page, study_links.entries.iter().take(LINKS)),
+        entries: links::entries(page, &least_favourable_entries(page.audit, &study_links.entries, LINKS)),
         all_entries: (study_links.entries.len() > LINKS).then(|| page.href(&address::part(&entries_stem(study), 0))),
         errors: findings::of(&study.findings, Severity::Error),
         warnings: findings::of(&study.findings, Severity::Warning),
@@ -162,6 +174,7 @@ fn result(page: &Page, study: &Study, ix: usize) -> Value {
     view! {
         all,
         stamp: timeline::row_at(study, result.line).map(|row| timeline::stamp(page, row)),
+        judged_as: wording_before_amendment(study, result).map(|plan| view! { title: plan.title, claim: plan.claim }),
         line: result.line,
         is_headline: study.headline == Some(ix),
         status: Status::of_result(study, ix),
@@ -211,12 +224,14 @@ fn unrecorded(page: &Page, version: &Unrecorded) -> Value {
     }
 }
 
-fn edit(page: &Page, edit: &DocumentEdit, count: usize) -> Value {
+fn edit(page: &Page, study: &Study, at: usize) -> Value {
+    let (edit, whole) = (&study.edits[at], whole_diff(study, at));
     view! {
         frozen: links::cited(page, &edit.frozen),
         then: links::commit(page, edit.frozen.file.commit),
         now: links::commit(page, edit.now),
-        diff: edit.diff.as_ref().map(|diff| records::diff(diff, count)),
+        diff: whole.as_ref().map(|whole| records::diff(whole.diff, whole.count)),
+        whole: whole.as_ref().map(|whole| whole.href(page)),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use tera::Value;
 
-use super::status::Status;
+use super::status::{Status, least_favourable, least_favourable_entries};
 use crate::audit::model::{Entry, EntryIx};
 use crate::site::address;
 use crate::site::markup::shorten;
@@ -29,13 +29,15 @@ pub fn of(page: &Page, entry: &Entry) -> Value {
     let audit = page.audit;
     let of_entry = |ix: &EntryIx| node(page, &audit.entries[*ix]);
     let studies = entry.studies.iter().map(|ix| &audit.studies[*ix]).map(|study| Node {
-        title: &study.plan.title,
+        title: study.judged_title(),
         path: address::study(&study.id),
         kind: "study",
         status: Some(Status::of_study(study)),
     });
-    let below: Vec<Node> = entry.depends_on.iter().map(of_entry).chain(studies).take(MOST_A_SIDE).collect();
-    let above: Vec<Node> = entry.dependents.iter().take(MOST_A_SIDE).map(of_entry).collect();
+    let below: Vec<Node> = entry.depends_on.iter().map(of_entry).chain(studies).collect();
+    let below = least_favourable(below, MOST_A_SIDE, |node| node.status.clone());
+    let above: Vec<Node> =
+        least_favourable_entries(audit, &entry.dependents, MOST_A_SIDE).iter().map(of_entry).collect();
     let own = node(page, entry);
     let lines = below.iter().chain(&above).chain([&own]).map(|node| note_lines(node).len()).max().unwrap_or(1);
     let row_height = ROW_HEIGHT + (lines - 1) * LINE_HEIGHT;

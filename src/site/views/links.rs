@@ -3,8 +3,9 @@
 use tera::Value;
 
 use super::status::Status;
-use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, StudyIx};
+use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, State, StudyIx};
 use crate::data::Reading;
+use crate::expr::READS;
 use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile};
 use crate::site::address;
 use crate::site::forge::Forge;
@@ -35,7 +36,7 @@ pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIx>) 
 pub fn study(page: &Page, ix: StudyIx) -> Value {
     page.writer.site.shared.study_links.get(page, ix, || {
         let study = &page.audit.studies[ix];
-        link(page, &study.plan.title, &address::study(&study.id), Some(Status::of_study(study)))
+        link(page, study.judged_title(), &address::study(&study.id), Some(Status::of_study(study)))
     })
 }
 
@@ -111,23 +112,50 @@ fn name_and_position(file: &PinnedFile, reading: &Reading) -> String {
     }
 }
 
+/// A value that stands in a file leads to its line. A computed one stands on no line, so it leads to the file.
 pub fn live(page: &Page, live: &Live) -> Value {
-    let first = live.reads.first().map(|read| (&read.file, Some(&read.reading)));
-    let target = first.or(live.file.as_ref().map(|file| (file, None)));
+    let first = live.reads.first();
+    let target = match first.filter(|_| live.is_verbatim) {
+        Some(Read { file, reading }) => {
+            Some((address::source(file, Some(reading.line)), place(file, &name_and_position(file, reading))))
+        }
+        None => first.map(|read| &read.file).or(live.file.as_ref()).map(|file| {
+            let part = first.map_or(0, |read| address::source_part(file, read.reading.line));
+            (address::part(&address::source_stem(file), part), format!("computed from {}", place(file, &file.name())))
+        }),
+    };
+    let (source, place) = target.unzip();
     let waited = live.waits_for.map(|study| address::study(&page.audit.studies[study].id));
-    let mut preview = format!("= {}", live.expression.trim());
-    for Read { reading, .. } in &live.reads {
-        preview.extend(["\n", &reading.key, ": ", &shorten(&reading.text, 60)]);
-    }
-    let name = |file: &PinnedFile, at: Option<&Reading>| at.map_or(file.name(), |at| name_and_position(file, at));
-    let source = target.map(|(file, at)| address::source(file, at.map(|at| at.line)));
     view! {
+        place,
         text: live.text,
         known: live.text.is_some(),
+        absent: word_for_absent(page.audit, live),
+        why_unknown: live.why_unknown,
         href: waited.or(source).map(|path| page.href(&path)),
-        place: target.map(|(file, at)| place(file, &name(file, at))),
-        preview,
+        preview: live_preview(live),
     }
+}
+
+/// The expression and what it read. A value from another file than the one that it leads to is given with its place.
+fn live_preview(live: &Live) -> String {
+    let mut preview = format!("= {}", live.expression.trim());
+    for Read { file, reading } in &live.reads {
+        preview.extend(["\n", &reading.key, ": ", &shorten(&reading.text, 60)]);
+        if file.key() != live.reads[0].file.key() {
+            preview += &format!(" ({})", name_and_position(file, reading));
+        }
+    }
+    if live.reads.len() >= READS {
+        preview += &format!("\nThese are the first {READS} values that it read; there may be more.");
+    }
+    preview
+}
+
+/// What stands in place of a value that a study has not given.
+pub fn word_for_absent(audit: &Audit, live: &Live) -> &'static str {
+    let is_withdrawn = live.waits_for.is_some_and(|study| audit.studies[study].state == State::Withdrawn);
+    if is_withdrawn { "withdrawn" } else { "pending" }
 }
 
 fn source(page: &Page, file: &PinnedFile, start: Option<(u32, String)>, name: &str, inner: Option<&str>) -> Value {

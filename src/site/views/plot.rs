@@ -3,7 +3,8 @@
 use tera::Value;
 
 use crate::audit::model::{ComputedTable, Study};
-use crate::gate::{Clause, Comparison};
+use crate::gate::{Clause, Comparison, Subject};
+use crate::project::plan::Plan;
 use crate::site::markup::shorten;
 use crate::site::page::{list, view};
 
@@ -13,6 +14,17 @@ const MOST_CLAUSES: usize = 3;
 const ROW_HEIGHT: usize = 38;
 const BAR_LABEL_HEIGHT: usize = 11;
 const AXIS_HEIGHT: usize = 24;
+
+/// What a plot says under it.
+#[derive(Default)]
+struct Caption {
+    /// How many rows it leaves out.
+    more: usize,
+    /// How many comparisons of its criterion have no plot.
+    more_plots: usize,
+    /// The line of its rule, if that is not the one that it stands beside.
+    rule: Option<usize>,
+}
 
 /// A linear axis that holds some numbers with a margin on both sides.
 struct Axis {
@@ -54,9 +66,10 @@ impl Axis {
     }
 
     /// A whole plot: `rows` stand above this axis and take `height`.
-    fn plot(&self, title: &str, rows: Value, height: usize, more: usize) -> Value {
+    fn plot(&self, title: &str, rows: Value, height: usize, caption: Caption) -> Value {
         let ticks = list(self.ticks(), |(x, label)| view! { x, label });
-        view! { title, rows, more, ticks, axis_y: height, height: height + AXIS_HEIGHT }
+        let Caption { more, more_plots, rule } = caption;
+        view! { title, rows, more, more_plots, rule, ticks, axis_y: height, height: height + AXIS_HEIGHT }
     }
 }
 
@@ -84,52 +97,115 @@ pub fn intervals(table: &ComputedTable) -> Value {
                 ends: ends.map(|(low, high)| view! { low: axis.percent(low), high: axis.percent(high) }),
             }
         });
-        Some(axis.plot(title, rows, shown.len() * ROW_HEIGHT + 4, cells.len() - shown.len()))
+        let caption = Caption { more: cells.len() - shown.len(), ..Caption::default() };
+        Some(axis.plot(title, rows, shown.len() * ROW_HEIGHT + 4, caption))
     };
     Value::from(table.columns.iter().enumerate().filter_map(plot).collect::<Vec<_>>())
 }
 
 /// One subject of one attempt.
 struct Point<'a> {
-    label: String,
+    result: usize,
+    subject: &'a Subject,
     clause: &'a Clause,
     comparison: &'a Comparison,
     value: f64,
     bar: f64,
 }
 
+impl Point<'_> {
+    fn holds(&self) -> bool {
+        self.clause.truth == Some(true)
+    }
+
+    /// The distance to the bar, which is negative for a miss.
+    fn margin(&self) -> f64 {
+        (self.value - self.bar).abs() * if self.holds() { 1.0 } else { -1.0 }
+    }
+
+    fn label(&self, study: &Study) -> String {
+        let names = self.subject.label.iter().map(|label| shorten(label, 32)).chain(study.attempt(self.result));
+        names.collect::<Vec<_>>().join(", ")
+    }
+}
+
 /// A plot for each comparison in a criterion: its value against its bar, across subjects and attempts.
+/// Results whose rules mean different things by the criterion never share an axis. `place` is where to look first.
 pub fn criterion(study: &Study, id: &str, place: usize) -> Value {
-    let plot = |clause: usize| {
-        let mut points = points(study, id, place, clause);
-        let shown: Vec<Point> = points.by_ref().take(MOST_ROWS).collect();
+    let mut plots = Vec::new();
+    for (at, results) in results_by_test(study, id).iter().enumerate() {
+        let subjects: usize = results.iter().map(|result| study.results[*result].judgement.subjects.len()).sum();
+        let mut clauses = points(study, results, id, place);
         // Equalities that all hold leave no distance to draw.
-        shown.iter().find(|point| point.comparison.operator != "==" || point.clause.truth != Some(true))?;
-        let axis = Axis::holding(shown.iter().flat_map(|point| [point.value, point.bar]))?;
-        let height = if shown.iter().all(|point| point.label.is_empty()) { 22 } else { ROW_HEIGHT };
-        let rows =
-            list(shown.iter().enumerate(), |(n, point)| row(point, &axis, BAR_LABEL_HEIGHT + (n + 1) * height - 10));
-        Some(axis.plot(&shown[0].clause.source, rows, BAR_LABEL_HEIGHT + shown.len() * height + 2, points.count()))
-    };
-    Value::from((0..MOST_CLAUSES).filter_map(plot).collect::<Vec<_>>())
+        clauses.retain(|points| points.iter().any(|point| point.comparison.operator != "==" || !point.holds()));
+        let undrawn = clauses.len().saturating_sub(MOST_CLAUSES);
+        if undrawn > 0 {
+            clauses.sort_by_key(|points| points.iter().all(Point::holds));
+        }
+        for (number, mut points) in (1..=MOST_CLAUSES).zip(clauses) {
+            if points.len() > MOST_ROWS {
+                points.sort_by(|a, b| a.margin().total_cmp(&b.margin()));
+                points.truncate(MOST_ROWS);
+            }
+            let caption = Caption {
+                more: subjects - points.len(),
+                more_plots: if number == MOST_CLAUSES { undrawn } else { 0 },
+                rule: (at > 0).then(|| study.results[results[0]].rule),
+            };
+            plots.extend(against_bar(study, &points, caption));
+        }
+    }
+    Value::from(plots)
 }
 
-/// The headline's points come first, so that they are never the ones left out. `place` is where to look first.
-fn points<'a>(study: &'a Study, id: &'a str, place: usize, clause: usize) -> impl Iterator<Item = Point<'a>> {
-    let others = (0..study.results.len()).filter(|result| Some(*result) != study.headline);
-    study.headline.into_iter().chain(others).flat_map(move |result| {
-        study.results[result].judgement.subjects.iter().filter_map(move |subject| {
-            let outcome = subject.criteria.get(place).into_iter().chain(&subject.criteria).find(|own| own.id == id)?;
-            let clause = outcome.test.clauses.get(clause)?;
-            let comparison = clause.comparison.as_ref()?;
-            let (value, bar) = comparison.value_and_bar?;
-            let names = subject.label.iter().map(|label| shorten(label, 32)).chain(study.attempt(result));
-            Some(Point { label: names.collect::<Vec<_>>().join(", "), clause, comparison, value, bar })
-        })
-    })
+/// The results, in groups whose rules have the same test for a criterion. The one that the page leads with is first.
+fn results_by_test(study: &Study, id: &str) -> Vec<Vec<usize>> {
+    let lead = study.headline.or(study.results.len().checked_sub(1));
+    let mut groups: Vec<(&Plan, Vec<usize>)> = Vec::new();
+    for result in lead.into_iter().chain((0..study.results.len()).filter(|result| Some(*result) != lead)) {
+        let plan = study.rule(study.results[result].rule).map_or(&study.plan, |rule| &rule.plan);
+        match groups.iter_mut().find(|(other, _)| test_the_same(plan, other, id)) {
+            Some((_, results)) => results.push(result),
+            None => groups.push((plan, vec![result])),
+        }
+    }
+    groups.into_iter().map(|(_, results)| results).collect()
 }
 
-fn row(point: &Point, axis: &Axis, y: usize) -> Value {
+fn test_the_same(a: &Plan, b: &Plan, id: &str) -> bool {
+    let [own, other] = [a, b].map(|plan| plan.criteria.iter().find(|own| own.id == id).map(|own| &own.test));
+    own == other && a.lets == b.lets && a.each == b.each && a.inputs == b.inputs
+}
+
+/// For each clause of a criterion, the subjects for which it compares two numbers.
+fn points<'a>(study: &'a Study, results: &[usize], id: &str, place: usize) -> Vec<Vec<Point<'a>>> {
+    let mut clauses: Vec<Vec<Point>> = Vec::new();
+    for &result in results {
+        for subject in &study.results[result].judgement.subjects {
+            let outcome = subject.criteria.get(place).into_iter().chain(&subject.criteria).find(|own| own.id == id);
+            for (at, clause) in outcome.into_iter().flat_map(|outcome| outcome.test.clauses.iter().enumerate()) {
+                clauses.resize_with(clauses.len().max(at + 1), Vec::new);
+                if let Some(comparison) = &clause.comparison
+                    && let Some((value, bar)) = comparison.value_and_bar
+                {
+                    clauses[at].push(Point { result, subject, clause, comparison, value, bar });
+                }
+            }
+        }
+    }
+    clauses
+}
+
+fn against_bar(study: &Study, points: &[Point], caption: Caption) -> Option<Value> {
+    let axis = Axis::holding(points.iter().flat_map(|point| [point.value, point.bar]))?;
+    let height = if points.iter().all(|point| point.label(study).is_empty()) { 22 } else { ROW_HEIGHT };
+    let rows = list(points.iter().enumerate(), |(n, point)| {
+        row(study, point, &axis, BAR_LABEL_HEIGHT + (n + 1) * height - 10)
+    });
+    Some(axis.plot(&points[0].clause.source, rows, BAR_LABEL_HEIGHT + points.len() * height + 2, caption))
+}
+
+fn row(study: &Study, point: &Point, axis: &Axis, y: usize) -> Value {
     let Comparison { left, operator, right, bar_on_left, .. } = point.comparison;
     let bar = axis.percent(point.bar);
     let wanted = operator.starts_with(['<', '>']).then(|| {
@@ -139,9 +215,9 @@ fn row(point: &Point, axis: &Axis, y: usize) -> Value {
     let (value_text, bar_text) = if *bar_on_left { (right, left) } else { (left, right) };
     view! {
         y, bar, wanted, value_text, bar_text,
-        label: point.label,
+        label: point.label(study),
         x: axis.percent(point.value),
-        holds: point.clause.truth == Some(true),
+        holds: point.holds(),
     }
 }
 

@@ -4,10 +4,10 @@ use tera::Value;
 
 use super::{links, plot, rich};
 use crate::audit::model::{
-    Cell, Claim, ComputedTable, Diff, Equation, InvarianceTest, LeanFile, Measurement, QuotedTable, Theorem,
+    Cell, Claim, ComputedTable, Diff, Equation, InvarianceTest, LeanFile, Measurement, QuotedTable, State, Theorem,
 };
+use crate::diff::DiffLine;
 use crate::site::address;
-use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
 
 /// How many of the entries that cite a claim are named beside it. The rest are on a page of their own.
@@ -62,7 +62,7 @@ pub fn computed_table(page: &Page, table: &ComputedTable) -> Value {
         view! { value: links::live(page, &cell.value), interval: cell.interval.as_ref().map(ends) }
     };
     let rows = list(&table.rows, |row| {
-        let known = row.cells.iter().any(|cell| cell.value.text.is_some());
+        let known = row.cells.iter().any(|cell| cell.value.text.is_some() || cell.value.why_unknown.is_some());
         view! { label: row.label, known, cells: list(&row.cells, cell) }
     });
     view! {
@@ -71,7 +71,9 @@ pub fn computed_table(page: &Page, table: &ComputedTable) -> Value {
         note: rich::optional(page, &table.note),
         exploratory: table.exploratory,
         waits_for: table.waits_for.map(|study| links::study(page, study)),
+        is_withdrawn: table.waits_for.is_some_and(|study| page.audit.studies[study].state == State::Withdrawn),
         pending: table.pending,
+        empty_columns: table.empty_columns,
         columns: table.columns,
         plots: plot::intervals(table),
     }
@@ -105,27 +107,40 @@ pub fn invariance_test(page: &Page, test: &InvarianceTest) -> Value {
     }
 }
 
-/// One of the `count` diffs on a page, cut off when it has used its share of the page.
+/// The bytes that all the diffs on one page may take.
+const ALL_DIFFS: usize = 400_000;
+
+pub fn diff_line_size(line: &DiffLine) -> usize {
+    line.text.len() + 90
+}
+
+/// Whether one of the `count` diffs on a page needs more than its share of the page.
+pub fn is_cut(diff: &Diff, count: usize) -> bool {
+    diff.hunks.iter().flatten().map(diff_line_size).sum::<usize>() > ALL_DIFFS / count.max(1)
+}
+
+/// One of the `count` diffs on a page, cut off when it has used its share of the page. No line is shown in part.
 pub fn diff(diff: &Diff, count: usize) -> Value {
-    const ALL_DIFFS: usize = 400_000;
-    const LONGEST_LINE: usize = 20_000;
-    let (mut left, mut more) = (ALL_DIFFS / count.max(1), 0);
+    let (share, mut used, mut more) = (ALL_DIFFS / count.max(1), 0, 0);
     let mut hunks = Vec::new();
-    for hunk in &diff.hunks {
-        let stretches = if left > 0 { super::words::stretches(hunk) } else { Vec::new() };
-        let fitting = hunk.iter().zip(stretches).map_while(|(line, stretches)| {
-            let text = (left > 0).then_some(&line.text)?;
-            left = left.saturating_sub(text.len() + 90);
-            let text = if text.len() > LONGEST_LINE { shorten(text, LONGEST_LINE) } else { text.clone() };
-            let stretches = stretches.into_iter().filter(|_| line.text.len() <= LONGEST_LINE);
-            let stretches = list(stretches, |(text, changed)| view! { text, changed });
-            Some(view! { sign: line.sign, number: line.number, text, stretches })
-        });
-        let lines: Vec<Value> = fitting.collect();
-        more += hunk.len() - lines.len();
-        hunks.extend((!lines.is_empty()).then_some(lines));
+    for lines in &diff.hunks {
+        let fits = |line: &&DiffLine| {
+            used += diff_line_size(line);
+            used <= share
+        };
+        let fitting = lines.iter().take_while(fits).count();
+        more += lines.len() - fitting;
+        hunks.extend((fitting > 0).then(|| hunk(lines, fitting)));
     }
     view! { hunks, more, appends_only: diff.appends_only }
+}
+
+/// The first `count` lines of a hunk, with the changed words set apart.
+pub fn hunk(lines: &[DiffLine], count: usize) -> Value {
+    list(lines.iter().zip(super::words::stretches(lines)).take(count), |(line, stretches)| {
+        let stretches = list(stretches, |(text, changed)| view! { text, changed });
+        view! { sign: line.sign, number: line.number, text: line.text, stretches }
+    })
 }
 
 /// A title after its number, unless it has the number among its first words already.

@@ -51,7 +51,7 @@ pub fn push_text(audit: &Audit, rich: &Rich, out: &mut String) {
         match part {
             Part::Html(html) | Part::Cite { inner: html, .. } => markup::push_text(html, out),
             Part::Entry { entry, words } => *out += words.as_ref().unwrap_or(&audit.entries[*entry].title),
-            Part::Live(live) => *out += live.text.as_deref().unwrap_or("pending"),
+            Part::Live(live) => *out += live.text.as_deref().unwrap_or_else(|| links::word_for_absent(audit, live)),
             Part::Broken(typed) => *out += typed,
         }
     }

@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::audit::Qualifiers;
-use crate::audit::model::{Audit, Entry, State, Study};
+use crate::audit::model::{Audit, Entry, EntryIx, State, Study, StudyIx};
 use crate::finding::Code;
 use crate::gate::Verdict;
+use crate::records::Standing;
 
-#[derive(Serialize)]
+#[derive(Clone, Serialize)]
 pub struct Status {
     /// The kind of verdict. Every pass has the same.
     pub shape: &'static str,
@@ -75,10 +76,15 @@ impl Status {
     /// The least favourable thing that is known of an entry.
     pub fn of_entry(audit: &Audit, entry: &Entry) -> Option<Self> {
         let worst = entry.studies.iter().map(|study| &*audit.studies[*study]).min_by_key(|study| rank(study));
+        let is_mixed = |claim: &usize| audit.records.claims[*claim].standing == Standing::Mixed;
+        let is_unblemished = worst.is_none_or(|study| matches!(study.verdict, Verdict::Pass | Verdict::Pending));
         match worst {
             Some(study) if study.has_failed() => Some(Self::of_study(study)),
             _ if entry.has_failure => Some(Self::plain("against", "claim against")),
             _ if !entry.rests_on_failures.is_empty() => Some(Self::plain("mixed", "rests on a failure")),
+            _ if is_unblemished && entry.imported.cited.claims.iter().any(is_mixed) => {
+                Some(Self::plain("mixed", "claim mixed"))
+            }
             worst => worst.map(Self::of_study),
         }
     }
@@ -94,6 +100,32 @@ impl Status {
     /// For places that have no markup.
     pub fn text(&self) -> String {
         self.phrases().join(", ")
+    }
+}
+
+/// At most `most` items: all of them in their order, or else the least favourable. Having no status is best of all.
+pub fn least_favourable<T>(mut items: Vec<T>, most: usize, status: impl Fn(&T) -> Option<Status>) -> Vec<T> {
+    if items.len() > most {
+        items.sort_by_cached_key(|item| status(item).map_or(u8::MAX, |status| favour(&status)));
+        items.truncate(most);
+    }
+    items
+}
+
+pub fn least_favourable_entries(audit: &Audit, all: &[EntryIx], most: usize) -> Vec<EntryIx> {
+    least_favourable(all.to_vec(), most, |ix| Status::of_entry(audit, &audit.entries[*ix]))
+}
+
+pub fn least_favourable_studies(audit: &Audit, all: &[StudyIx], most: usize) -> Vec<StudyIx> {
+    least_favourable(all.to_vec(), most, |ix| Some(Status::of_study(&audit.studies[*ix])))
+}
+
+fn favour(status: &Status) -> u8 {
+    match status.shape {
+        "fail" | "withdrawn" | "against" => 0,
+        "pass" => 3 + u8::from(status.clean),
+        "pending" => 2,
+        _ => 1,
     }
 }
 

@@ -5,7 +5,9 @@ use tera::Value;
 use super::status::{Status, severity};
 use super::{findings, links, rich, score, timeline, working};
 use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow};
+use crate::audit::wording_before_amendment;
 use crate::finding::Severity;
+use crate::gate::Clause;
 use crate::site::address;
 use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
@@ -15,6 +17,8 @@ const OUTCOMES: usize = 8;
 /// How many of a study's latest rows a line of the ledger shows.
 const TRAIL: usize = 12;
 const CLAIM: usize = 240;
+/// How many of a test's conditions a summary shows.
+const CLAUSES: usize = 4;
 
 /// With `trail`, its rows too.
 pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
@@ -23,7 +27,8 @@ pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
     view! {
         id: study.id,
         link: links::study(page, ix),
-        claim: shorten(&rich::text(page.audit, study.claim.as_ref()), CLAIM),
+        claim: shorten(&rich::text(page.audit, study.judged_claim.as_ref()), CLAIM),
+        reworded: reworded(page, study),
         timing: timing(page, study.headline()),
         decision: study.decision,
         score: score::in_brief(page, study),
@@ -32,8 +37,15 @@ pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
     }
 }
 
+/// The title and claim as they are now, if an amendment has changed either since the verdict.
+fn reworded(page: &Page, study: &Study) -> Option<Value> {
+    wording_before_amendment(study, study.headline()?)?;
+    let claim = shorten(&rich::text(page.audit, study.claim.as_ref()), CLAIM);
+    Some(view! { title: shorten(&study.plan.title, CLAIM), claim })
+}
+
 pub fn line_size(study: &Study) -> usize {
-    1_600 + CLAIM + study.plan.title.len() + study.rows.len().min(TRAIL) * (100 + study.id.len())
+    1_600 + CLAIM + study.judged_title().len() + study.rows.len().min(TRAIL) * (100 + study.id.len())
 }
 
 /// How a result stands to its rule and to its documents.
@@ -97,21 +109,28 @@ fn summary_view(page: &Page, ix: StudyIx) -> Value {
         outcomes.sort_by_key(|(_, outcome)| severity(outcome.verdict));
     }
     let outcomes = list(outcomes.into_iter().take(OUTCOMES), |(subject, outcome)| {
-        let clauses = list(outcome.test.clauses.iter().take(4), |clause| {
+        let mut clauses: Vec<&Clause> = outcome.test.clauses.iter().collect();
+        let more = clauses.len().saturating_sub(CLAUSES);
+        if more > 0 {
+            clauses.sort_by_key(|clause| clause.truth == Some(true));
+        }
+        let clauses = list(clauses.into_iter().take(CLAUSES), |clause| {
             view! {
-                joined_by: clause.joined_by,
+                // Out of their order, `and` and `or` would join the wrong conditions.
+                joined_by: clause.joined_by.filter(|_| more == 0),
                 comparison: working::comparison(clause),
                 summary: clause.tallies.first().map_or(working::truth(clause.truth), |tally| &tally.summary),
             }
         });
         let label = subject.label.as_ref().map(|label| shorten(label, 80));
-        view! { id: outcome.id, role: outcome.role, label, clauses, status: Status::of_verdict(outcome.verdict) }
+        view! { id: outcome.id, role: outcome.role, label, clauses, more, status: Status::of_verdict(outcome.verdict) }
     });
     view! {
         outcomes, more,
         score: score::in_brief(page, study),
         link: links::study(page, ix),
-        claim: rich::optional(page, &study.claim),
+        claim: rich::optional(page, &study.judged_claim),
+        reworded: reworded(page, study),
         timing: timing(page, study.headline()),
         decision: decision(page, study),
         errors: findings::of(&study.findings, Severity::Error),

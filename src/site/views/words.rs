@@ -4,7 +4,7 @@ use similar::{Algorithm, DiffTag};
 
 use crate::diff::DiffLine;
 
-/// Past this many words on the two sides, a passage is shown by its lines alone.
+/// Past this many words between the first change and the last, a passage is shown by its lines alone.
 const WORD_LIMIT: usize = 4000;
 
 /// A stretch of a line, and whether it is changed.
@@ -21,7 +21,7 @@ pub fn stretches(hunk: &[DiffLine]) -> Vec<Vec<Stretch<'_>>> {
         };
         let ((old_lines, old), (new_lines, new)) = (side('-'), side('+'));
         let mut marked = vec![Vec::new(); passage.len()];
-        if !old.is_empty() && !new.is_empty() && old.len() + new.len() <= WORD_LIMIT {
+        if !old.is_empty() && !new.is_empty() && words_to_compare(&old, &new) <= WORD_LIMIT {
             for (tag, before, after) in
                 similar::capture_diff_slices(Algorithm::Myers, &old, &new).iter().map(|op| op.as_tag_tuple())
             {
@@ -32,6 +32,13 @@ pub fn stretches(hunk: &[DiffLine]) -> Vec<Vec<Stretch<'_>>> {
         all.extend(passage.iter().zip(marked).map(|(line, words)| joined(&line.text, &words)));
     }
     all
+}
+
+/// How many words the two sides have, without those that both start or end with.
+fn words_to_compare(old: &[&str], new: &[&str]) -> usize {
+    let start = old.iter().zip(new).take_while(|(a, b)| a == b).count();
+    let end = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
+    old.len() + new.len() - 2 * (start + end)
 }
 
 /// Words and numbers, and each other character by itself.

@@ -96,6 +96,6 @@ fn an_amended_title_does_not_stand_alone_over_an_old_pass() {
     project.commit();
     build(&project);
     Page::of(&project, "study/s.html").part("verdict").shows("The model gains").shows("a later amendment");
-    Page::of(&project, "entry/a.html").shows("The model always wins pass, amended since");
+    Page::of(&project, "entry/a.html").shows("The model gains pass, amended since");
     Page::of(&project, "feed.xml").shows("The model gains: result (pass");
 }

@@ -10,3 +10,4 @@ mod page;
 mod passwords;
 mod publishing;
 mod records;
+mod truth;
