@@ -7,8 +7,14 @@ use super::templates::Templates;
 
 const STYLES: [&str; 6] =
     ["styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css"];
-const SCRIPTS: [&str; 5] =
-    ["scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js"];
+const SCRIPTS: [&str; 6] = [
+    "scripts/shards.js",
+    "scripts/redirect.js",
+    "scripts/search.js",
+    "scripts/previews.js",
+    "scripts/filters.js",
+    "scripts/scrollers.js",
+];
 
 const FONTS: [(&str, &[u8]); 4] = [
     ("inter.woff2", include_bytes!("font/inter.woff2")),

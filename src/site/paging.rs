@@ -1,11 +1,12 @@
 //! Long lists, cut into pages by the bytes that their items will take.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use tera::Value;
 
-use super::address;
 use super::page::{Page, Writer, Written, for_each, list, view};
+use super::{address, search};
 
 /// The estimated size of a page. It leaves room for text that grows when it is escaped.
 const PAGE_BYTES: usize = 450_000;
@@ -45,11 +46,49 @@ impl Paging {
         view: impl Fn(&Page, Range<usize>, Value) -> Value + Sync,
     ) -> Written {
         let numbers: Vec<usize> = (0..self.parts.len()).collect();
-        for_each(0..numbers.len(), |at| {
-            let page = writer.page(address::part(&self.stem, at));
-            let view = view(&page, self.parts[at].clone(), pager(&page, &self.stem, &numbers, at));
-            page.write(template, view)
+        for_each(0..numbers.len(), |at| self.write_page(writer, template, &view, &numbers, at))
+    }
+
+    /// As `write`, for a list with a filter. Each page of several also becomes a shard, `search/STEM-N.js`,
+    /// from which the filter on any of them reads the whole list.
+    pub fn write_for_filter(
+        &self,
+        writer: Writer,
+        template: &str,
+        view: impl Fn(&Page, Range<usize>, Value) -> Value + Sync,
+    ) -> Written {
+        let count = self.parts.len();
+        if count == 1 {
+            return self.write(writer, template, view);
+        }
+        let numbers: Vec<usize> = (0..count).collect();
+        for_each(0..count, |at| {
+            let html = OnceLock::new();
+            let keep_a_copy = |path: &str, bytes: &[u8]| {
+                html.get_or_init(|| String::from_utf8_lossy(bytes).into_owned());
+                (writer.sink)(path, bytes)
+            };
+            self.write_page(Writer { sink: &keep_a_copy, ..writer }, template, &view, &numbers, at)?;
+            let data = serde_json::json!({ "count": count, "html": html.get() });
+            search::write_shard(writer, &format!("{}-{}", self.stem, at + 1), &data).map(drop)
         })
+    }
+
+    fn write_page(
+        &self,
+        writer: Writer,
+        template: &str,
+        view: &impl Fn(&Page, Range<usize>, Value) -> Value,
+        numbers: &[usize],
+        at: usize,
+    ) -> Written {
+        let mut page = writer.page(address::part(&self.stem, at));
+        if at > 0 {
+            // A filter shows items of several pages together, and their footnotes must not share an id.
+            page.scope = format!("p{at}");
+        }
+        let view = view(&page, self.parts[at].clone(), pager(&page, &self.stem, numbers, at));
+        page.write(template, view)
     }
 }
 

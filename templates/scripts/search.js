@@ -1,5 +1,5 @@
 // The search box: ranks the records that have every word of the query, each word also as a prefix.
-/* global siteRoot, searchIndex, shard, shardOf, element, recordHeading */
+/* global siteRoot, searchIndex, shards, shard, shardOf, element, recordHeading */
 
 {
   const SHOWN = 10;
@@ -7,7 +7,14 @@
   const WORTH = [1, 1.5, 2.5, 3, 14, 12, 18, 26];
   /** @type {Record<string, string>} */
   const LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
-  const TERM = /[\u3040-\u30ff\u3400-\u9fff]|(?:(?![\u3040-\u30ff\u3400-\u9fff])[\p{Alphabetic}\p{N}])+/gu;
+  /** Each character of these scripts is a term. */
+  const ALONE = String.raw`[\u3040-\u30ff\u3400-\u9fff\u{20000}-\u{3ffff}]`;
+  /** These alphabets have no spaces, so a term of three letters starts at each letter. */
+  const UNSPACED = String.raw`[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b05-\u1b7f\ua984-\ua9df]`;
+  const TERM = new RegExp(`${ALONE}|(?=(${UNSPACED}{1,3})).|(?:(?!${ALONE}|${UNSPACED}).)+`, "gu");
+  const IS_UNSPACED = new RegExp(UNSPACED, "u");
+  /** How many times more a record is worth if its title is the query. No other can make that up. */
+  const EXACT = 1000;
 
   /** Lower case, without accents, as the index is. @param {string} text */
   const fold = (text) =>
@@ -24,8 +31,12 @@
    */
   const termsOf = (text) => {
     if (/^[ -~]*$/.test(text)) return (text.toLowerCase().match(/[a-z0-9]+/g) ?? []).map(clip);
-    return (fold(text).match(TERM) ?? []).filter((term) => /[\p{Alphabetic}\p{N}]/u.test(term)).map(clip);
+    const runs = fold(text).match(/[\p{Alphabetic}\p{N}]+/gu) ?? [];
+    return runs.flatMap((run) => [...run.matchAll(TERM)].map(([whole, letters]) => clip(letters ?? whole)));
   };
+
+  /** Leaves out the last letters of an unspaced run, which the term before them holds. @param {string[]} terms */
+  const telling = (terms) => terms.filter((term, n) => !(IS_UNSPACED.test(term) && terms[n - 1]?.endsWith(term)));
 
   /**
    * Raises each posted record's score to what this term gives it.
@@ -49,19 +60,41 @@
   };
 
   /**
+   * The terms that start with `word`, with their postings. A term with a space in it is a whole title.
+   * @param {Index} index
+   * @param {string} word
+   */
+  const termsStarting = async (index, word) => {
+    const first = shardOf(index.terms, (start) => start <= word);
+    const last = shardOf(index.terms, (start) => start <= word || start.startsWith(word));
+    const names = index.terms.slice(first, last + 1).map((_, n) => `t${first + n}`);
+    /** @type {[string, string][]} */
+    const terms = (await Promise.all(names.map((name) => shard(name, index)))).flat();
+    return terms.filter(([term]) => term.startsWith(word));
+  };
+
+  /**
+   * For each record whose title starts with a query of several words, how much of the title that is.
+   * @param {Index} index
+   * @param {string[]} words
+   */
+  const titleBonuses = async (index, words) => {
+    const [query, bonuses] = [words.join(" "), new Float32Array(index.count)];
+    for (const [title, postings] of words.length > 1 ? await termsStarting(index, query) : []) {
+      post(postings, title === query ? EXACT : query.length / title.length, bonuses);
+    }
+    return bonuses;
+  };
+
+  /**
    * Every record's score for one word of a query. Rare words count for more, and prefixes for less.
    * @param {Index} index
    * @param {string} word
    */
   const scoresFor = async (index, word) => {
-    const first = shardOf(index.terms, (start) => start <= word);
-    const last = shardOf(index.terms, (start) => start <= word || start.startsWith(word));
-    const names = index.terms.slice(first, last + 1).map((_, n) => `t${first + n}`);
-    /** @type {[string, string][]} */
-    const terms = (await Promise.all(names.map(shard))).flat();
     const scores = new Float32Array(index.count);
-    for (const [term, postings] of terms) {
-      if (term.startsWith(word)) post(postings, term === word ? 1 : 0.3 + (0.4 * word.length) / term.length, scores);
+    for (const [term, postings] of await termsStarting(index, word)) {
+      if (!term.includes(" ")) post(postings, term === word ? 1 : 0.3 + (0.4 * word.length) / term.length, scores);
     }
     let holders = 0;
     for (let n = 0; n < scores.length; n++) if (scores[n]) holders++;
@@ -71,8 +104,9 @@
   /**
    * How many records have every word, and the best of them in order.
    * @param {{scores: Float32Array, rarity: number}[]} words
+   * @param {Float32Array} bonuses
    */
-  const rank = (words) => {
+  const rank = (words, bonuses) => {
     /** @type {{n: number, total: number}[]} */
     const best = [];
     let count = 0;
@@ -80,6 +114,7 @@
       let total = 0;
       for (let word = 0; word < words.length; word++) total += words[word].scores[n] * words[word].rarity || NaN;
       if (!total) continue;
+      total *= 1 + bonuses[n];
       count++;
       let place = best.length;
       while (place && best[place - 1].total < total) place--;
@@ -92,14 +127,13 @@
   /** @param {string[]} words */
   const find = async (words) => {
     const index = await searchIndex();
-    const { count, best } = rank(await Promise.all([...new Set(words)].map((word) => scoresFor(index, word))));
+    const scoring = Promise.all([...new Set(telling(words))].map((word) => scoresFor(index, word)));
+    const { count, best } = rank(...(await Promise.all([scoring, titleBonuses(index, words)])));
     const load = async (/** @type {number} */ n) => {
       const { name, first } = index.records[shardOf(index.records, (start) => start.first <= n)];
-      return /** @type {Found} */ ((await shard(name))[n - first]);
+      return /** @type {Found} */ ((await shard(name, index))[n - first]);
     };
-    const records = await Promise.all(best.map(load));
-    const isExact = (/** @type {Found} */ record) => Number(termsOf(record.title).join() === words.join());
-    return { count, records: records.sort((a, b) => isExact(b) - isExact(a)) };
+    return { count, records: await Promise.all(best.map(load)) };
   };
 
   /**
@@ -153,11 +187,12 @@
   const answer = async () => {
     const query = input.value;
     const words = termsOf(query);
-    const found = words.length ? await find(words).catch(() => undefined) : { count: 0, records: [] };
+    // If the site was rebuilt since the index was read, the first try fails and the second reads it anew.
+    const found = words.length ? await find(words).catch(() => find(words)).catch(() => undefined) : { count: 0, records: [] };
     if (query !== input.value) return;
     const hit = (/** @type {Found} */ record, /** @type {number} */ n) => {
       const attributes = { id: `search-hit-${n}`, role: "option", tabindex: "-1", href: siteRoot + record.address };
-      return element("a", attributes, recordHeading(record), snippet(record, words));
+      return element("a", attributes, recordHeading(record), snippet(record, telling(words)));
     };
     list.replaceChildren(...(found?.records ?? []).map(hit));
     list.hidden = !found?.count;
@@ -170,6 +205,8 @@
 
   input.addEventListener("input", () => (latest = answer()));
   input.addEventListener("focus", () => {
+    // The page may have been open since an earlier build.
+    shards.delete("index");
     searchIndex().catch(() => undefined);
     latest = answer();
   });

@@ -4,40 +4,51 @@
 
 /**
  * @typedef {{address: string, title: string, kind: string, status?: [string, string], disclosures?: string[], summary: string, body: string}} Found
- * @typedef {{count: number, records: {name: string, first: number, address: string}[], terms: string[]}} Index
+ * @typedef {{count: number, records: {name: string, first: number, address: string}[], terms: string[], stamps: Record<string, string>}} Index
  */
 
 const siteRoot = new URL("..", /** @type {HTMLScriptElement} */ (document.currentScript).src).href;
 
 /** @type {Map<string, Promise<any>>} */
 const shards = new Map();
-/** @type {Map<string, (data: unknown) => void>} */
-const awaitedShards = new Map();
+/** The shards that failed to load, or came from another build. @type {Set<string>} */
+const refused = new Set();
+/** What each script has delivered: its name, its data and its stamp. @type {WeakMap<object, [string, unknown, string]>} */
+const delivered = new WeakMap();
 
 // Each shard is a script that calls this: a page opened from disk may load scripts, but not data.
 Object.assign(window, {
-  encycloShard: (/** @type {[string, unknown]} */ [name, data]) => awaitedShards.get(name)?.(data),
+  encycloShard: (/** @type {[string, unknown, string]} */ content) => delivered.set(document.currentScript ?? {}, content),
 });
 
 /**
+ * A shard that `index` lists is taken only with the stamp that it gives, since the shards of two builds do not fit
+ * together. Any other is asked for at a new address, which no cache has.
  * @param {string} name
+ * @param {Index} [index]
  * @returns {Promise<any>}
  */
-function shard(name) {
+function shard(name, index) {
+  const stamp = index?.stamps?.[name];
+  const key = stamp ? `${name}?${stamp}` : name;
   const loading =
-    shards.get(name) ??
+    shards.get(key) ??
     new Promise((resolve, reject) => {
-      awaitedShards.set(name, resolve);
       const script = document.createElement("script");
-      script.src = `${siteRoot}search/${name}.js`;
-      script.onload = () => script.remove();
-      script.onerror = () => {
-        shards.delete(name);
+      // A cache may have kept another build's answer at the stamp's address.
+      script.src = `${siteRoot}search/${name}.js?${stamp && !refused.has(key) ? stamp : Date.now()}`;
+      script.onload = script.onerror = () => {
+        script.remove();
+        const content = delivered.get(script);
+        if (content && (!stamp || content[2] === stamp)) return resolve(content[1]);
+        refused.add(key);
+        shards.delete(key);
+        shards.delete("index");
         reject(new Error(`cannot load ${script.src}`));
       };
       document.head.append(script);
     });
-  shards.set(name, loading);
+  shards.set(key, loading);
   return loading;
 }
 
@@ -67,10 +78,10 @@ function shardOf(starts, isAtOrBefore) {
  * @returns {Promise<Found | undefined>}
  */
 async function recordAt(address) {
-  const { records } = await searchIndex();
-  const holder = records[shardOf(records, (start) => start.address <= address)];
+  const index = await searchIndex();
+  const holder = index.records[shardOf(index.records, (start) => start.address <= address)];
   /** @type {Found[]} */
-  const found = holder ? await shard(holder.name) : [];
+  const found = holder ? await shard(holder.name, index) : [];
   return found.find((record) => record.address === address);
 }
 

@@ -39,20 +39,34 @@ export async function visit(base, path, use, options = {}) {
   assert.deepEqual(requests.filter((url) => !url.startsWith(base) && !url.startsWith("data:")), []);
 }
 
+/**
+ * The titles that a query finds, best first.
+ * @param {Page} page
+ * @param {string} query
+ */
+export async function search(page, query) {
+  await page.fill(".search input", "");
+  await page.locator(".hits").waitFor({ state: "hidden" });
+  await page.fill(".search input", query);
+  await page.locator(".hits").waitFor();
+  return page.locator(".hits a b").allTextContents();
+}
+
 /** @type {Record<string, string>} */
 const TYPES = { ".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml" };
 
 /**
  * Serves a folder on loopback under a subpath, and gives its address.
  * @param {string} folder
+ * @param {Record<string, string>} headers
  */
-export async function serveUnderSubpath(folder) {
+export async function serveUnderSubpath(folder, headers = {}) {
   const prefix = "/some/sub/path/";
   const server = createServer(async (request, response) => {
     const { pathname } = new URL(request.url ?? "", "http://localhost");
     const file = join(folder, pathname.slice(prefix.length));
     const body = pathname.startsWith(prefix) ? await readFile(file).catch(() => undefined) : undefined;
-    response.writeHead(body ? 200 : 404, { "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
+    response.writeHead(body ? 200 : 404, { ...headers, "content-type": TYPES[extname(file)] ?? "application/octet-stream" }).end(body);
   });
   await once(server.listen(0, "127.0.0.1").unref(), "listening");
   return `http://127.0.0.1:${/** @type {import("node:net").AddressInfo} */ (server.address()).port}${prefix}`;

@@ -5,24 +5,11 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { serveUnderSubpath, visit } from "./browser.js";
+import { search, serveUnderSubpath, visit } from "./browser.js";
 import { builtProject } from "./project.js";
 
 const { site, commit } = builtProject({ large: true });
 const places = { "over HTTP": await serveUnderSubpath(site), "from disk": `${pathToFileURL(site)}/` };
-
-/**
- * The titles that a query finds, best first.
- * @param {import("./browser.js").Page} page
- * @param {string} query
- */
-async function search(page, query) {
-  await page.fill(".search input", "");
-  await page.locator(".hits").waitFor({ state: "hidden" });
-  await page.fill(".search input", query);
-  await page.locator(".hits").waitFor();
-  return page.locator(".hits a b").allTextContents();
-}
 
 for (const [place, base] of Object.entries(places)) {
   test(`search ranks titles first and finds every kind of thing, ${place}`, () =>

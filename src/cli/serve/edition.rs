@@ -16,7 +16,7 @@ use tiny_http::Request;
 use super::http::Visit;
 use crate::audit::model::Audit;
 use crate::cli::{Context, terminal};
-use crate::finding::{Finding, Severity};
+use crate::finding::{Code, Finding, Severity};
 use crate::project::{Files, Folder};
 use crate::site::{Output, OutputError, Sink, Site};
 use crate::text::counted;
@@ -31,6 +31,8 @@ pub struct Publisher {
 struct Edition {
     /// Differs from that of every other edition, also after a restart.
     name: String,
+    /// A line for each pin that is behind. That depends on the clone, so no file of the site says it.
+    notices: String,
     /// The project has changed since, so writing it is wasted work.
     outdated: AtomicBool,
 }
@@ -47,7 +49,10 @@ impl Publisher {
     /// Starts an edition, which lasts until the next one starts.
     pub fn publish(self: &Arc<Self>, audit: Audit) {
         let name = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos().to_string();
-        let edition = Arc::new(Edition { name, outdated: AtomicBool::new(false) });
+        let behind = audit.findings.iter().filter(|finding| finding.code == Code::PinBehind);
+        let notice = |finding: &Finding| format!("The pin is behind: {}; {}.", finding.message, finding.hint);
+        let notices = behind.map(notice).collect::<Vec<_>>().join("\n");
+        let edition = Arc::new(Edition { name, notices, outdated: AtomicBool::new(false) });
         let (sender, visits) = channel();
         *self.newest() = Some((edition.clone(), sender));
         let publisher = self.clone();
@@ -61,8 +66,9 @@ impl Publisher {
     }
 
     pub fn receive(&self, request: Request) {
-        let name = self.newest().as_ref().map(|(edition, _)| edition.name.clone()).unwrap_or_default();
-        if let Some(visit) = Visit::admit(request, &name) {
+        let newest = self.newest().as_ref().map(|(edition, _)| edition.clone());
+        let (name, notices) = newest.as_ref().map_or(("", ""), |own| (own.name.as_str(), own.notices.as_str()));
+        if let Some(visit) = Visit::admit(request, name, notices) {
             self.pass_on(visit);
         }
     }

@@ -17,8 +17,9 @@ pub struct Visit {
 }
 
 impl Visit {
-    /// Answers at once any request that is not for a file of the site. `edition` names the newest.
-    pub fn admit(request: Request, edition: &str) -> Option<Self> {
+    /// Answers at once any request that is not for a file of the site. `edition` names the newest,
+    /// and `notices` is what its pages show to their author alone.
+    pub fn admit(request: Request, edition: &str, notices: &str) -> Option<Self> {
         let host = request.headers().iter().find(|header| header.field.equiv("Host"));
         let address = request.url().split(['?', '#']).next().unwrap_or_default();
         let answer = if !host.is_some_and(|host| is_loopback(host.value.as_str())) {
@@ -27,6 +28,8 @@ impl Visit {
             reply(405, "txt", "This server only reads.\n")
         } else if address == "/.encyclo/edition" {
             reply(200, "txt", edition)
+        } else if address == "/.encyclo/notices" {
+            reply(200, "txt", notices)
         } else if address == "/.encyclo/reload.js" {
             reply(200, "js", RELOAD)
         } else if let Some(path) = site_path(address) {

@@ -1,14 +1,41 @@
-// Reloads the page when `encyclo serve` has a newer edition than the one that this page came from.
+// Reloads the page when `encyclo serve` has a newer edition than the one that this page came from,
+// keeps the reader's place across pages of errors, and shows the edition's notices.
 (() => {
   const INTERVAL_MS = 100;
   const shown = document.currentScript?.dataset.edition;
+  const isNotice = document.body.hasAttribute("data-notice");
+  const placeKey = `encyclo-place:${location.pathname}`;
+
+  function reload() {
+    // A place that is still stored has not been returned to yet.
+    if (!isNotice && !sessionStorage.getItem(placeKey)) sessionStorage.setItem(placeKey, String(scrollY));
+    location.reload();
+  }
+
+  async function returnToPlace() {
+    await document.fonts.ready;
+    const place = sessionStorage.getItem(placeKey);
+    const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    if (place && arrival.type === "reload") scrollTo(0, Number(place));
+    sessionStorage.removeItem(placeKey);
+  }
+
+  async function showNotices() {
+    const text = await fetch("/.encyclo/notices").then((response) => response.text(), () => "");
+    if (!text) return;
+    const notices = Object.assign(document.createElement("aside"), { className: "serve-notices", role: "status" });
+    // Commands stand in backticks, so every second piece is code.
+    const code = (/** @type {string} */ textContent) => Object.assign(document.createElement("code"), { textContent });
+    notices.append(...text.split("`").map((piece, n) => (n % 2 ? code(piece) : piece)));
+    document.body.append(notices);
+  }
 
   /** @returns {Promise<void>} */
   async function check() {
     try {
       const response = await fetch("/.encyclo/edition");
       if (response.ok && (await response.text()) !== shown) {
-        location.reload();
+        reload();
         return;
       }
       setTimeout(check, INTERVAL_MS);
@@ -18,5 +45,7 @@
     }
   }
 
+  if (!isNotice) window.addEventListener("load", returnToPlace);
+  showNotices();
   setTimeout(check, INTERVAL_MS);
 })();

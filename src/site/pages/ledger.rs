@@ -1,20 +1,20 @@
 //! The ledger: every study, then every row of the claims ledgers; and the sequence of stage gates.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use tera::Value;
 
 use super::lists::{self, Group};
-use crate::audit::model::Claim;
+use crate::audit::model::{Audit, Claim};
 use crate::site::page::{Page, Writer, Written, for_each, list, view};
 use crate::site::paging::Paging;
-use crate::site::views::status::Status;
-use crate::site::views::{records, study};
+use crate::site::views::{filters, records, study};
 
 pub fn write(writer: Writer) -> Written {
     let audit = writer.audit;
-    paging(writer).write(writer, "ledger.html", view)?;
+    let choices = Choices::of(audit);
+    paging(writer).write_for_filter(writer, "ledger.html", |page, range, pager| view(page, range, pager, &choices))?;
     for_each(0..audit.records.claims.len(), |ix| {
         let claim = &audit.records.claims[ix];
         if claim.entries.len() <= records::CITING {
@@ -61,12 +61,33 @@ fn paging<'a>(writer: Writer<'a>) -> &'a Paging {
     })
 }
 
-fn view(page: &Page, range: Range<usize>, pager: Value) -> Value {
+/// What the filters offer, counted over the whole ledger.
+struct Choices {
+    verdicts: Value,
+    timings: Value,
+    cleanness: Value,
+    standings: Value,
+    classes: Value,
+}
+
+impl Choices {
+    fn of(audit: &Audit) -> Self {
+        let (studies, claims) = (&audit.studies, &audit.records.claims);
+        Self {
+            verdicts: tally(studies.iter().flat_map(|study| filters::verdicts(study))),
+            timings: tally(studies.iter().filter_map(|study| study.timing())),
+            cleanness: tally(studies.iter().filter_map(|study| filters::cleanness(study))),
+            standings: standings(claims),
+            classes: tally(claims.iter().flat_map(|claim| claim.classes.iter().collect::<BTreeSet<_>>())),
+        }
+    }
+}
+
+fn view(page: &Page, range: Range<usize>, pager: Value, choices: &Choices) -> Value {
     let (all_studies, all_claims) = (&page.audit.studies, &page.audit.records.claims);
     let count = all_studies.len();
     let studies = range.start.min(count)..range.end.min(count);
     let claims = range.start.saturating_sub(count)..range.end.saturating_sub(count);
-    let (own_studies, own_claims) = (&all_studies[studies.clone()], &all_claims[claims.clone()]);
     let ixs: Vec<usize> = claims.collect();
     let sections = list(ixs.chunk_by(|a, b| all_claims[*a].section == all_claims[*b].section), |run| {
         view! { heading: all_claims[run[0]].section, claims: list(run, |ix| records::claim(page, *ix)) }
@@ -74,11 +95,10 @@ fn view(page: &Page, range: Range<usize>, pager: Value) -> Value {
     view! {
         pager, sections,
         studies: list(studies, |ix| study::line(page, ix, true)),
-        verdicts: tally(own_studies.iter().map(|study| Status::of_study(study).shape)),
-        timings: tally(own_studies.iter().filter_map(|study| study.timing())),
-        standings: standings(own_claims),
-        classes: tally(own_claims.iter().flat_map(|claim| {
-            claim.classes.iter().collect::<std::collections::BTreeSet<_>>()
-        })),
+        verdicts: choices.verdicts,
+        timings: choices.timings,
+        cleanness: choices.cleanness,
+        standings: choices.standings,
+        classes: choices.classes,
     }
 }

@@ -40,7 +40,7 @@ pub fn write(writer: Writer) -> Written {
     let documents = &audit.records.documents;
     let sizes = documents.iter().map(|own| 1_200 + own.title.len() + own.path.len());
     let tally = tally(audit);
-    Paging::new("registry", sizes).write(writer, "registry.html", |page, range, pager| {
+    Paging::new("registry", sizes).write_for_filter(writer, "registry.html", |page, range, pager| {
         let unclaimed = if range.start == 0 { &audit.records.unclaimed_results[..] } else { &[] };
         view! {
             pager,

@@ -2,10 +2,12 @@
 //!
 //! Records are sorted by address and terms by their text, and both are cut into shards by size. `search/index.js`
 //! holds the first key of each shard, so the browser finds a shard by bisection. `templates/scripts/shards.js`
-//! is the reader.
+//! is the reader. The index also holds each shard's stamp, by which the reader tells a shard of another build.
 
 mod records;
 mod terms;
+
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -13,11 +15,13 @@ use serde::Serialize;
 use self::records::Target;
 use self::terms::Postings;
 pub use self::terms::fold;
-use super::page::{Failure, Writer, Written, for_each};
+use super::page::{Failure, Writer, Written};
+use crate::git::Digest;
 
 const SHARD_BYTES: usize = 96 << 10;
 /// Records are indexed in batches of a fixed size, so that shards do not depend on the number of threads.
 const BATCH: usize = 1_024;
+const STAMP_DIGITS: usize = 12;
 
 /// A shard of records.
 #[derive(Serialize)]
@@ -26,6 +30,8 @@ struct RecordShard {
     /// The number and the address of its first record.
     first: usize,
     address: String,
+    #[serde(skip)]
+    stamp: String,
 }
 
 pub fn write(writer: Writer) -> Written {
@@ -34,13 +40,21 @@ pub fn write(writer: Writer) -> Written {
     let (shards, postings): (Vec<_>, Vec<_>) = batches.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
     let terms = terms::merge(&postings);
     let term_shards = by_size(&terms, |(term, postings)| term.len() + postings.len() + 8);
-    for_each(0..term_shards.len(), |n| write_shard(writer, &format!("t{n}"), &term_shards[n]))?;
+    let write_terms = |n: usize| {
+        let name = format!("t{n}");
+        write_shard(writer, &name, &term_shards[n]).map(|stamp| (name, stamp))
+    };
+    let mut stamps: BTreeMap<String, String> =
+        (0..term_shards.len()).into_par_iter().map(write_terms).collect::<Result<_, Failure>>()?;
+    let shards: Vec<RecordShard> = shards.into_iter().flatten().collect();
+    stamps.extend(shards.iter().map(|shard| (shard.name.clone(), shard.stamp.clone())));
     let index = serde_json::json!({
         "count": targets.len(),
-        "records": shards.into_iter().flatten().collect::<Vec<RecordShard>>(),
+        "records": shards,
+        "stamps": stamps,
         "terms": term_shards.iter().map(|shard| shard[0].0).collect::<Vec<_>>(),
     });
-    write_shard(writer, "index", &index)
+    write_shard(writer, "index", &index).map(drop)
 }
 
 fn write_batch(
@@ -56,8 +70,8 @@ fn write_batch(
     let mut shards = Vec::new();
     for (n, shard) in by_size(&records, records::Record::size).into_iter().enumerate() {
         let name = format!("r{batch}-{n}");
-        write_shard(writer, &name, &shard)?;
-        shards.push(RecordShard { name, first, address: shard[0].address.into() });
+        let stamp = write_shard(writer, &name, &shard)?;
+        shards.push(RecordShard { name, first, address: shard[0].address.into(), stamp });
         first += shard.len();
     }
     Ok((shards, postings))
@@ -74,10 +88,15 @@ fn by_size<T>(items: &[T], size: impl Fn(&T) -> usize) -> Vec<&[T]> {
     items.split_inclusive(ends_shard).collect()
 }
 
+/// Writes a shard and gives its stamp, which changes whenever its data does.
+///
 /// A shard is JSON inside one call, because a page opened from disk may load scripts but not data.
-fn write_shard(writer: Writer, name: &str, data: &impl Serialize) -> Written {
-    let mut script = b"encycloShard(".to_vec();
-    serde_json::to_writer(&mut script, &(name, data)).map_err(|error| Failure::Sink(error.into()))?;
-    script.extend(b")\n");
-    writer.file(&format!("search/{name}.js"), &script)
+pub fn write_shard(writer: Writer, name: &str, data: &impl Serialize) -> Result<String, Failure> {
+    let json = serde_json::to_string(data).map_err(|error| Failure::Sink(error.into()))?;
+    // A digest of a password would let anyone test a guess at it.
+    let mut stamp = Digest::of(writer.audit.settings.secrets.hide_in(&json, &[]).as_bytes()).to_string();
+    stamp.truncate(STAMP_DIGITS);
+    let script = format!("encycloShard([\"{name}\",{json},\"{stamp}\"])\n");
+    writer.file(&format!("search/{name}.js"), script.as_bytes())?;
+    Ok(stamp)
 }

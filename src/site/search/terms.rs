@@ -7,6 +7,10 @@ use unicode_normalization::char::is_combining_mark;
 
 /// A longer run of letters is cut to this many, which still holds a SHA-256.
 const LONGEST_TERM: usize = 64;
+/// A title of more bytes than this is found by its words alone.
+const LONGEST_TITLE: usize = 1_000;
+/// How many letters make a term in an alphabet that is written without spaces.
+const WINDOW: usize = 3;
 
 /// Where in a record a term stands, from the least telling. It takes three bits of a posting.
 #[derive(Clone, Copy)]
@@ -40,7 +44,29 @@ pub fn fold(text: &str) -> String {
 
 /// Scripts that put no space between words: each of their characters is a term.
 fn stands_alone(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
+}
+
+/// Alphabets that put no space between words: Thai, Lao, Burmese, Khmer, the Tai scripts, Balinese and Javanese.
+fn is_unspaced(c: char) -> bool {
+    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{1950}'..='\u{19df}')
+        || matches!(c, '\u{1a20}'..='\u{1aaf}' | '\u{1b05}'..='\u{1b7f}' | '\u{a984}'..='\u{a9df}')
+}
+
+/// Splits a run of letters and digits. Without spaces a word may start at any letter, so a term starts at each.
+fn split_run(mut rest: &str, emit: &mut impl FnMut(&str)) {
+    while let Some(first) = rest.chars().next() {
+        let (length, step) = if stands_alone(first) {
+            (first.len_utf8(), first.len_utf8())
+        } else if is_unspaced(first) {
+            (rest.chars().take(WINDOW).take_while(|c| is_unspaced(*c)).map(char::len_utf8).sum(), first.len_utf8())
+        } else {
+            let end = rest.find(|c| stands_alone(c) || is_unspaced(c)).unwrap_or(rest.len());
+            (end, end)
+        };
+        emit(&rest[..length]);
+        rest = &rest[step..];
+    }
 }
 
 pub fn for_each_term(text: &str, mut each: impl FnMut(&str)) {
@@ -61,12 +87,7 @@ pub fn for_each_term(text: &str, mut each: impl FnMut(&str)) {
             emit(&lower[start..at]);
         } else {
             let folded = fold(&lower[start..at]);
-            for run in folded.split(|c: char| !c.is_alphanumeric()).flat_map(|run| run.split_inclusive(stands_alone)) {
-                let last = run.char_indices().next_back().filter(|(_, c)| stands_alone(*c));
-                let (word, alone) = run.split_at(last.map_or(run.len(), |(at, _)| at));
-                emit(word);
-                emit(alone);
-            }
+            folded.split(|c: char| !c.is_alphanumeric()).for_each(|run| split_run(run, &mut emit));
         }
         (start, ascii) = (at + 1, true);
     }
@@ -92,6 +113,19 @@ impl Postings {
                 None => postings.push(posting),
             }
         });
+        if matches!(weight, Weight::ShortTitle | Weight::LongTitle) && text.len() <= LONGEST_TITLE {
+            self.add_title(record, text);
+        }
+    }
+
+    /// A title of several words is also one term, with spaces in it, so that a query for just that title can tell it
+    /// from any number of others that have the same words.
+    fn add_title(&mut self, record: u32, title: &str) {
+        let mut words = Vec::new();
+        for_each_term(title, |word| words.push(word.to_owned()));
+        if words.len() > 1 {
+            self.0.entry(words.join(" ").into()).or_default().push(record << 3 | Weight::Body as u32);
+        }
     }
 }
 
@@ -131,6 +165,13 @@ mod tests {
         let mut terms = Vec::new();
         for_each_term("Naïve STRAßE—x²; 0.467 ab音楽cd Łódź", |term| terms.push(term.to_owned()));
         assert_eq!(terms, ["naive", "strasse", "x2", "0", "467", "ab", "音", "楽", "cd", "lodz"]);
+    }
+
+    #[test]
+    fn a_term_starts_at_each_letter_of_an_unspaced_alphabet() {
+        let mut terms = Vec::new();
+        for_each_term("abทดลองcd", |term| terms.push(term.to_owned()));
+        assert_eq!(terms, ["ab", "ทดล", "ดลอ", "ลอง", "อง", "ง", "cd"]);
     }
 
     #[test]

@@ -33,6 +33,8 @@ pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
         decision: study.decision,
         score: score::in_brief(page, study),
         codes: findings::codes(study),
+        verdicts: super::filters::verdicts(study),
+        cleanness: super::filters::cleanness(study),
         trail: trail.then(|| list(&study.rows[study.rows.len().saturating_sub(TRAIL)..], step)),
     }
 }
