@@ -34,8 +34,26 @@ pub fn hash_line(text: &str) -> Option<usize> {
 pub fn is_only_mentioned(text: &str, found: Range<usize>) -> bool {
     const UNDONE: &[&str] = &[
         "will", "would", "shall", "should", "must", "once", "when", "until", "if", "not", "yet", "set", "change",
-        "become", "becomes", "say", "says", "read", "reads", "marked", "mark", "carries", "carry", "with", "without",
+        "become", "becomes", "say", "says", "read", "reads", "marked", "mark", "todo", "next", "carries", "carry",
+        "with", "without",
     ];
+    let above = &text[..found.start];
+    let is_in_fence = above.lines().filter(|line| line.trim_start().starts_with("```")).count() % 2 == 1;
+    let is_in_long_comment =
+        above.rsplit_once("<!--").is_some_and(|(_, rest)| rest.contains('\n') && !rest.contains("-->"));
+    let after = text[found.end..].trim_start_matches([' ', '*', '`']);
+    let goes_on =
+        ["is ", "will ", "means ", "and commit", "once ", "when "].iter().any(|words| after.starts_with(words));
+    // A header may stand in a block too, so a block is an example only below a line that says "draft".
+    let is_example = (is_in_fence || is_in_long_comment)
+        && above
+            .lines()
+            .skip(1)
+            .take_while(|line| !line.starts_with(['`', '<']))
+            .any(|line| line.to_lowercase().contains("draft"));
+    if !found.is_empty() && (goes_on || is_example || above.ends_with("[ ] ")) {
+        return true;
+    }
     let before = text[..found.start].rsplit('\n').next().unwrap_or_default();
     let before = before.rsplit(". ").next().unwrap_or_default();
     let words: Vec<String> =

@@ -22,7 +22,23 @@ const HELD_WORDS: &[&str] = &[
     "held",
     "holds",
 ];
-const FELL_WORDS: &[&str] = &["rejected", "unsupported", "contradicted", "withdrawn", "killed", "void"];
+const FELL_WORDS: &[&str] = &[
+    "rejected",
+    "unsupported",
+    "contradicted",
+    "withdrawn",
+    "killed",
+    "void",
+    "refutes",
+    "refutation",
+    "overturned",
+    "invalidated",
+    "reversed",
+    "opposite",
+    "wrong",
+    "false",
+    "unconfirmed",
+];
 const OPEN_WORDS: &[&str] = &[
     "open",
     "pending",
@@ -120,15 +136,32 @@ pub fn standing(cell: &str, column: Column, vocabulary: Vocabulary) -> Standing 
     let is_met = |word: &&str| achieved(&unstruck, word).any(|at| words_back(&unstruck[..at]).next() != Some("to"));
     let holds = |class: &String| SUPPORTING.contains(&class.as_str()) && achieved(&unstruck, class).next().is_some();
     let supports = classes.iter().any(holds) && (column != Column::Target || MET_WORDS.iter().any(is_met));
-    let supports = supports || column == Column::Outcome && HELD_WORDS.iter().any(is_met);
+    let (held, fell) = if column == Column::Outcome { in_plain_words(&text, &unstruck) } else { (false, false) };
+    let supports = supports || held;
     let says = |word: &&str| occurrences(&text, word).any(|at| !text[..at].ends_with("non-"));
     let against = classes.iter().any(|class| is_adverse(class)) || ADVERSE_WORDS.iter().any(says);
-    let is_denied =
-        |word: &&str| occurrences(&text, word).any(|at| is_negated(&text[..at]) && !text[..at].ends_with("yet "));
-    let fell = column == Column::Outcome && (FELL_WORDS.iter().any(affirmed) || HELD_WORDS.iter().any(is_denied));
     let is_doubted = supports && DOUBTING_WORDS.iter().chain(REFUTING_WORDS).any(affirmed);
     let against = against || is_refuted || fell || is_doubted;
     of_sides(supports, against)
+}
+
+/// Whether an outcome says that its claim held, and whether that it fell. Support is never plain beside a denial.
+fn in_plain_words(text: &str, unstruck: &str) -> (bool, bool) {
+    let spaced = |text: &str| text.replace(['_', '-'], " ").replace("held out", "");
+    let (text, unstruck) = (spaced(text), spaced(unstruck));
+    let denies = |part: &str| {
+        let mut words = part.split(|c: char| !c.is_alphanumeric() && c != '\'' && c != '’');
+        words.any(|word| {
+            NEGATIONS.contains(&word) || ["non", "un"].contains(&word) || word.ends_with("n't") || word.ends_with("n’t")
+        })
+    };
+    let clause_before = |at: usize| unstruck[..at].rsplit([',', ';', '.', '(', '—']).next().unwrap_or_default();
+    let is_met = |word: &&str| achieved(&unstruck, word).any(|at| !denies(clause_before(at)));
+    let speaks_of_holding =
+        HELD_WORDS.iter().any(|word| occurrences(&text, word).next().is_some()) || text.contains("replicate");
+    let is_denied = speaks_of_holding && denies(&text) && !text.contains("not yet");
+    let has_fallen = FELL_WORDS.iter().any(|word| achieved(&text, word).next().is_some());
+    (HELD_WORDS.iter().any(is_met), is_denied || has_fallen)
 }
 
 /// The standing of several cells, any of which may be the class cell.

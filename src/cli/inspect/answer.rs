@@ -30,7 +30,7 @@ pub fn describe(audit: &Audit, workspace: &Workspace, args: &Args) -> String {
     let is_shallow = workspace.repos.present().any(|repo| !repo.history().shows_order());
     let remarks = [
         is_shallow.then(|| {
-            "This clone lacks part of the history, so some order is unknown: `git fetch --unshallow`.".to_owned()
+            "This clone lacks part of the history, so earlier versions, edits and some order are unseen: `git fetch --unshallow`.".to_owned()
         }),
         imported(&plans),
         (!records.unclaimed_results.is_empty()).then(|| unclaimed(audit)),
@@ -86,6 +86,13 @@ fn in_full(plan: &Document) -> String {
     let deleted =
         plan.deleted_in.as_ref().map(|commit| format!("; deleted in {}", commit.id.short())).unwrap_or_default();
     let mut lines = vec![plan.path.clone(), format!("  committed  {}{deleted}", first_committed(plan))];
+    lines.extend(plan.drafted_in.as_ref().map(|draft| {
+        format!(
+            "             a draft from {} {}; versions marked as drafts do not count as the plan",
+            draft.date.date_naive(),
+            draft.id.short()
+        )
+    }));
     let phrases = [
         "committed before the plan, perhaps a pilot",
         "in the plan's own commit",

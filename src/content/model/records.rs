@@ -50,6 +50,8 @@ pub struct Document {
     pub title: String,
     /// `None` if no version matches `sealed_when`.
     pub sealed_in: Option<CommitInfo>,
+    /// Where its first version is, if that was a draft.
+    pub drafted_in: Option<CommitInfo>,
     /// The version that was sealed, or else the last.
     pub text: Option<Excerpt>,
     pub hash_at_seal: SealCheck,

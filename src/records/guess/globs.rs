@@ -15,13 +15,13 @@ fn ending(path: &str) -> &str {
 
 /// Globs that match all of `chosen` and no other of `all`, folder by folder. Each comes with its paths.
 pub fn by_folder<'a>(chosen: &BTreeSet<&'a str>, all: &[&'a str]) -> Vec<(String, Vec<&'a str>)> {
-    let mut groups: BTreeMap<(&str, &str), (Vec<&str>, Vec<&str>)> = BTreeMap::new();
+    let mut groups: BTreeMap<(&str, &str), [Vec<&str>; 2]> = BTreeMap::new();
     for path in all {
-        let (inside, outside) = groups.entry((split(path).0, ending(path))).or_default();
+        let [inside, outside] = groups.entry((split(path).0, ending(path))).or_default();
         if chosen.contains(path) { inside } else { outside }.push(*path);
     }
     let mut globs = Vec::new();
-    for ((_, ending), (inside, outside)) in groups {
+    for ((_, ending), [inside, outside]) in groups {
         let mut by_start: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
         for path in inside {
             by_start.entry(shortest_start(path, &outside)).or_default().push(path);

@@ -31,6 +31,7 @@ fn words(text: &str) -> Vec<String> {
         words.push(match word.strip_prefix("prereg") {
             Some(rest) if rest.starts_with("istered") => "preregistered".into(),
             Some(_) => "prereg".into(),
+            None if word == "präregistrierung" || word == "prespecification" => "prereg".into(),
             None => word,
         });
     }
@@ -46,6 +47,8 @@ fn is_foreign(folder: &str) -> bool {
     const FOREIGN: &[&str] = &[
         "node_modules",
         "vendor",
+        "vendored",
+        "locales",
         "third_party",
         "site-packages",
         "venv",

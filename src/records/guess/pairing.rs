@@ -135,13 +135,11 @@ impl<'a> Pairer<'a> {
         if named.len() > MOST_PLANS {
             return BTreeMap::new();
         }
-        let signs: [(Pairing, &dyn Fn() -> Vec<usize>); 2] =
-            [(Pairing::Name, &|| self.named_like(path)), (Pairing::NamedInPlan, &|| self.naming(path))];
         let mut found = named;
-        for (pairing, plans) in signs {
-            if found.is_empty() {
-                found.extend(plans().into_iter().map(|plan| (plan, pairing)));
-            }
+        // A result may name another study's plan, as its baseline for one, and still be called after its own.
+        self.named_like(path).into_iter().for_each(|plan| _ = found.entry(plan).or_insert(Pairing::Name));
+        if found.is_empty() {
+            found.extend(self.naming(path).into_iter().map(|plan| (plan, Pairing::NamedInPlan)));
         }
         let (near, pairing) = self.near(path);
         // Several files may make up one study's plan, and a result names only one of them.

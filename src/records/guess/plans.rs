@@ -125,7 +125,22 @@ const RESEARCH: &[&str] = &[
     "pre-regist",
     "randomis",
 ];
-const SIGN_UP: &[&str] = &["sign up", "sign-up", "signup", "password", "log in", "ticket"];
+const SOFTWARE: &[&str] = &[
+    "sign up",
+    "sign-up",
+    "signup",
+    "password",
+    "log in",
+    "ticket",
+    "their email",
+    "users can",
+    "codebase",
+    "refactor",
+    "frontend",
+    "linter",
+    "clippy",
+    "static analysis",
+];
 /// What a plan says of itself near its start.
 const BEFOREHAND: &[&str] =
     &["written before any", "registered before", "frozen before", "committed before any", "before any data"];
@@ -153,7 +168,8 @@ pub struct Plans<'a> {
 pub fn may_be_plan(path: &str) -> bool {
     let ((stem, ending), folder) = (stem_and_ending(path), split(path).0);
     let is_named = || phrase_in(&words(stem), CERTAIN).or(phrase_in(&words(stem), DOUBTFUL)).is_some();
-    let is_known = PROSE.contains(&ending.as_str()) || [OPAQUE, DATA].concat().contains(&ending.as_str()) && is_named();
+    let is_known =
+        PROSE.contains(&ending.as_str()) || [OPAQUE, DATA, &[""]].concat().contains(&ending.as_str()) && is_named();
     is_known
         && !stem.starts_with(['.', '~'])
         && !folder.split('/').any(|folder| is_foreign(folder) || is_for_show(folder))
@@ -224,23 +240,26 @@ fn searcher(signs: &[&str]) -> AhoCorasick {
 }
 
 fn sign(path: &str, text: &str) -> Option<Sign> {
-    static SIGNS: LazyLock<[AhoCorasick; 3]> = LazyLock::new(|| [RESEARCH, SIGN_UP, BEFOREHAND].map(searcher));
+    static SIGNS: LazyLock<[AhoCorasick; 3]> = LazyLock::new(|| [RESEARCH, SOFTWARE, BEFOREHAND].map(searcher));
     let (stem, ending) = stem_and_ending(path);
     let (name, title) = (words(stem), title(text, &ending).map(|title| words(&title)).unwrap_or_default());
-    if has_any(&name, NEVER) || has_any(&title[..title.len().min(4)], &["template"]) {
+    let ends = [name.first(), name.last()].into_iter().flatten().cloned().collect::<Vec<_>>();
+    if has_any(&ends, NEVER) || has_any(&title[..title.len().min(4)], &["template"]) {
         return None;
     }
     let research = || count_signs(text, SEARCHED, &SIGNS[0]);
+    let is_among_results = has_any(&words(split(path).0), &["results", "outputs", "runs"]);
     let is_data = DATA.contains(&ending.as_str());
     if let Some(phrase) = phrase_in(&name, CERTAIN) {
-        let is_sign_up = count_signs(text, SEARCHED, &SIGNS[1]) > 0 && research() < 2;
-        let is_output = is_data && (has_any(&name, ABOUT) || stem.contains('.'));
-        return (!is_about(&name, &phrase) && !is_output && !is_sign_up).then_some(Sign::Name);
+        let is_of_software = count_signs(text, SEARCHED, &SIGNS[1]) > 0 && research() < 2;
+        let is_output = is_data && (has_any(&name, ABOUT) || stem.contains('.') || is_among_results);
+        // "Peer review" can be what a study is about.
+        let is_on_topic = phrase.start == 0 && name.len() - phrase.end > 1 && is_title_of_a_plan(&title);
+        return ((is_on_topic || !is_about(&name, &phrase)) && !is_output && !is_of_software).then_some(Sign::Name);
     }
     let is_in_folder = is_in_folder_of_plans(path);
     if let Some(phrase) = phrase_in(&name, DOUBTFUL).filter(|phrase| !is_about(&name, phrase)) {
         let is_short = name.len() - phrase.len() < 4;
-        let is_among_results = split(path).0.split('/').any(|folder| folder.eq_ignore_ascii_case("results"));
         if is_in_folder && !is_data || is_short && !is_among_results && research() >= 3 {
             return Some(Sign::Name);
         }
@@ -339,7 +358,9 @@ fn amended<'a>(path: &str, text: &str, is_plan: bool, plans: &[&'a str], names: 
         is_plan
             || phrase_in(&words(&text[..text.floor_char_boundary(4 * START)]), &[CERTAIN, DOUBTFUL].concat()).is_some()
     };
-    by_name().or_else(by_text).or_else(|| nearest(plans.to_vec()).or_else(main_one).filter(|_| speaks_of_a_plan()))
+    by_name().or_else(by_text).or_else(|| {
+        nearest(plans.to_vec()).or_else(main_one).filter(|plan| split(plan).0 == folder || speaks_of_a_plan())
+    })
 }
 
 /// The words of a plan's name that say what it is about: not those that call it a plan, nor a date or a version.

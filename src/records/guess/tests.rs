@@ -105,3 +105,12 @@ proptest! {
         prop_assert_eq!(&(&matched(wide) - &matched(exceptions)), &chosen);
     }
 }
+
+#[test]
+fn names_that_mislead_are_settled_by_their_place_and_text() {
+    assert!(is_plan("PREREG_peer_review.md", "# Preregistration\n") && is_plan("PREREGISTRATION", DESIGN));
+    assert!(!is_plan("results/prereg_h1.json", "{}") && !is_plan("analysis_plan.md", "Refactor the frontend."));
+    assert!(results::is_result("results/parameters.csv") && !results::is_result("data/vendored/tasks.json"));
+    let found = plans::find(&[("PREREG.md", DESIGN, false), ("AMENDMENT_1.md", "Alpha is now 0.1.", false)]);
+    assert_eq!(found.amendments.len(), 1);
+}

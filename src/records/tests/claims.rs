@@ -143,3 +143,22 @@ proptest! {
         prop_assert_eq!(ids(&found), (0..rows.len()).map(|n| format!("R{n}")).collect::<Vec<_>>());
     }
 }
+
+#[test]
+fn a_denial_or_a_reversal_in_plain_words_is_never_support() {
+    let cells = [
+        "NOT_SUPPORTED",
+        "Could not be independently replicated",
+        "Non-replicated",
+        "Supported: no",
+        "Confirmed in pilot; did not replicate",
+        "Confirmed, later overturned",
+        "Proved wrong",
+        "Opposite confirmed",
+        "Held out",
+        "Not yet confirmed",
+    ];
+    let supports = |cell: &&&str| standing(cell, Column::Outcome, Vocabulary::default()) == Supports;
+    assert_eq!(cells.iter().find(supports), None);
+    assert!(supports(&&"Confirmed (p < 0.01)"));
+}

@@ -122,6 +122,10 @@ impl Reader<'_> {
                 .filter(|words| !words.is_empty())
                 .unwrap_or_else(|| stem(path).into()),
             sealed_in: seal.and_then(|seal| repo.info(seal.commit)),
+            drafted_in: versions
+                .first()
+                .filter(|first| seal.is_none_or(|seal| seal.commit != first.commit))
+                .and_then(|first| repo.info(first.commit)),
             text: shown.map(|file| Excerpt { file, lines: Lines::default() }),
             hash_at_seal: check(&sealed),
             hash_now: check(&now),

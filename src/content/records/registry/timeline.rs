@@ -5,11 +5,15 @@ use std::collections::BTreeMap;
 use super::document::Filed;
 use crate::content::model::{Event, Timing};
 use crate::git::{ObjectId, Repo};
+use crate::records::guess::results::is_output;
 
-/// Fills in the timeline, and marks what came after the first result. A pilot does not count as that.
+/// Fills in the timeline, and marks what came after the first result. A pilot does not count as that, nor
+/// does data that may be an input, if there are files that are plainly output.
 pub fn add(repo: &Repo, filed: &mut Filed) {
     let (history, document) = (repo.history(), &mut filed.document);
     let results = document.results.iter().filter(|result| result.timing != Timing::Retrospective);
+    let has_outputs = results.clone().any(|result| is_output(&result.path));
+    let results = results.filter(|result| !has_outputs || is_output(&result.path));
     let first = history
         .first_of(results.map(|result| result.first_version).filter(|commit| history.position(*commit).is_some()));
     let follows = |commit| first.iter().any(|result| history.leads_to(*result, commit));
