@@ -7,6 +7,7 @@ use fancy_regex::{Regex, RegexBuilder};
 use crate::finding::{Code, Fault};
 
 const MOST_STEPS: usize = 1_000_000;
+const MOST_MATCHES: usize = 1000;
 const LONGEST: usize = 10_000;
 
 #[derive(Debug)]
@@ -43,9 +44,13 @@ impl Pattern {
         self.regex.is_match(text).map_err(|_| self.runaway())
     }
 
-    /// Whether it has a match whose place `counts`.
+    /// Whether one of its first matches has a place that `counts`.
     pub fn is_match_where(&self, text: &str, counts: impl Fn(Range<usize>) -> bool) -> Result<bool, Fault> {
-        let found = self.regex.find_iter(text).find(|found| found.as_ref().map_or(true, |found| counts(found.range())));
+        let found = self
+            .regex
+            .find_iter(text)
+            .take(MOST_MATCHES)
+            .find(|found| found.as_ref().map_or(true, |found| counts(found.range())));
         found.transpose().map(|found| found.is_some()).map_err(|_| self.runaway())
     }
 

@@ -42,8 +42,7 @@ pub fn is_only_mentioned(text: &str, found: Range<usize>) -> bool {
     let is_in_long_comment =
         above.rsplit_once("<!--").is_some_and(|(_, rest)| rest.contains('\n') && !rest.contains("-->"));
     let after = text[found.end..].trim_start_matches([' ', '*', '`']);
-    let goes_on =
-        ["is ", "will ", "means ", "and commit", "once ", "when "].iter().any(|words| after.starts_with(words));
+    let goes_on = ["is what ", "will ", "means ", "and commit"].iter().any(|words| after.starts_with(words));
     // A header may stand in a block too, so a block is an example only below a line that says "draft".
     let is_example = (is_in_fence || is_in_long_comment)
         && above

@@ -1,4 +1,4 @@
-//! A project stored by the first release. Every later one must open it unchanged, so never write it anew.
+//! Projects stored in each format. Every later release must open them unchanged, so never write them anew.
 
 use serde_json::Value;
 
@@ -17,8 +17,12 @@ fn holds(now: &Value, stored: &Value) -> bool {
 
 /// A copy of the stored project. Its repositories are there only as vendored objects.
 fn stored() -> Dir {
+    stored_in("format-1")
+}
+
+fn stored_in(folder: &str) -> Dir {
     let dir = Dir::new();
-    let fixture = dir.inside(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/format-1"));
+    let fixture = dir.inside(&format!("{}/tests/{folder}", env!("CARGO_MANIFEST_DIR")));
     fixture.files("").iter().for_each(|(path, bytes)| _ = dir.write(path, bytes));
     dir
 }
@@ -38,4 +42,12 @@ fn its_chains_take_new_rows() {
     let dir = stored();
     dir.run(&["correct", "margin", "--reason", "Years later."]);
     assert_eq!(dir.study("margin")["verdict"], "fail");
+}
+
+#[test]
+fn a_project_of_format_2_opens_whole_with_the_same_verdicts() {
+    let dir = stored_in("format-2");
+    let report = dir.run(&["audit", "--json", "--strict"]).json();
+    assert!(holds(&report, &serde_json::from_str(&dir.read("expected.json")).unwrap()), "{report:#}");
+    assert!(dir.messages("document-edited").contains("`code` has gained `code/trim.R`"));
 }
