@@ -51,7 +51,6 @@ impl<'a> Evidence<'a> {
             let asked = request.elsewhere.get(name);
             match evidence.read(citation, asked.unwrap_or(citation)) {
                 Ok(input) => {
-                    input.as_slice().iter().for_each(|file| file.hash_before_parsing());
                     let fault = uncommitted(workspace, asked.unwrap_or(citation), &input);
                     evidence.faults.extend(fault.map(|fault| (name.clone(), fault)));
                     evidence.inputs.insert(name.clone(), input);

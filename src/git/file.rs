@@ -79,11 +79,6 @@ impl PinnedFile {
         })
     }
 
-    /// Finding the spellings takes a copy of the content for a moment. Done now, that does not add to the parsed value.
-    pub fn hash_before_parsing(&self) {
-        self.spellings();
-    }
-
     /// Whether these bytes are this file as a working tree may hold it.
     pub fn is_spelled(&self, bytes: &[u8]) -> bool {
         bytes == self.content.bytes

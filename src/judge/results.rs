@@ -64,7 +64,6 @@ pub fn open(case: &Case, recorded: &Recorded) -> (BTreeMap<String, OneOrList<Evi
         let mut moved = None;
         let evidence = pinned.map(|pin| {
             let opened = pins::open(&case.workspace.repos, pin).map_err(|fault| faults.push(fault)).ok();
-            opened.iter().for_each(|(file, _)| file.hash_before_parsing());
             if let Some((file, false)) = &opened {
                 moved.get_or_insert_with(|| unreachable(pin, file.commit));
             }
