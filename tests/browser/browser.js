@@ -7,11 +7,28 @@ import { createServer } from "node:http";
 import { extname, join } from "node:path";
 import { after } from "node:test";
 
-import { chromium } from "playwright-core";
+import { chromium, firefox } from "playwright-core";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+export const IN_FIREFOX = process.env.TEST_BROWSER === "firefox";
+const FIREFOX_PREFERENCES = {
+  // Left to itself, Firefox calls its maker's servers.
+  "network.dns.disabled": true,
+  "network.proxy.type": 0,
+  // The driver never learns of a return to a page that was kept in memory.
+  "browser.sessionhistory.max_total_viewers": 0,
+};
+
+// The driver is held at a version that speaks to Debian's Firefox, which lacks a command that later ones send.
+const launchFirefox = (scripts = true) =>
+  firefox.launch({
+    channel: "moz-firefox",
+    executablePath: process.env.FIREFOX,
+    firefoxUserPrefs: { ...FIREFOX_PREFERENCES, "javascript.enabled": scripts },
+  });
+
+const browser = await (IN_FIREFOX ? launchFirefox() : chromium.launch({ executablePath: process.env.CHROMIUM }));
 after(() => browser.close());
 
 /**
@@ -22,7 +39,9 @@ after(() => browser.close());
  * @param {import("playwright-core").BrowserContextOptions} options
  */
 export async function visit(base, path, use, options = {}) {
-  const page = await browser.newPage(options);
+  // Firefox turns scripts off only for a whole browser.
+  const scriptless = IN_FIREFOX && options.javaScriptEnabled === false ? await launchFirefox(false) : undefined;
+  const page = await (scriptless ?? browser).newPage(options);
   /** @type {string[][]} */
   const [errors, requests] = [[], []];
   page.setDefaultTimeout(20_000);
@@ -34,6 +53,7 @@ export async function visit(base, path, use, options = {}) {
     await use(page, requests, errors);
   } finally {
     await page.close();
+    await scriptless?.close();
   }
   assert.deepEqual(errors, []);
   assert.deepEqual(requests.filter((url) => !url.startsWith(base) && !url.startsWith("data:")), []);

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { serveUnderSubpath, visit } from "./browser.js";
+import { IN_FIREFOX, serveUnderSubpath, visit } from "./browser.js";
 import { ENCYCLO, Project } from "./project.js";
 
 const upTo = (/** @type {number} */ length) => Array.from({ length }, (_, n) => n + 1);
@@ -47,15 +47,17 @@ const boxes = (page, selector) =>
 
 for (const width of [375, 1280]) {
   for (const javaScriptEnabled of [true, false]) {
-    test(`a sum of 40 terms is one line that scrolls, at ${width} px ${javaScriptEnabled ? "with" : "without"} scripts`, (context) =>
+    test(`a sum of 40 terms scrolls or wraps, at ${width} px ${javaScriptEnabled ? "with" : "without"} scripts`, (context) =>
       visit(base, "entry/sum.html", async (page) => {
-        if (javaScriptEnabled) await page.locator("#conditions math.overlong").waitFor();
+        if (javaScriptEnabled && !IN_FIREFOX) await page.locator("#conditions math.overlong").waitFor();
         const formulas = await boxes(page, "math");
         context.diagnostic(JSON.stringify(formulas));
         assert.equal(formulas.length, 2);
         for (const box of formulas) {
-          assert.ok(box.height > 10 && box.height < 45 && box.width > width / 2, JSON.stringify(box));
-          assert.ok(!javaScriptEnabled || (box.spills && box.right <= width), JSON.stringify(box));
+          // Firefox breaks a formula into lines, and Chromium keeps it on one.
+          assert.ok(box.height > 10 && box.height < (IN_FIREFOX ? 200 : 45) && box.width > width / 2, JSON.stringify(box));
+          if (IN_FIREFOX || javaScriptEnabled) assert.ok(box.right <= width, JSON.stringify(box));
+          if (!IN_FIREFOX && javaScriptEnabled) assert.ok(box.spills, "it does not scroll");
         }
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
       }, { viewport: { width, height: 700 }, javaScriptEnabled }));
@@ -76,10 +78,21 @@ for (const width of [320, 375, 720, 1280]) {
 /** An A4 sheet less margins of 1 cm, in pixels. Anything wider makes the browser shrink the page, or is lost. */
 const A4 = { width: 718, height: 1047 };
 
+/** Firefox cannot be told to lay a page out for print, so its rules for the two media are swapped. @param {import("./browser.js").Page} page */
+async function asOnPaper(page) {
+  if (!IN_FIREFOX) return page.emulateMedia({ media: "print" });
+  await page.evaluate(() => {
+    for (const rule of document.styleSheets[0].cssRules) {
+      if (!(rule instanceof CSSMediaRule)) continue;
+      rule.media.mediaText = rule.media.mediaText.replace(/print|screen/, (medium) => (medium === "print" ? "screen" : "print"));
+    }
+  });
+}
+
 for (const columns of WIDTHS) {
   test(`a table of ${columns} columns prints whole on A4, each cell in line with its heading`, (context) =>
     visit(base, `entry/table-${columns}.html`, async (page) => {
-      await page.emulateMedia({ media: "print" });
+      await asOnPaper(page);
       await page.evaluate(() => document.fonts.ready);
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page would shrink");
       for (const table of ["table.numbers", "#definition table"]) {

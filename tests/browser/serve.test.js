@@ -40,8 +40,9 @@ test("an open page follows edits, errors and commits", async (context) => {
     await shows("It scored 0.75.");
     project.write(entries("See [[nowhere]]."));
     await shows("link-unknown");
-    // The browser logs the status of the page that shows the error.
-    assert.match(errors.splice(0).join(), /status of 500/);
+    assert.equal((await fetch(page.url())).status, 500);
+    // Chromium logs that status.
+    assert.ok(errors.splice(0).every((error) => error.includes("status of 500")));
     project.write(entries("Mended."));
     await shows("Mended.");
   });

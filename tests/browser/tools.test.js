@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { search, serveUnderSubpath, visit } from "./browser.js";
+import { IN_FIREFOX, search, serveUnderSubpath, visit } from "./browser.js";
 import { builtProject } from "./project.js";
 
 const { site, commit } = builtProject({ large: true });
@@ -26,7 +26,7 @@ for (const [place, base] of Object.entries(places)) {
       assert.deepEqual(await page.locator(".hits mark").allTextContents(), ["wires", "Ångström"]);
     }));
 
-  test(`search loads only the shards that it needs, ${place}`, () =>
+  test(`search loads only the shards that it needs, ${place}`, { skip: IN_FIREFOX && base.startsWith("file:") && "Firefox reports no request for a file" }, () =>
     visit(base, "index.html", async (page, requests) => {
       const loaded = () => requests.filter((url) => url.includes("/search/")).length;
       assert.equal(loaded(), 0);
