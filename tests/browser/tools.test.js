@@ -99,7 +99,7 @@ for (const [place, base] of Object.entries(places)) {
       assert.deepEqual(await page.locator("tbody th a:visible").allInnerTexts(), ["Wet grains"]);
     }));
 
-  test(`without scripts the pages show everything and no dead control, ${place}`, () =>
+  test(`without scripts the pages show everything and no dead control, ${place}`, { skip: IN_FIREFOX && "the driver needs scripts to use a page in Firefox" }, () =>
     visit(base, "entry/strainer.html", async (page) => {
       await page.waitForURL(`${base}entry/sieve.html`);
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "a formula sticks out");
