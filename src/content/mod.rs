@@ -1,5 +1,6 @@
 //! What people wrote: entries, imported records and the texts of studies, typeset and with their links resolved.
 
+mod addresses;
 pub mod entry;
 mod live;
 pub mod model;

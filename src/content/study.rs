@@ -15,6 +15,8 @@ use crate::workspace::datasets::Bound;
 pub struct Study {
     judged: judged::Study,
     /// As it is worded now. Beside a verdict, show `judged_claim`.
+    /// The plan's, with its formulas in ordinary characters.
+    pub title: String,
     pub claim: Option<Rich>,
     /// As the rule that gave the verdict words it.
     pub judged_claim: Option<Rich>,
@@ -64,7 +66,7 @@ impl Study {
         let mut uses = text.uses;
         uses.extend(judged.rules.iter().flat_map(frozen_by));
         uses.extend(evidence_of(&judged));
-        Self { judged, claim, judged_claim, row_texts, uses }
+        Self { title: shared.typesetter.spelled(&judged.plan.title), judged, claim, judged_claim, row_texts, uses }
     }
 
     /// The title under the rule that gave the verdict, whatever an amendment has called the study since.

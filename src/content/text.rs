@@ -12,7 +12,7 @@ use crate::finding::{Code, Fault, Finding, Severity, Span, Typed};
 use crate::git::{Citation, Excerpt, Lines, OWN, ObjectId};
 use crate::memo::Memo;
 use crate::project::entry::EntrySpec;
-use crate::prose::{self, Piece, Prose, Typesetter};
+use crate::prose::{self, Labels, Piece, Prose, Typesetter};
 use crate::records::NumberIndex;
 use crate::records::pattern::{Case, Pattern};
 use crate::text::suggest;
@@ -83,6 +83,8 @@ pub struct Resolver<'a> {
     pub moving: Vec<Excerpt>,
     /// Those met in quoted text, until they are reported together.
     pub dead_links: Vec<DeadLink>,
+    /// The size of the images shown so far.
+    pub image_bytes: usize,
 }
 
 impl<'a> Resolver<'a> {
@@ -95,6 +97,7 @@ impl<'a> Resolver<'a> {
             links: Vec::new(),
             moving: Vec::new(),
             dead_links: Vec::new(),
+            image_bytes: 0,
         }
     }
 
@@ -120,8 +123,11 @@ impl<'a> Resolver<'a> {
         self.resolve(parsed, &text.at, origin)
     }
 
-    pub fn equation(&mut self, tex: &Typed) -> Equation {
-        let html = self.shared.typesetter.display(tex).unwrap_or_else(|problem| {
+    /// `labels` are those of the equations beside it.
+    pub fn equation(&mut self, tex: &Typed, labels: &Labels) -> Equation {
+        let (resolved, faults) = labels.resolve(tex);
+        self.findings.extend(faults.into_iter().map(|fault| fault.at(&tex.at)));
+        let html = self.shared.typesetter.display(&resolved).unwrap_or_else(|problem| {
             self.findings.push(bad_math(&problem).at(&tex.at));
             prose::tex_as_code(tex)
         });
@@ -136,7 +142,7 @@ impl<'a> Resolver<'a> {
         Some(excerpt)
     }
 
-    fn draw_on(&mut self, citation: &Citation, excerpt: &Excerpt) {
+    pub fn draw_on(&mut self, citation: &Citation, excerpt: &Excerpt) {
         self.uses.push(Use::Cited(excerpt.clone()));
         if citation.rev.is_none() {
             self.moving.push(excerpt.clone());
@@ -174,13 +180,21 @@ impl<'a> Resolver<'a> {
                 (Err(_), _) => Part::Html(code(&format!("= {text}"))),
             },
             (Piece::Relative { address, inner }, TextOrigin::Quoted(source)) => {
-                match self.relative(&address, source, at) {
-                    Some(excerpt) => Part::Cite { inner, excerpt },
+                match self.beside(&address, source, at) {
+                    Some(excerpt) => {
+                        self.uses.push(Use::Cited(excerpt.clone()));
+                        Part::Cite { inner, excerpt }
+                    }
                     None => Part::Html(inner),
                 }
             }
-            (Piece::Relative { address, inner }, _) => {
-                Part::Html(format!("<a href=\"{}\">{inner}</a>", prose::escape(&address)))
+            (Piece::Relative { address, inner }, _) => self.typed_link(&address, inner, at, origin),
+            (Piece::Image { address, inner }, _) => self.image(&address, inner, at, origin),
+            (Piece::Flaw { typed, fault }, _) => {
+                if !matches!(origin, TextOrigin::Row) {
+                    self.findings.push(fault.at(&at.narrow(&typed)));
+                }
+                Part::Html(String::new())
             }
             (Piece::BadMath { tex, problem }, _) => {
                 if !matches!(origin, TextOrigin::Row) {
@@ -250,16 +264,14 @@ impl<'a> Resolver<'a> {
     }
 
     /// The file that a relative link in `source` leads to, at the same commit.
-    fn relative(&mut self, address: &str, source: &Excerpt, at: &Span) -> Option<Excerpt> {
+    pub fn beside(&mut self, address: &str, source: &Excerpt, at: &Span) -> Option<Excerpt> {
         let path = joined(&source.file.path, address)?;
         let repo = self.shared.workspace.repos.get(&source.file.repo).ok()?;
         if path.is_empty() || repo.has_folder(source.file.commit, &path) {
             return None;
         }
         let file = repo.file(source.file.commit, &path).map_err(|fault| self.dead_link(address, fault, at)).ok()?;
-        let excerpt = Excerpt { file, lines: Default::default() };
-        self.uses.push(Use::Cited(excerpt.clone()));
-        Some(excerpt)
+        Some(Excerpt { file, lines: Default::default() })
     }
 }
 
@@ -268,7 +280,7 @@ fn bad_math(problem: &str) -> Fault {
     Fault::new(Code::MathInvalid, format!("this formula cannot be typeset: {problem}"), hint)
 }
 
-fn unresolved(fault: Fault) -> Fault {
+pub fn unresolved(fault: Fault) -> Fault {
     Fault { code: Code::CitationUnresolved, severity: Severity::Warning, ..fault }
 }
 
@@ -285,8 +297,8 @@ fn looks_cited(citation: &Citation) -> bool {
 }
 
 /// The path that an address leads to from a file. `None` for a bare fragment. It may start with `..`, and so name nothing.
-fn joined(from: &str, address: &str) -> Option<String> {
-    let address = address.split(['#', '?']).next().filter(|path| !path.is_empty())?.replace("%20", " ");
+pub fn joined(from: &str, address: &str) -> Option<String> {
+    let address = prose::percent_decoded(address.split(['#', '?']).next().filter(|path| !path.is_empty())?);
     let mut segments: Vec<&str> = if address.starts_with('/') { Vec::new() } else { from.split('/').collect() };
     segments.pop();
     for segment in address.split('/').filter(|segment| !matches!(*segment, "" | ".")) {

@@ -47,6 +47,15 @@ pub struct FigureSpec {
     pub caption: Option<Typed>,
 }
 
+impl FigureSpec {
+    /// Only an SVG in the project's folder is text that a proof can carry as a project file.
+    pub fn is_read_from_a_commit(&self, settings: &super::settings::Settings) -> bool {
+        let folder = self.file.split_once('/').map(|(folder, _)| folder);
+        !self.file.to_ascii_lowercase().ends_with(".svg")
+            || settings.repos.iter().any(|repo| Some(repo.name.as_str()) == folder)
+    }
+}
+
 /// Where a name in an entry's `data` gets its value.
 #[derive(Clone, Debug)]
 pub enum DataSpec {

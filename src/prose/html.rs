@@ -64,6 +64,10 @@ impl Address {
             Some((scheme, _)) if ["http", "https", "mailto"].iter().any(|safe| scheme.eq_ignore_ascii_case(safe)) => {
                 Self::Outside(escape(&percent_encoded(address)).into_owned())
             }
+            Some((scheme, _)) if scheme.eq_ignore_ascii_case("doi") => {
+                let doi = percent_encoded(address[scheme.len() + 1..].trim_start_matches([' ', '/']));
+                Self::Outside(format!("https://doi.org/{}", escape(&doi)))
+            }
             // `notes.md:12` is a file and a line, not a scheme.
             Some((name, lines)) if name.contains('.') && lines.starts_with(|c: char| c.is_ascii_digit()) => {
                 Self::Relative(format!("./{address}"))
@@ -75,6 +79,19 @@ impl Address {
             None => Self::Relative(address.to_owned()),
         }
     }
+}
+
+/// An address with each `%20` and its like replaced by what it stands for.
+pub fn percent_decoded(address: &str) -> String {
+    let mut runs = address.split('%');
+    let mut bytes = runs.next().unwrap_or_default().as_bytes().to_vec();
+    for run in runs {
+        let digits = run.get(..2).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
+        let byte = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
+        bytes.push(byte.unwrap_or(b'%'));
+        bytes.extend(&run.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
+    }
+    String::from_utf8_lossy(&bytes).into_owned()
 }
 
 fn percent_encoded(address: &str) -> String {

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 /// The most bytes in one formula, as typed or after expansion.
 pub(super) const LONGEST: usize = 20_000;
 const MOST_ROUNDS: usize = 32;
+const DEFINERS: &[&str] = &["newcommand", "renewcommand", "def", "gdef", "DeclareMathOperator"];
 
 /// The next command of `tex`: what stands before it, its name, and what follows.
 pub fn next_command(tex: &str) -> Option<(&str, &str, &str)> {
@@ -14,6 +15,15 @@ pub fn next_command(tex: &str) -> Option<(&str, &str, &str)> {
     let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
     let length = if letters > 0 { letters } else { rest.chars().next().map_or(0, char::len_utf8) };
     Some((before, &rest[..length], &rest[length..]))
+}
+
+/// Each command's name, with all that follows it.
+pub(super) fn commands(mut tex: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let (_, name, rest) = next_command(tex)?;
+        tex = rest;
+        Some((name, rest))
+    })
 }
 
 /// The argument that `tex` starts with, without its braces, and what follows it.
@@ -50,7 +60,7 @@ pub(super) fn append(tex: &mut String, more: &str) {
     tex.push_str(more);
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Macros {
     /// Each name's number of arguments and its body.
     bodies: FxHashMap<String, (usize, String)>,
@@ -64,7 +74,42 @@ impl Macros {
         arity
     }
 
-    pub fn expand<'a>(&self, tex: &'a str) -> Result<Cow<'a, str>, String> {
+    /// What a formula defines holds for that formula alone.
+    pub fn expand<'a>(&self, mut tex: &'a str) -> Result<Cow<'a, str>, String> {
+        if tex.len() > LONGEST || !commands(tex).any(|(name, _)| DEFINERS.contains(&name)) {
+            return self.expand_all(tex);
+        }
+        let (mut macros, mut remaining) = (self.clone(), String::new());
+        while let Some((before, command, rest)) = next_command(tex) {
+            append(&mut remaining, before);
+            tex = if DEFINERS.contains(&command) {
+                macros.read_definition(command, rest).ok_or_else(|| format!("its `\\{command}` cannot be read"))?
+            } else {
+                remaining.extend(["\\", command]);
+                rest
+            };
+        }
+        append(&mut remaining, tex);
+        macros.expand_all(&remaining).map(|expanded| Cow::Owned(expanded.into_owned()))
+    }
+
+    /// Takes a name, its parameters and its body from the start of `tex`, and gives what follows them.
+    fn read_definition<'a>(&mut self, command: &str, tex: &'a str) -> Option<&'a str> {
+        let (name, rest) = argument(tex.trim_start_matches('*'))?;
+        let name = name.trim().strip_prefix('\\')?;
+        let (parameters, rest) = rest.split_at(rest.find('{')?);
+        let declared = match parameters.trim().as_bytes() {
+            [b'[', count @ b'0'..=b'9', b']'] => usize::from(count - b'0'),
+            listed if b"#1#2#3#4#5#6#7#8#9".starts_with(listed) => listed.len() / 2,
+            _ => return None,
+        };
+        let (body, rest) = argument(rest)?;
+        let star = if tex.starts_with('*') { "*" } else { "" };
+        let operator = (command == "DeclareMathOperator").then(|| format!("\\operatorname{star}{{{body}}}"));
+        (self.define(name, operator.as_deref().unwrap_or(body)) == declared).then_some(rest)
+    }
+
+    fn expand_all<'a>(&self, tex: &'a str) -> Result<Cow<'a, str>, String> {
         let mut tex = Cow::Borrowed(tex);
         for _ in 0..MOST_ROUNDS {
             if tex.len() > LONGEST {

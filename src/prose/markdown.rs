@@ -2,14 +2,17 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::ops::Range;
 
 use pulldown_cmark::{Alignment, CowStr, Event, HeadingLevel, LinkType, Parser, Tag, TagEnd};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::anchors::Anchors;
 use super::html::{Address, escape, tex_as_code};
 use super::scan::{self, Found, Kind};
 use super::tex::Tex;
-use super::{Piece, Prose};
+use super::{Labels, Piece, Prose};
+use crate::finding::{Code, Fault};
 use crate::git::Digest;
 
 /// A lifted stretch is replaced by its number between two of these, a noncharacter.
@@ -25,8 +28,11 @@ pub(super) fn render(tex: &Tex, text: &str) -> Prose {
     }
     let lifted = scan::find(&text);
     let marked = with_marks(&text, &lifted);
-    let mut writer = Writer { tex, source: &text, lifted: &lifted, state: State::default() };
-    for event in Parser::new_ext(&marked, scan::OPTIONS) {
+    let labels = Labels::of(lifted.iter().map(|found| &text[found.inner.clone()]));
+    let mut writer = Writer { tex, source: &text, lifted: &lifted, labels, state: State::default() };
+    writer.state.anchors = Anchors::of(&marked, |words| writer.restored(words));
+    for (event, range) in Parser::new_ext(&marked, scan::OPTIONS).into_offset_iter() {
+        writer.keep_what_markdown_drops(&event, &marked, range);
         writer.event(event);
     }
     writer.finish()
@@ -54,6 +60,7 @@ struct Writer<'a> {
     tex: &'a Tex,
     source: &'a str,
     lifted: &'a [Found],
+    labels: Labels<'a>,
     state: State,
 }
 
@@ -70,12 +77,16 @@ struct State {
     headings: Vec<HeadingLevel>,
     alignments: Vec<Alignment>,
     column: usize,
+    /// Where the last cell ended.
+    cell_end: usize,
+    anchors: Anchors,
     in_table_head: bool,
     footnotes: Footnotes,
 }
 
 struct OpenLink {
     address: Address,
+    is_image: bool,
     title: String,
     /// The HTML before it.
     before: String,
@@ -110,6 +121,41 @@ impl<'a> Writer<'a> {
         self.state.pieces.push(piece);
     }
 
+    /// Adds a piece that shows nothing, even from inside a link.
+    fn remark(&mut self, piece: Piece) {
+        match &mut self.state.link {
+            Some(link) => self.state.pieces.extend([Piece::Html(std::mem::take(&mut link.before)), piece]),
+            None => self.hole(piece),
+        }
+    }
+
+    fn flaw(&mut self, code: Code, typed: &str, problem: &str, hint: &'static str) {
+        let fault = Fault::new(code, format!("`{typed}` {problem}"), hint);
+        self.remark(Piece::Flaw { typed: typed.to_owned(), fault });
+    }
+
+    /// Shows the cells that lie beyond a table's header, and names a display that was not found as one.
+    fn keep_what_markdown_drops(&mut self, event: &Event, marked: &str, range: Range<usize>) {
+        match event {
+            Event::End(TagEnd::TableCell) => self.state.cell_end = range.end,
+            Event::End(TagEnd::TableRow) => {
+                let beyond = marked.get(self.state.cell_end..range.end).unwrap_or_default();
+                for cell in beyond.split('|').map(str::trim).filter(|cell| !cell.is_empty()) {
+                    self.put("<td>");
+                    self.text(cell);
+                    self.put("</td>");
+                }
+            }
+            Event::Text(_) if !self.state.in_code_block => {
+                if let Some(opener) = scan::stray_opener(marked, range) {
+                    let hint = "close it before any blank line; an environment may need `$$` around it";
+                    self.flaw(Code::MathInvalid, opener, "makes no formula here, and is shown as text", hint);
+                }
+            }
+            _ => {}
+        }
+    }
+
     fn event(&mut self, event: Event) {
         match event {
             Event::Start(tag) => self.start(tag),
@@ -137,7 +183,8 @@ impl<'a> Writer<'a> {
             Tag::Heading { level, .. } => {
                 self.state.headings.retain(|above| *above < level);
                 self.state.headings.push(level);
-                self.put(&format!("<h{}>", self.heading_level()));
+                let id = self.state.anchors.next_attribute();
+                self.put(&format!("<h{}{id}>", self.heading_level()));
             }
             Tag::BlockQuote(_) => self.put("<blockquote>\n"),
             Tag::CodeBlock(_) => {
@@ -167,12 +214,10 @@ impl<'a> Writer<'a> {
             Tag::Emphasis => self.put("<em>"),
             Tag::Strong => self.put("<strong>"),
             Tag::Link { link_type: LinkType::Email, dest_url, title, .. } => {
-                self.start_link(&format!("mailto:{dest_url}"), &title);
+                self.start_link(&format!("mailto:{dest_url}"), &title, false);
             }
-            // An image is a link to itself: a page loads nothing that it does not carry.
-            Tag::Link { dest_url, title, .. } | Tag::Image { dest_url, title, .. } => {
-                self.start_link(&dest_url, &title)
-            }
+            Tag::Link { dest_url, title, .. } => self.start_link(&dest_url, &title, false),
+            Tag::Image { dest_url, title, .. } => self.start_link(&dest_url, &title, true),
             _ => {}
         }
     }
@@ -215,11 +260,18 @@ impl<'a> Writer<'a> {
         self.state.column += 1;
     }
 
-    fn start_link(&mut self, address: &str, title: &str) {
+    fn start_link(&mut self, typed: &str, title: &str, is_image: bool) {
         self.state.link_depth += 1;
+        let (typed, title) = (self.restored(typed), self.restored(title));
+        let address = Address::of(&typed);
+        if address == Address::Refused && !typed.is_empty() {
+            let hint = "only `http`, `https`, `mailto`, `doi` and relative addresses become links";
+            self.flaw(Code::CitationUnresolved, &typed, "is left out", hint);
+        } else if self.state.link.is_some() && matches!(address, Address::Relative(_)) {
+            self.flaw(Code::CitationUnresolved, &typed, "is inside a link, and is left out", "put it beside the link");
+        }
         if self.state.link.is_none() {
-            let (address, title) = (Address::of(&self.restored(address)), self.restored(title));
-            self.state.link = Some(OpenLink { address, title, before: std::mem::take(&mut self.state.html) });
+            self.state.link = Some(OpenLink { address, is_image, title, before: std::mem::take(&mut self.state.html) });
         }
     }
 
@@ -230,6 +282,7 @@ impl<'a> Writer<'a> {
         let inner = std::mem::replace(&mut self.state.html, link.before);
         let unnamed = inner.trim().is_empty();
         match link.address {
+            // An image from elsewhere is a link to itself: a page loads nothing that it does not carry.
             Address::Outside(address) => {
                 let title =
                     if link.title.is_empty() { String::new() } else { format!(" title=\"{}\"", escape(&link.title)) };
@@ -237,7 +290,11 @@ impl<'a> Writer<'a> {
             }
             Address::Relative(address) => {
                 let inner = if unnamed { escape(&address).into_owned() } else { inner };
-                self.hole(Piece::Relative { address, inner });
+                match self.state.anchors.target(&address) {
+                    _ if link.is_image => self.hole(Piece::Image { address, inner }),
+                    Some(id) => self.put(&format!("<a href=\"#{id}\">{inner}</a>")),
+                    None => self.hole(Piece::Relative { address, inner }),
+                }
             }
             Address::Refused => self.put(&inner),
         }
@@ -304,15 +361,13 @@ impl<'a> Writer<'a> {
                 tex = Cow::Owned(lines.join("\n"));
             }
         }
-        match self.tex.typeset(&tex, found.kind == Kind::DisplayMaths) {
+        let (resolved, faults) = self.labels.resolve(&tex);
+        faults.into_iter().for_each(|fault| self.remark(Piece::Flaw { typed: tex.trim().to_owned(), fault }));
+        match self.tex.typeset(&resolved, found.kind == Kind::DisplayMaths) {
             Ok(mathml) => self.put(&mathml),
             Err(problem) => {
                 self.put(&tex_as_code(&tex));
-                let piece = Piece::BadMath { tex: tex.trim().to_owned(), problem };
-                match &mut self.state.link {
-                    Some(link) => self.state.pieces.extend([Piece::Html(std::mem::take(&mut link.before)), piece]),
-                    None => self.hole(piece),
-                }
+                self.remark(Piece::BadMath { tex: tex.trim().to_owned(), problem });
             }
         }
     }

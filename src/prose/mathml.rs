@@ -30,6 +30,7 @@ const ELEMENTS: &[&str] = &[
     "mtr",
     "mtd",
     "mpadded",
+    "menclose",
     "mphantom",
     "mstyle",
     "mmultiscripts",
@@ -69,6 +70,7 @@ const ATTRIBUTES: &[&str] = &[
     "columnspan",
     "rowspan",
     "mathsize",
+    "notation",
 ];
 
 pub(super) fn checked(mut mathml: &str) -> Result<String, String> {

@@ -1,21 +1,26 @@
 //! Users' Markdown and TeX, parsed once into safe HTML with holes for whatever needs the audit.
 
+mod anchors;
 mod html;
 mod macros;
 mod markdown;
 mod mathml;
+mod references;
+mod respell;
 mod scan;
+mod tables;
 #[cfg(test)]
 mod tests;
 mod tex;
 
-pub use html::{escape, tex_as_code};
+pub use html::{escape, percent_decoded, tex_as_code};
 pub use macros::{argument, next_command};
+pub use references::Labels;
 pub use scan::maths_ranges;
 
 use std::sync::Arc;
 
-use crate::finding::{Finding, Typed};
+use crate::finding::{Fault, Finding, Typed};
 use crate::memo::Memo;
 
 /// Parsed text. It depends only on the text and the site's macros.
@@ -36,6 +41,10 @@ pub enum Piece {
     Live(String),
     /// A link with a relative address; `inner` is its safe HTML.
     Relative { address: String, inner: String },
+    /// An image with a relative address; `inner` is the safe HTML of its description.
+    Image { address: String, inner: String },
+    /// Something that is not shown as its author meant it, and where it is typed.
+    Flaw { typed: String, fault: Fault },
     /// TeX that could not be typeset. The HTML around it shows it as code.
     BadMath { tex: String, problem: String },
 }

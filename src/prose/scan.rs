@@ -4,11 +4,29 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, LinkType, Options, Parser, Tag, TagEnd};
 
+use super::tables::cell_borders;
+
 pub(super) const OPTIONS: Options = Options::ENABLE_TABLES.union(Options::ENABLE_FOOTNOTES);
 
 /// How many dollars inside braces, as in `\text{if $x$}`, one formula may hold.
 const MOST_INNER_DOLLARS: usize = 16;
 const LONGEST_LINK: usize = 500;
+
+/// The ends of the environments that are displays even without dollars around them.
+const DISPLAY_ENDS: &[&str] = &[
+    "\\end{equation}",
+    "\\end{equation*}",
+    "\\end{align}",
+    "\\end{align*}",
+    "\\end{alignat}",
+    "\\end{alignat*}",
+    "\\end{gather}",
+    "\\end{gather*}",
+    "\\end{multline}",
+    "\\end{multline*}",
+    "\\end{eqnarray}",
+    "\\end{eqnarray*}",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Kind {
@@ -33,17 +51,29 @@ pub fn maths_ranges(text: &str) -> impl Iterator<Item = (Range<usize>, Range<usi
 
 pub(super) fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if !text.contains('$') && !["\\(", "\\[", "[["].iter().any(|opener| text.contains(opener)) {
+    if !text.contains('$') && !["\\(", "\\[", "[[", "\\begin{"].iter().any(|opener| text.contains(opener)) {
         return found;
     }
     let mut start = 0;
-    for barrier in barriers(text).into_iter().chain(std::iter::once(text.len()..text.len())) {
+    let mut barriers = [barriers(text), cell_borders(text)].concat();
+    barriers.sort_by_key(|barrier| barrier.start);
+    for barrier in barriers.into_iter().chain(std::iter::once(text.len()..text.len())) {
         if barrier.start >= start {
             find_in(text, start..barrier.start, &mut found);
         }
         start = start.max(barrier.end);
     }
     found
+}
+
+/// What opens a display in a stretch of text from which every formula has been lifted.
+pub(super) fn stray_opener(text: &str, stretch: Range<usize>) -> Option<&str> {
+    let (before, rest, words) = (&text[..stretch.start], &text[stretch.start..], &text[stretch]);
+    if before.ends_with('\\') {
+        return rest.starts_with("[\n").then_some("\\[");
+    }
+    let environment = words.find("\\begin{").and_then(|at| words[at..].split_inclusive('}').next());
+    environment.or(words.starts_with("$$").then_some("$$"))
 }
 
 /// Code and link addresses, in order: nothing is found in or across them.
@@ -96,7 +126,8 @@ impl Scanner<'_> {
                 (b'$', Some(b'$')) => (self.delimited(at, "$$", Kind::DisplayMaths), 2),
                 (b'$', _) => (self.dollars(at), 1),
                 (b'\\', Some(b'(')) => (self.delimited(at, "\\)", Kind::InlineMaths), 2),
-                (b'\\', Some(b'[')) => (self.delimited(at, "\\]", Kind::DisplayMaths), 2),
+                (b'\\', Some(b'[')) => (self.brackets(at), 2),
+                (b'\\', Some(b'b')) => (self.environment(at), 2),
                 (b'\\', _) => (None, 2),
                 (_, Some(b'[')) => (self.link(at), 1),
                 _ => (None, 1),
@@ -113,7 +144,7 @@ impl Scanner<'_> {
         let (bytes, mut at) = (self.text.as_bytes(), start + 2);
         while at < bytes.len() {
             if bytes[at..].starts_with(closer.as_bytes()) {
-                let found = Found { kind, whole: start..at + 2, inner: start + 2..at };
+                let found = Found { kind, whole: start..at + closer.len(), inner: start + 2..at };
                 return (!self.text[start + 2..at].trim().is_empty()).then_some(found);
             }
             at += if bytes[at] == b'\\' { 2 } else { 1 };
@@ -122,13 +153,33 @@ impl Scanner<'_> {
         None
     }
 
+    /// `\[1, 2\]` and `\[sic\]` are Markdown's escaped brackets.
+    fn brackets(&mut self, start: usize) -> Option<Found> {
+        let found = self.delimited(start, "\\]", Kind::DisplayMaths)?;
+        let inner = &self.text[found.inner.clone()];
+        let longest_word = inner.split(|c: char| !c.is_alphabetic()).map(|word| word.chars().count()).max();
+        let is_remark = inner.chars().all(|c| c.is_alphanumeric() || " ,;.:-–&".contains(c))
+            && !inner.starts_with(' ')
+            && !matches!(longest_word, Some(1 | 2));
+        (!is_remark).then_some(found)
+    }
+
+    fn environment(&mut self, start: usize) -> Option<Found> {
+        let name = self.text[start..].strip_prefix("\\begin")?;
+        let closer = DISPLAY_ENDS.iter().find(|closer| name.starts_with(&closer["\\end".len()..]))?;
+        let found = self.delimited(start, closer, Kind::DisplayMaths)?;
+        Some(Found { inner: found.whole.clone(), ..found })
+    }
+
     fn dollars(&self, start: usize) -> Option<Found> {
-        let first = self.text[start + 1..].chars().next().filter(|c| !c.is_whitespace())?;
+        let first = self.text[start + 1..].chars().next().filter(|c| !c.is_whitespace() && *c != ')')?;
         let end = self.next_dollar(start + 1)?;
         let after_space = self.text[..end].ends_with(char::is_whitespace);
         // `$5-$10` is two prices.
         let prices = first.is_ascii_digit() && self.text[end + 1..].starts_with(|c: char| c.is_ascii_digit());
-        (!after_space && !prices).then_some(Found {
+        // So is `5$|9$`, in a table's row.
+        let cells = first == '|' && self.text[..start].ends_with(|c: char| c.is_ascii_digit());
+        (!after_space && !prices && !cells).then_some(Found {
             kind: Kind::InlineMaths,
             whole: start..end + 1,
             inner: start + 1..end,

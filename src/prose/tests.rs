@@ -21,6 +21,8 @@ fn shown(prose: Prose) -> String {
         Piece::Code(code) => format!("⟨code {}⟩", escape(&code)),
         Piece::Live(expression) => format!("⟨live {}⟩", escape(&expression)),
         Piece::Relative { address, inner } => format!("⟨to {} {inner}⟩", escape(&address)),
+        Piece::Image { address, inner } => format!("⟨image {} {inner}⟩", escape(&address)),
+        Piece::Flaw { .. } => "⟨flaw⟩".to_owned(),
         Piece::BadMath { .. } => "⟨bad⟩".to_owned(),
     };
     prose.pieces.into_iter().map(show).collect()
@@ -71,10 +73,10 @@ fn maths_is_found_only_where_it_is_meant() {
 fn markup_stays_text() {
     assert_eq!(inline("<b id=x>&</b>\u{8}"), "&lt;b id=x&gt;&amp;&lt;/b&gt;\u{fffd}");
     for address in ["javascript:alert(1)", "JAVA&#9;SCRIPT:x", "data:text/html,x", "//x.org/a", "/\\x.org", "<>"] {
-        assert_eq!(inline(&format!("[go]({address})")), "go", "{address}");
+        assert_eq!(inline(&format!("[go]({address})")).replace("⟨flaw⟩", ""), "go", "{address}");
     }
     assert_eq!(inline("![plot](https://x.org/a.png)"), "<a href=\"https://x.org/a.png\">plot</a>");
-    assert_eq!(inline("[![a](b.png) [[c]]](https://x.org)"), "<a href=\"https://x.org\">a c</a>");
+    assert_eq!(inline("[![a](b.png) [[c]]](https://x.org)"), "⟨flaw⟩<a href=\"https://x.org\">a c</a>");
     for tex in
         [r"\href{javascript:x}{y}", r"\text{<img src=x>}", r"\operatorname{<img src=x>}", r"\mathrm{<a>}", r"\eqref{x}"]
     {
@@ -107,6 +109,47 @@ fn common_commands_are_typeset() {
         r"x_{\rm a} \mbox{if} \& \fbox{b}",
     ] {
         assert!(display(tex).is_ok(), "{tex}: {:?}", display(tex));
+    }
+}
+
+#[test]
+fn tex_that_the_converter_lacks_is_set_as_its_like() {
+    for (tex, like) in [
+        (r"\begin{cases} a \\[4pt] [b] \end{cases}", r"\begin{cases} a \\ [b] \end{cases}"),
+        (r"1 \\ 2", r"\begin{gathered} 1 \\ 2 \end{gathered}"),
+        (r"\text{if $x$ or \(y\).}", r"{\text{if }{x}\text{ or }{y}\text{.}}"),
+        ("a % note\n + 5% + z", r"a + 5\% + z"),
+        (r"\newcommand{\f}[1]{\hat{#1}} \def\g{y} \f\g", r"\hat{y}"),
+        (r"\textcolor{#ff0000}{x}", r"{\color{red}{x}}"),
+        (r"\mathop{E}\limits_x", r"\mathop{\underset{x}{\mathop{E}}}"),
+        (r"\begin{alignedat}{1} a &= b \end{alignedat}", r"\begin{aligned} a &= b \end{aligned}"),
+        (r"\sum_{\substack{a \\ b}}", r"\sum_{\begin{subarray}{c} a \\ b \end{subarray}}"),
+    ] {
+        assert_eq!(display(tex).unwrap(), display(like).unwrap(), "{tex}");
+    }
+    assert!(display(r"\text{5\% of}").unwrap().replace(char::is_whitespace, " ").contains("5% of"));
+    assert!(display(r"\cancel{x}").unwrap().contains("<menclose notation"));
+    let tagged = display(r"\begin{aligned} a \tag{7} \\ c \tag{8} \end{aligned}").unwrap();
+    assert!(tagged.split_once("</mtr>").is_some_and(|(first, rest)| first.contains("(7)") && rest.contains("(8)")));
+    assert!(display("a % b").is_err() && display(r"a \tag{1} \tag{2}").is_err());
+}
+
+#[test]
+fn markdown_loses_nothing_in_silence() {
+    for (text, part, times) in [
+        ("|a ($)|b ($)|\n|-|-|\n|$x|y$|", "<td>", 2),
+        ("|a|\n|-|\n|b|c|\n|d|\n", "<td>", 3),
+        ("|a|b|\n|-|-|\n|c|\nd | e\n", "<td>", 4),
+        (r"\[1, 2\] and \[sic\]", "<math", 0),
+        ("\\begin{align}\na &= b \\\\\nc &= d\n\\end{align}", "<mtr>", 2),
+        ("$$\na\n\nb", "⟨flaw⟩", 1),
+        (r"$\eqref{e}$ is $$a \tag{3} \label{e}$$", "(3)", 2),
+        (r"$\eqref{e}$", "⟨flaw⟩", 1),
+        ("[a](#d%C3%A9j%C3%A0-vu)\n\n# Déjà vu!", "déjà-vu\"", 2),
+        ("[a](doi:10.1/b)", "href=\"https://doi.org/10.1/b\"", 1),
+        ("[a](ftp://x.org)", "⟨flaw⟩", 1),
+    ] {
+        assert_eq!(inline(text).matches(part).count(), times, "{text}: {}", inline(text));
     }
 }
 

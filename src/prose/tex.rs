@@ -1,9 +1,10 @@
-//! TeX to MathML: the limits, and the few common commands that the converter lacks.
+//! TeX to MathML: the limits, the macros and the converter.
 
 use math_core::{LatexToMathML, MathDisplay};
 
-use super::macros::{Macros, append, argument, next_command};
+use super::macros::{LONGEST, Macros, argument, next_command};
 use super::mathml;
+use super::respell::{supported, without_comments};
 use crate::finding::{Code, Finding, Typed};
 
 /// How the converter's word on a command that it lacks begins.
@@ -56,9 +57,10 @@ impl Tex {
     }
 
     pub fn typeset(&self, tex: &str, display: bool) -> Result<String, String> {
-        let tex = self.macros.expand(tex)?;
+        let tex = if tex.len() > LONGEST { tex.into() } else { without_comments(tex)? };
+        let tex = self.macros.expand(&tex)?;
         check_depth(&tex)?;
-        let tex = supported(&tex);
+        let tex = supported(&without_comments(&tex)?)?;
         let commands = tex.bytes().filter(|byte| b"\\{^_".contains(byte)).count();
         if commands > MOST_COMMANDS {
             return Err(format!("it is past the limit of {MOST_COMMANDS} commands and groups in a formula"));
@@ -115,60 +117,4 @@ fn check_depth(tex: &str) -> Result<(), String> {
         }
     }
     Ok(())
-}
-
-/// Respells what the converter does not know, and moves a bare `\tag` to the end.
-fn supported(tex: &str) -> String {
-    let mut tag = None;
-    let numbers_its_rows = ["{align}", "{align*}", "{gather}", "{gather*}"].iter().any(|name| tex.contains(name));
-    let mut respelled = respell(tex, &mut tag, numbers_its_rows, 0);
-    if let Some(tag) = tag {
-        respelled.push_str(&format!("\n\\qquad\\text{{{tag}}}"));
-    }
-    respelled
-}
-
-fn respell(mut tex: &str, tag: &mut Option<String>, keep_tags: bool, depth: usize) -> String {
-    let mut out = String::with_capacity(tex.len());
-    while let Some((before, name, mut rest)) = next_command(tex) {
-        append(&mut out, before);
-        let starred = name == "tag" && rest.starts_with('*');
-        let takes_argument = matches!(name, "boxed" | "fbox" | "tag" | "label" | "ref" | "eqref" | "begin" | "end");
-        let taken = if takes_argument && depth <= DEEPEST { argument(&rest[usize::from(starred)..]) } else { None };
-        match (name, taken) {
-            ("boxed", Some((inner, _))) => {
-                out.push_str(&format!("{{{}{{{}}}}}", mathml::BOX_TEX, respell(inner, tag, keep_tags, depth + 1)));
-            }
-            ("fbox", Some((words, _))) => out.push_str(&format!("{{{}\\text{{{words}}}}}", mathml::BOX_TEX)),
-            ("tag", Some((label, _))) if keep_tags => out.push_str(&format!("\\tag{{{label}}}")),
-            ("tag", Some((label, _))) => *tag = Some(if starred { label.to_owned() } else { format!("({label})") }),
-            ("ref", Some((label, _))) => out.push_str(&format!("\\text{{{}}}", label.replace('_', "\\_"))),
-            ("eqref", Some((label, _))) => out.push_str(&format!("\\text{{({})}}", label.replace('_', "\\_"))),
-            ("label", Some(_)) | ("begin" | "end", Some(("equation" | "equation*", _))) | ("nonumber" | "notag", _) => {
-            }
-            // Rows are not numbered unless they are tagged: each formula would count from 1.
-            ("begin" | "end", Some((environment, _))) => {
-                let environment = match environment {
-                    "align" => "align*",
-                    "gather" => "gather*",
-                    "split" => "aligned",
-                    "smallmatrix" => "matrix",
-                    other => other,
-                };
-                out.push_str(&format!("\\{name}{{{environment}}}"));
-            }
-            ("\n" | "\t", _) => out.push_str("\\ "),
-            ("mbox" | "hbox", _) => out.push_str("\\text"),
-            _ => {
-                out.push('\\');
-                out.push_str(name);
-            }
-        }
-        if let Some((_, after)) = taken {
-            rest = after;
-        }
-        tex = rest;
-    }
-    append(&mut out, tex);
-    out
 }

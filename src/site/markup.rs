@@ -46,23 +46,35 @@ pub fn push_text(html: &str, out: &mut String) {
 struct Layout {
     /// For each, the signs that go before its children still to come, and what goes after it.
     open: Vec<(&'static [&'static str], &'static str)>,
+    /// A script or a fraction has just ended, and must not run into a letter or digit.
+    needs_gap: bool,
 }
+
+/// Ends an element with a space, if anything but an operator follows it.
+const GAP: &str = " ";
 
 impl Layout {
     fn follow(&mut self, tag: &str, out: &mut String) {
         if tag.starts_with("</m") {
-            return out.push_str(self.open.pop().map_or("", |(_, end)| end));
+            let end = self.open.pop().map_or("", |(_, end)| end);
+            self.needs_gap = end == GAP || (self.needs_gap && end.is_empty() && tag != "</math>");
+            return out.push_str(if end == GAP { "" } else { end });
         }
         let Some(name) = tag.strip_prefix("<m").and_then(|rest| rest.split([' ', '>', '/']).next()) else { return };
         let sign = self.open.last_mut().and_then(|(signs, _)| signs.split_off_first());
-        out.push_str(sign.unwrap_or(&""));
+        let runs_on = std::mem::take(&mut self.needs_gap) && !matches!(name, "o" | "td" | "tr")
+            || name == "frac" && out.ends_with(char::is_alphanumeric);
+        out.push_str(sign.unwrap_or(if runs_on { &GAP } else { &"" }));
         let (start, signs, end): (_, &[&str], _) = match name {
-            "sub" => ("", &["", "_"], ""),
-            "sup" => ("", &["", "^"], ""),
-            "subsup" | "underover" => ("", &["", "_", "^"], ""),
+            "over" | "under" if tag.contains("accent") => ("", &[], ""),
+            "sub" | "under" => ("", &["", "_"], GAP),
+            "sup" | "over" => ("", &["", "^"], GAP),
+            "subsup" | "underover" => ("", &["", "_", "^"], GAP),
+            "root" => ("(", &["", ")^(1/"], ")"),
+            "enclose" => ("cancel(", &[], ")"),
             "frac" if tag.contains("linethickness") => ("", &["", " "], ""),
             "frac" if sign.is_some() => ("(", &["", "/"], ")"),
-            "frac" => ("", &["", "/"], ""),
+            "frac" => ("", &["", "/"], GAP),
             "sqrt" => ("√(", &[], ")"),
             "row" if sign.is_some() => ("(", &[], ")"),
             _ => ("", &[], ""),
@@ -137,6 +149,10 @@ mod tests {
         let tex = r"10^{-3} < \frac{a_i+1}{2} < \sqrt{x}";
         push_text(&crate::prose::Typesetter::default().display(tex).unwrap(), &mut text);
         assert_eq!(text.trim(), "10^(−3)<(a_i+1)/2<√(x)");
+        text.clear();
+        let tex = r"\sqrt[3]{V} = 2\frac12 = \max_k y";
+        push_text(&crate::prose::Typesetter::default().display(tex).unwrap(), &mut text);
+        assert_eq!(text.trim(), "(V)^(1/3)=2 1/2=max_k y");
     }
 
     #[test]

@@ -57,17 +57,21 @@ impl<'a> Auditor<'a> {
         let (related, depends_on) =
             (named(&spec.related, Code::RelatedUnknown), named(&spec.depends_on, Code::LinkUnknown));
         let volume_standing = || settings.volumes.get(spec.volume?)?.standing.as_ref();
-        let caption = settings.figures.get(&spec.id.value).and_then(|figure| figure.caption.as_ref());
+        let drawn = settings.figures.get(&spec.id.value);
+        let committed = spec.figure.as_ref().filter(|figure| drawn.is_none() && figure.is_read_from_a_commit(settings));
+        let caption = drawn.map(|figure| &figure.caption).or(committed.map(|figure| &figure.caption));
+        let labels = prose::Labels::of(spec.equation.iter().map(|tex| tex.value.as_str()));
+        let typesetter = &self.shared.typesetter;
         let mut entry = Entry {
             id: spec.id.value.clone(),
-            title: spec.title.clone(),
+            title: typesetter.spelled(&spec.title),
             kind: spec.kind.clone(),
             aliases: spec.aliases.clone(),
             was: spec.was.iter().map(|id| id.value.clone()).collect(),
             reviewed: spec.reviewed.as_ref().map(|date| date.value),
             definition: spec.definition.as_ref().map(|typed| text.prose(typed)),
             example: spec.example.as_ref().map(|typed| text.prose(typed)),
-            equations: spec.equation.iter().map(|tex| text.equation(tex)).collect(),
+            equations: spec.equation.iter().map(|tex| text.equation(tex, &labels)).collect(),
             conditions: spec.conditions.iter().map(|typed| text.inline(typed)).collect(),
             known_as: spec.known_as.as_ref().map(|typed| text.prose(typed)),
             first_stated: spec.first_stated.as_ref().map(|typed| text.prose(typed)),
@@ -77,9 +81,10 @@ impl<'a> Auditor<'a> {
             sections: spec
                 .sections
                 .iter()
-                .map(|part| Section { title: part.title.clone(), body: text.prose(&part.body) })
+                .map(|part| Section { title: typesetter.spelled(&part.title), body: text.prose(&part.body) })
                 .collect(),
-            caption: caption.map(|typed| text.inline(typed)),
+            figure: committed.and_then(|figure| text.figure(&figure.file)),
+            caption: caption.and_then(Option::as_ref).map(|typed| text.inline(typed)),
             volume: spec.volume,
             standing: spec.standing.as_ref().or_else(volume_standing).map(|typed| text.inline(typed)),
             online_page: spec.online_page.clone(),

@@ -29,7 +29,9 @@ pub struct Entry {
     pub measurements: Vec<Measurement>,
     pub tables: Vec<ComputedTable>,
     pub sections: Vec<Section>,
-    /// For the figure in the settings that has this entry's id.
+    /// The `data:` address of a figure that is read from a commit.
+    pub figure: Option<String>,
+    /// For that figure, or for the one in the settings that has this entry's id.
     pub caption: Option<Rich>,
     /// An index into the settings' volumes.
     pub volume: Option<usize>,

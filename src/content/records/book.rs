@@ -186,8 +186,10 @@ impl Book {
             for (record, numbered) in found.into_iter().flatten() {
                 let source = record.excerpt([numbered.lines]);
                 text.rest_on(&source);
-                let mut equation =
-                    text.equation(&Typed { value: numbered.tex.clone(), at: record.span(numbered.lines) });
+                let mut equation = text.equation(
+                    &Typed { value: numbered.tex.clone(), at: record.span(numbered.lines) },
+                    &Default::default(),
+                );
                 (equation.tag, equation.source) = (Some(numbered.tag.clone()), Some(source));
                 let stays = topic.covers(&numbered.context, text);
                 if stays { &mut imported.cited } else { &mut imported.see_also }.equations.push(equation);

@@ -68,8 +68,10 @@ fn figure(table: &Table) -> Option<FigureSpec> {
     let caption = table.text("caption");
     let value = table.require("file")?;
     let file = value.filled_text()?;
-    if !file.to_ascii_lowercase().ends_with(".svg") {
-        return value.refuse(format!("`{}` is not an SVG file", file.value), "save the figure as SVG");
+    let name = file.to_ascii_lowercase();
+    let has_ending = |ending: &&str| name.ends_with(ending) || name.contains(&format!("{ending}@"));
+    if ![".svg", ".png", ".jpg", ".jpeg", ".webp"].iter().any(has_ending) {
+        return value.refuse(format!("`{}` is not an image", file.value), "save the figure as SVG, PNG, JPEG or WebP");
     }
     Some(FigureSpec { file: Typed { value: file.replace('\\', "/"), at: file.at }, caption })
 }

@@ -89,11 +89,16 @@ fn add_figures(files: &dyn Files, project: &mut Project) {
         }
     }
     for (id, spec) in project.entries.iter().filter_map(|entry| Some((&entry.id.value, entry.figure.as_ref()?))) {
+        project.settings.figures.remove(id);
+        if !spec.file.to_ascii_lowercase().ends_with(".svg") {
+            continue;
+        }
         match read_named(files, &spec.file) {
             Ok(source) => {
                 let figure = Figure { svg: source.text.clone(), caption: spec.caption.clone() };
                 project.settings.figures.insert(id.clone(), figure);
             }
+            Err(_) if spec.is_read_from_a_commit(&project.settings) => {}
             Err(finding) => project.findings.push(finding),
         }
     }

@@ -103,11 +103,11 @@ fn included_files_come_once_with_their_volumes_and_examples() {
 #[test]
 fn an_entry_may_name_its_figure() {
     let figure = |id, file| entry(id, &format!("figure = {{ file = '{file}', caption = 'Own' }}"));
-    let text = [figure("a", r"art\a.svg"), figure("b", "art/b.svg"), figure("c", "art/c.png")].concat();
+    let text = [figure("a", r"art\a.svg"), figure("b", "art/b.svg"), figure("c", "art/c.pdf")].concat();
     let found = read(&Held(&[("entries.toml", &text), ("art/a.svg", "<svg/>"), ("figures/a.svg", "unused")]));
     let shown = &found.settings.figures["a"];
     assert_eq!((shown.svg.as_str(), shown.caption.as_ref().unwrap().as_str()), ("<svg/>", "Own"));
-    assert_eq!(places(&found.findings), ["8 'art/b.svg'", "12 'art/c.png'"]);
+    assert_eq!(places(&found.findings), ["8 'art/b.svg'", "12 'art/c.pdf'"]);
     assert_eq!(hint_at(&found.findings, 8), "did you mean `art/a.svg`?");
 }
 

@@ -96,6 +96,19 @@ fn theorems_are_listed_outside_comments_and_strings() {
 }
 
 #[test]
+fn a_theorem_rests_on_the_gaps_of_what_it_names() {
+    let found = lean::read(
+        "namespace A\nlemma hole : p := by\n  stop\n  simp\nend A\naxiom given : q\ndef step := A.hole.symm\n\
+         theorem far : p := step\ntheorem near : q := given\ntheorem own (given : q) (stop : p) : q :=\n  stop given\n\
+         #check given\nnamespace B\nlemma hole : p := rfl\ntheorem sound : p := hole\nend B",
+    );
+    let gaps: Vec<_> = found.theorems.iter().map(|theorem| (theorem.sorry, theorem.rests_on.clone())).collect();
+    let (sorry, axiom) = (lean::Gap::Sorry("hole".into()), lean::Gap::Axiom("given".into()));
+    assert_eq!(gaps[..3], [(true, None), (false, Some(sorry)), (false, Some(axiom))]);
+    assert_eq!(gaps[3..], [(false, None), (false, None), (false, None)]);
+}
+
+#[test]
 fn an_envelope_keeps_only_what_says_something() {
     let text = "[registry]\nx = 1\n[[test]]\nentries = 'a'\noutcome = 'Failed'\nwitness = ''\nrevision = 'None'\nboundary = 0.5\nrank = 1";
     let test = &invariance::read(text).unwrap().tests[0];

@@ -109,8 +109,9 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
 }
 
 fn figure(page: &Page, entry: &Entry) -> Option<Value> {
-    let figure = page.audit.settings.figures.get(&entry.id)?;
-    let address = assets::data_address("image/svg+xml", figure.svg.as_bytes());
+    let drawn = page.audit.settings.figures.get(&entry.id);
+    let drawn = drawn.map(|figure| assets::data_address("image/svg+xml", figure.svg.as_bytes()));
+    let address = drawn.or_else(|| entry.figure.clone())?;
     Some(view! { address, caption: rich::optional(page, &entry.caption) })
 }
 

@@ -32,7 +32,7 @@ pub fn write(writer: Writer, ix: StudyIx) -> Written {
     }
     if study_links.entries.len() > LINKS {
         let groups = [Group::of_entries("Entries", &study_links.entries)];
-        lists::write(writer, &entries_stem(study), &format!("Entries that show {}", study.plan.title), &path, &groups)?;
+        lists::write(writer, &entries_stem(study), &format!("Entries that show {}", study.title), &path, &groups)?;
     }
     for (at, edit) in study.edits.iter().enumerate() {
         whole_diff(study, at).map_or(Ok(()), |whole| whole.write(writer, &edit.frozen.file.name(), &path))?;
@@ -119,7 +119,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         least_favourable(study.unrecorded.iter().collect(), UNRECORDED, |own| Some(Status::of_verdict(own.verdict)));
     view! {
         id: study.id,
-        title: study.plan.title,
+        title: study.title,
         state: study.state,
         verdict: study.verdict,
         status: Status::of_study(study),

@@ -141,7 +141,7 @@ fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
     let mut body = words(audit, criteria.chain(texts.flat_map(|row| row.reason.iter().chain(&row.then))));
     body.extend(study.plan.criteria.iter().flat_map(|criterion| [&criterion.id, ": ", &criterion.test, " "]));
     let record = plain(study.judged_title(), "study", rich::text(audit, study.judged_claim.as_ref()));
-    body.extend([&study.plan.title, " ", study.plan.claim.as_deref().unwrap_or_default()]);
+    body.extend([&study.title, " ", study.plan.claim.as_deref().unwrap_or_default()]);
     (Record { body, ..record }.with_status(Some(Status::of_study(study))), study.id.clone())
 }
 

@@ -7,6 +7,7 @@ use crate::audit::model::{
     Cell, Claim, ComputedTable, Diff, Equation, InvarianceTest, LeanFile, Measurement, QuotedTable, State, Theorem,
 };
 use crate::diff::DiffLine;
+use crate::records::lean::Gap;
 use crate::site::address;
 use crate::site::page::{Page, list, view};
 
@@ -91,8 +92,12 @@ pub fn quoted_table(page: &Page, table: &QuotedTable) -> Value {
 }
 
 pub fn lean_file(page: &Page, lean: &LeanFile) -> Value {
-    let theorem = |Theorem { name, line, sorry }: &Theorem| {
-        view! { name, sorry, href: page.href(&address::source(&lean.source.file, Some(*line))) }
+    let theorem = |Theorem { name, line, sorry, rests_on }: &Theorem| {
+        let rests_on = rests_on.as_ref().map(|gap| match gap {
+            Gap::Sorry(name) => format!("the sorry in {name}"),
+            Gap::Axiom(name) => format!("the axiom {name}"),
+        });
+        view! { name, sorry, rests_on, href: page.href(&address::source(&lean.source.file, Some(*line))) }
     };
     view! { file: links::file(page, &lean.source.file), theorems: list(&lean.theorems, theorem), sorry: lean.stray_sorry }
 }

@@ -43,7 +43,7 @@ pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
 fn reworded(page: &Page, study: &Study) -> Option<Value> {
     wording_before_amendment(study, study.headline()?)?;
     let claim = shorten(&rich::text(page.audit, study.claim.as_ref()), CLAIM);
-    Some(view! { title: shorten(&study.plan.title, CLAIM), claim })
+    Some(view! { title: shorten(&study.title, CLAIM), claim })
 }
 
 pub fn line_size(study: &Study) -> usize {

@@ -3,6 +3,7 @@
 mod book;
 mod claims;
 mod entries;
+mod images;
 mod init_from;
 mod inspect;
 mod quotes;

@@ -1,6 +1,12 @@
 //! Checks typed numbers against the numbers in their sources, at the precision printed.
 
+mod bounds;
+mod labels;
+
 use std::cmp::Ordering;
+
+use bounds::{Bound, NamedValues};
+use labels::{is_interval_level, is_label};
 
 /// A decimal, exactly: `0.DIGITS × 10^magnitude`, with no zero at either end of the digits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,6 +49,11 @@ enum Sign {
 #[derive(Clone, Debug)]
 struct Printed<'a> {
     text: &'a str,
+    /// Where `text` starts.
+    start: usize,
+    bound: Option<Bound>,
+    /// Its decimal mark is a comma.
+    comma: bool,
     sign: Sign,
     digits: Vec<u8>,
     unit: i64,
@@ -70,7 +81,15 @@ impl Printed<'_> {
 /// The numbers that some sources hold, ready to be asked about many times.
 #[derive(Debug, Default)]
 pub struct NumberIndex {
-    /// Sizes, in order.
+    plain: Sizes,
+    /// `0,45` may be two cells of a row, so it supports only a number that is typed the same way.
+    with_comma: Sizes,
+    named: NamedValues,
+}
+
+/// Sizes, in order.
+#[derive(Debug, Default)]
+struct Sizes {
     positive: Vec<Decimal>,
     negative: Vec<Decimal>,
 }
@@ -80,35 +99,72 @@ impl NumberIndex {
         let mut index = Self::default();
         // `[1,234.5]` may be one number or two, so a source holds both readings.
         for (source, grouped) in sources.iter().flat_map(|source| [(source, true), (source, false)]) {
+            let mut name = None;
             for number in printed(source, grouped) {
-                for shift in [0, -2].into_iter().take(1 + usize::from(number.percent)) {
-                    let size = Decimal::new(&number.digits, number.unit + shift);
-                    if number.sign != Sign::Plus {
-                        index.negative.push(size.clone());
-                    }
-                    if number.sign != Sign::Minus {
-                        index.positive.push(size);
-                    }
+                if number.comma { &mut index.with_comma } else { &mut index.plain }.add(&number);
+                if grouped {
+                    index.named.add(source, &number, &mut name);
                 }
             }
         }
-        for sizes in [&mut index.positive, &mut index.negative] {
-            sizes.sort_unstable();
-            sizes.dedup();
+        for Sizes { positive, negative } in [&mut index.plain, &mut index.with_comma] {
+            for sizes in [positive, negative] {
+                sizes.sort_unstable();
+                sizes.dedup();
+            }
         }
         index
     }
 
     fn holds(&self, number: &Printed) -> bool {
+        let is_printed = || self.plain.holds(number) || (number.comma && self.with_comma.holds(number));
+        let Some(bound) = &number.bound else { return is_printed() };
+        match self.named.keep_to(bound, number) {
+            Some(kept) if kept || bound.is_on_p_value() => kept,
+            None if bound.is_on_p_value() => is_printed() || self.plain.has_probability(bound, number),
+            // It may be a threshold that the source states.
+            _ => is_printed(),
+        }
+    }
+}
+
+impl Sizes {
+    fn add(&mut self, number: &Printed) {
+        for shift in [0, -2].into_iter().take(1 + usize::from(number.percent)) {
+            let size = Decimal::new(&number.digits, number.unit + shift);
+            if number.sign != Sign::Plus {
+                self.negative.push(size.clone());
+            }
+            if number.sign != Sign::Minus {
+                self.positive.push(size);
+            }
+        }
+    }
+
+    fn holds(&self, number: &Printed) -> bool {
         let is_zero = number.digits.iter().all(|digit| *digit == b'0');
         [0, -2].into_iter().take(1 + usize::from(number.percent)).any(|shift| {
-            let (least, greatest) = number.bounds(shift);
+            let (mut least, mut greatest) = number.bounds(shift);
+            // Rounding may not carry a value across a bound.
+            if let Some(bound) = &number.bound {
+                let is_ceiling = bound.side.is_lt() != (number.sign == Sign::Minus);
+                *if is_ceiling { &mut greatest } else { &mut least } =
+                    Decimal::new(&number.digits, number.unit + shift);
+            }
             let within = |sizes: &[Decimal]| {
                 sizes.get(sizes.partition_point(|size| *size < least)).is_some_and(|size| *size <= greatest)
             };
             ((is_zero || number.sign != Sign::Minus) && within(&self.positive))
                 || ((is_zero || number.sign != Sign::Plus) && within(&self.negative))
         })
+    }
+
+    /// Whether a size strictly between 0 and 1 keeps to a bound.
+    fn has_probability(&self, bound: &Bound, number: &Printed) -> bool {
+        let limit = Decimal::new(&number.digits, number.unit - if number.percent { 2 } else { 0 });
+        let below_one = &self.positive[..self.positive.partition_point(|size| size.magnitude <= 0)];
+        let between = &below_one[below_one.partition_point(|size| size.digits.is_empty())..];
+        [between.first(), between.last()].into_iter().flatten().any(|size| bound.admits(size.cmp(&limit)))
     }
 }
 
@@ -163,17 +219,25 @@ fn leading_digits(text: &str) -> &str {
 fn read(text: &str, start: usize, grouped: bool) -> (Printed<'_>, usize) {
     let whole = leading_digits(&text[start..]);
     let (mut digits, mut rest) = (whole.as_bytes().to_vec(), &text[start + whole.len()..]);
-    while grouped && (1..=3).contains(&whole.len()) && !whole.starts_with('0') {
+    // `F(1,118.5)` gives two degrees of freedom.
+    let is_pair = text[..start]
+        .strip_suffix(['(', '[', '{'])
+        .is_some_and(|name| name.trim_end_matches([' ', '*', '_', '$']).ends_with('F'));
+    while grouped && !is_pair && (1..=3).contains(&whole.len()) && !whole.starts_with('0') {
         let separators = [",", "{,}", "\\,", "\u{2009}", "\u{202f}", "\u{a0}", "_", "'"];
         let group = separators.iter().find_map(|separator| rest.strip_prefix(separator));
         let Some(group) = group.filter(|group| leading_digits(group).len() == 3) else { break };
         digits.extend(&group.as_bytes()[..3]);
         rest = &group[3..];
     }
-    let fraction = rest.strip_prefix('.').map_or("", leading_digits);
+    let comma =
+        if grouped && digits.len() == whole.len() { after_decimal_comma(&text[..start], whole, rest) } else { None };
+    let raised_point = rest.strip_prefix('·').filter(|_| exponent(rest).is_none());
+    let after_mark = rest.strip_prefix('.').or(raised_point).or(comma).unwrap_or_default();
+    let fraction = leading_digits(after_mark);
     if !fraction.is_empty() {
         digits.extend(fraction.as_bytes());
-        rest = &rest[1 + fraction.len()..];
+        rest = &after_mark[fraction.len()..];
     }
     let power = exponent(rest);
     let rest = power.map_or(rest, |(_, after)| after);
@@ -182,14 +246,33 @@ fn read(text: &str, start: usize, grouped: bool) -> (Printed<'_>, usize) {
     let (sign, sign_length) = sign_before(&text[..start]);
     let number = Printed {
         text: &text[start - sign_length..end],
+        start: start - sign_length,
+        bound: Bound::at_end_of(&text[..start - sign_length]),
+        comma: comma.is_some(),
         sign,
         digits,
         unit: power.map_or(0, |(power, _)| power) - fraction.len() as i64,
         decimal: !fraction.is_empty() || power.is_some(),
         percent: after_percent.is_some() || starts_percent_range(rest),
-        label: is_label(&text[..start], &text[start..end], &text[end..], power.is_some() && fraction.is_empty()),
+        label: is_label(&text[..start], &text[start..end], &text[end..], power.is_some() && fraction.is_empty())
+            || after_percent.is_some_and(is_interval_level),
     };
     (number, end)
+}
+
+/// What follows the comma of `0,45`, `1,25` or `12,5%`. In `[0,10]`, `1,2,3` and `seeds 0,1` it parts whole numbers.
+fn after_decimal_comma<'a>(before: &str, whole: &str, rest: &'a str) -> Option<&'a str> {
+    let after_comma = rest.strip_prefix(',').or_else(|| rest.strip_prefix("{,}"))?;
+    let fraction = leading_digits(after_comma);
+    let after = &after_comma[fraction.len()..];
+    let is_digit = |c: char| c.is_ascii_digit();
+    let in_list = before.strip_suffix(',').is_some_and(|before| before.ends_with(is_digit))
+        || after.strip_prefix([',', '.']).is_some_and(|after| after.starts_with(is_digit))
+        || (before.ends_with(['(', '[', '{']) && after.starts_with([')', ']', '}']));
+    let is_decimal = strip_percent(after).is_some()
+        || (whole == "0" && (fraction.len() > 1 || before.trim_end().ends_with('=')))
+        || (whole.len() == 1 && fraction.len() == 2);
+    (is_decimal && !fraction.is_empty() && !in_list).then_some(after_comma)
 }
 
 /// `e-3`, `×10⁻³` or `\times 10^{-3}`, and what follows it.
@@ -242,10 +325,24 @@ fn starts_percent_range(text: &str) -> bool {
     after.len() < rest.len() && strip_percent(after).is_some()
 }
 
+/// The length of any dash, spaced or not, that stands where only a minus can: `r = – `.
+fn minus_after_operator(before: &str) -> Option<usize> {
+    let is_space = |c: char| c.is_whitespace() && c != '\n';
+    let unspaced = before.trim_end_matches(is_space);
+    let dash = unspaced.strip_suffix(['-', '−', '–', '—', '‐', '‑', '‒', '－']);
+    let rest = dash.or_else(|| unspaced.strip_suffix("$-$"))?;
+    let last = rest.trim_end_matches(is_space).chars().next_back()?;
+    let is_minus = "=≈<>≤≥([".contains(last) || (unspaced.len() == before.len() && ",:".contains(last));
+    is_minus.then_some(before.len() - rest.len())
+}
+
 /// The sign that a number has after this text, and how many bytes spell it.
 fn sign_before(before: &str) -> (Sign, usize) {
     if ["±", "± ", "+/-", "+/- ", "+-", "\\pm", "\\pm "].iter().any(|either| before.ends_with(either)) {
         return (Sign::Either, 0);
+    }
+    if let Some(length) = minus_after_operator(before) {
+        return (Sign::Minus, length);
     }
     let mut back = before.chars().rev();
     let ends_number = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit() || c == '%');
@@ -257,63 +354,4 @@ fn sign_before(before: &str) -> (Sign, usize) {
         (Some('–'), _) | (Some(' '), Some('−')) => (Sign::Either, 0),
         _ => (Sign::Plus, 0),
     }
-}
-
-/// Words after which a decimal numbers a part of a document, or a release.
-const NUMBERED: &[&str] = &[
-    "§",
-    "section",
-    "sections",
-    "sec",
-    "chapter",
-    "chapters",
-    "ch",
-    "table",
-    "tables",
-    "figure",
-    "figures",
-    "fig",
-    "equation",
-    "equations",
-    "eq",
-    "eqs",
-    "theorem",
-    "thm",
-    "lemma",
-    "proposition",
-    "prop",
-    "corollary",
-    "definition",
-    "appendix",
-    "exercise",
-    "version",
-    "draft",
-    "release",
-    "python",
-    "doi",
-    "arxiv",
-];
-
-fn is_label(before: &str, number: &str, after: &str, bare_exponent: bool) -> bool {
-    let mut back = before.chars().rev();
-    let (last, earlier) = (back.next(), back.next());
-    let word_before = |text: &str| text.len() - text.trim_end_matches(char::is_alphabetic).len();
-    let tex_command = before[..before.len() - word_before(before)].ends_with('\\');
-    // There is an equation 0.12 and a version 0.9, but nothing is numbered 0.991.
-    let is_score = number.strip_prefix("0.").is_some_and(|rest| leading_digits(rest).len() >= 3);
-    let in_name = last.is_some_and(|c| c.is_ascii_alphabetic() && !tex_command)
-        || (last == Some('_') && before.trim_end_matches('_').ends_with(|c: char| c.is_alphanumeric() || c == '}'))
-        || (matches!(last, Some('-' | '.'))
-            && earlier.is_some_and(char::is_alphabetic)
-            && !is_score
-            && !before.ends_with("vs."));
-    let dotted = (last == Some('.') && earlier.is_some_and(|c| c.is_ascii_digit()))
-        || (after.starts_with('.') && after[1..].starts_with(|c: char| c.is_ascii_digit()));
-    let hash_or_doi = (bare_exponent && after.starts_with(char::is_alphanumeric))
-        || (after.starts_with('/') && after[1..].starts_with(char::is_alphabetic) && before.ends_with('/'));
-    let spaced = before.trim_end_matches([' ', '\u{a0}', '~']);
-    let word = spaced.strip_suffix(['.', ':']).unwrap_or(spaced);
-    let numbered = word.ends_with('§')
-        || NUMBERED.iter().any(|known| word[word.len() - word_before(word)..].eq_ignore_ascii_case(known));
-    in_name || dotted || hash_or_doi || (numbered && !is_score && !number.ends_with('%'))
 }
