@@ -131,6 +131,10 @@ fn tex_that_the_converter_lacks_is_set_as_its_like() {
     assert!(display(r"\cancel{x}").unwrap().contains("<menclose notation"));
     let tagged = display(r"\begin{aligned} a \tag{7} \\ c \tag{8} \end{aligned}").unwrap();
     assert!(tagged.split_once("</mtr>").is_some_and(|(first, rest)| first.contains("(7)") && rest.contains("(8)")));
+    for tex in [r"\left( a \\ b \right)", r"\boxed{a \\ b}", r"\begin{aligned} {a \\ b} \end{aligned}"] {
+        assert!(display(tex).unwrap_err().contains("inside braces"), "{tex}");
+    }
+    assert!(display(r"\left\{ {\begin{matrix} {a} \\ \left( b \right) \\ c \end{matrix}} \right. \\ d").is_ok());
     assert!(display("a % b").is_err() && display(r"a \tag{1} \tag{2}").is_err());
 }
 

@@ -1,5 +1,7 @@
 //! TeX to MathML: the limits, the macros and the converter.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use math_core::{LatexToMathML, MathDisplay};
 
 use super::macros::{LONGEST, Macros, argument, next_command};
@@ -61,6 +63,7 @@ impl Tex {
         let tex = self.macros.expand(&tex)?;
         check_depth(&tex)?;
         let tex = supported(&without_comments(&tex)?)?;
+        check_row_ends(&tex)?;
         let commands = tex.bytes().filter(|byte| b"\\{^_".contains(byte)).count();
         if commands > MOST_COMMANDS {
             return Err(format!("it is past the limit of {MOST_COMMANDS} commands and groups in a formula"));
@@ -92,7 +95,9 @@ impl Tex {
 
     fn convert(&self, tex: &str, display: bool) -> Result<String, String> {
         let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
-        match self.converter.convert_with_local_state(tex, display) {
+        // The converter panics on some misplaced separators of rows and columns.
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.converter.convert_with_local_state(tex, display)));
+        match outcome.map_err(|_| "the typesetter failed on it")? {
             Ok(converted) => mathml::checked(&converted.mathml),
             Err(error) => {
                 let mut problem = error.error_message().trim_end_matches('.').replace('"', "`");
@@ -103,6 +108,25 @@ impl Tex {
             }
         }
     }
+}
+
+/// A `\\` ends a row only directly inside an environment.
+fn check_row_ends(mut tex: &str) -> Result<(), String> {
+    // The groups that are open in the innermost environment, and in each around it.
+    let (mut groups, mut around) = (0_usize, Vec::new());
+    while let Some((before, name, rest)) = next_command(tex) {
+        groups = (groups + before.matches('{').count()).saturating_sub(before.matches('}').count());
+        match name {
+            "begin" => around.push(std::mem::take(&mut groups)),
+            "end" => groups = around.pop().unwrap_or(0),
+            "left" => groups += 1,
+            "right" => groups = groups.saturating_sub(1),
+            "\\" if groups > 0 => return Err("a `\\\\` stands inside braces or `\\left … \\right`".into()),
+            _ => {}
+        }
+        tex = rest;
+    }
+    Ok(())
 }
 
 fn check_depth(tex: &str) -> Result<(), String> {
