@@ -1,9 +1,9 @@
-//! How entries and studies stand to one another: backlinks, inherited failures, stages and shared evidence.
+//! How entries and studies stand to one another: backlinks, inherited failures, stages, shared evidence and cited plans.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::model::{Entry, Study, StudyIx, StudyLinks};
+use super::model::{Claim, Entry, Part, Records, Study, StudyIx, StudyLinks};
 use crate::finding::{Code, Finding, Span};
 use crate::git::cited_path;
 use crate::ledger::{self, OneOrList};
@@ -129,4 +129,24 @@ pub fn link_studies(
         cycle_finding("after", &cycle, |study| &studies[study].id, &at)
     };
     (links, stages, cycles.into_iter().map(finding).collect())
+}
+
+/// For each claim, the registered documents that its row cites, under their present or any former path.
+pub fn link_claims(records: &Records) -> Vec<Vec<usize>> {
+    let mut by_path = BTreeMap::new();
+    for (index, document) in records.documents.iter().enumerate() {
+        for rename in &document.renames {
+            by_path.entry((&document.repo, &rename.from)).or_insert(index);
+        }
+        by_path.insert((&document.repo, &document.path), index);
+    }
+    let cited_by = |claim: &Claim| {
+        let texts = claim.cells.iter().map(|(_, cell)| cell).chain([&claim.name, &claim.text]);
+        let cited = texts.flat_map(|text| &text.parts).filter_map(|part| match part {
+            Part::Cite { excerpt, .. } => by_path.get(&(&excerpt.file.repo, &excerpt.file.path)).copied(),
+            _ => None,
+        });
+        BTreeSet::from_iter(cited).into_iter().collect()
+    };
+    records.claims.iter().map(cited_by).collect()
 }

@@ -71,11 +71,12 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
         let (records, mut uses, record_findings) = library.finish(&entries);
         uses.append(&mut text.uses);
         audit = Audit { description, entries, studies, study_links, stages, records, uses, ..audit };
-        audit.commits = commits::index(&audit, &workspace.repos);
+        audit.claim_documents = links::link_claims(&audit.records);
         findings.extend([macro_findings, gone, cycles, record_findings, text.findings].into_iter().flatten());
         findings.extend(workspace.ledger.findings.iter().cloned().chain(workspace.history_findings()));
     }
     audit.findings = gather(&audit, findings, &workspace.findings);
+    audit.commits = commits::index(&audit, &workspace.repos);
     Audited { audit, workspace }
 }
 

@@ -28,7 +28,9 @@ pub struct Audit {
     /// The studies that have or are named in an `after`, each later than those that it follows.
     pub stages: Vec<StudyIx>,
     pub records: Records,
-    /// Every commit that anything is pinned to.
+    /// For each claim, the indexes of the registered documents that it cites.
+    pub claim_documents: Vec<Vec<usize>>,
+    /// Every commit that anything is pinned to, or that a page names.
     pub commits: BTreeMap<ObjectId, PinnedCommit>,
     /// What the site's description and the imported records publish.
     pub uses: Vec<Use>,
@@ -48,13 +50,15 @@ pub struct RepoState {
 
 #[derive(Clone, Debug)]
 pub struct PinnedCommit {
+    pub id: ObjectId,
     pub repo: String,
-    pub info: CommitInfo,
-    /// Each with what it has there: "seal", "amendment", "document" or "evidence".
+    /// `None` if a row pins it and the history does not hold it.
+    pub info: Option<CommitInfo>,
+    /// Each with what it has there: the kind of a row, "document", "evidence" and so on.
     pub studies: Vec<(StudyIx, Vec<&'static str>)>,
     /// Those that cite it or show one of those studies. See also [`Audit::resting_on`].
     pub entries: Vec<EntryIx>,
-    /// Indexes into [`Records::documents`], for those sealed or edited here.
+    /// Indexes into [`Records::documents`], for those whose pages name it.
     pub documents: Vec<usize>,
 }
 
@@ -70,6 +74,13 @@ pub struct StudyLinks {
 impl Audit {
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(Finding::is_error)
+    }
+
+    /// The one commit among [`Self::commits`] that has this short id.
+    pub fn commit_named(&self, short: &str) -> Option<ObjectId> {
+        let from_there = self.commits.range(ObjectId::least_with(short)?..).map(|(id, _)| *id);
+        let mut matching = from_there.take_while(|id| id.short() == short);
+        matching.next().filter(|_| matching.next().is_none())
     }
 
     /// The entries that rest on a commit, directly or through `depends_on`, A to Z.

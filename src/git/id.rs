@@ -33,8 +33,31 @@ impl ObjectId {
 
     /// The first seven digits, as git shows them.
     pub fn short(&self) -> String {
-        self.to_string()[..7].to_owned()
+        self.to_string()[..SHORT].to_owned()
     }
+
+    /// The least id that starts with these digits.
+    pub fn least_with(prefix: &str) -> Option<Self> {
+        Self::parse(&format!("{prefix:0<40}"))
+    }
+}
+
+/// The digits of a short id.
+const SHORT: usize = 7;
+
+/// A text in pieces, each with whether it is a word in the form of a short id.
+pub fn split_at_short_ids(text: &str) -> Vec<(&str, bool)> {
+    let is_short_id = |word: &str| word.len() == SHORT && word.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f'));
+    let (mut pieces, mut plain_from, mut word_from) = (Vec::new(), 0, 0);
+    for (end, gap) in text.match_indices(|c: char| !c.is_alphanumeric()).chain([(text.len(), "")]) {
+        if is_short_id(&text[word_from..end]) {
+            pieces.extend([(&text[plain_from..word_from], false), (&text[word_from..end], true)]);
+            plain_from = end;
+        }
+        word_from = end + gap.len();
+    }
+    pieces.push((&text[plain_from..], false));
+    pieces
 }
 
 /// A SHA-256.

@@ -28,7 +28,7 @@ pub use citation::{Citation, Lines, OWN, cited_path};
 pub use file::{CommitInfo, Content, Excerpt, PinnedFile};
 pub use glob::Pattern;
 pub use history::{Change, History};
-pub use id::{Digest, ObjectId};
+pub use id::{Digest, ObjectId, split_at_short_ids};
 pub use lfs::is_lfs_pointer;
 pub use new_repository::NewRepository;
 pub use pack_order::StoredObject;

@@ -144,7 +144,7 @@ impl Repo {
     }
 
     /// The index of its history, if that has been made.
-    pub(super) fn indexed(&self) -> Option<&History> {
+    pub fn indexed(&self) -> Option<&History> {
         self.history.get()
     }
 

@@ -16,6 +16,7 @@ pub mod plans;
 mod prior_look;
 mod readings;
 mod results;
+mod rewordings;
 mod row_history;
 mod stages;
 mod states;

@@ -144,6 +144,16 @@ pub struct StudyRule {
     pub documents: Vec<Excerpt>,
     /// How it differs from the rule before it.
     pub changes: Vec<Change>,
+    /// How its frozen text differs from that of the rule before it.
+    pub rewordings: Vec<Rewording>,
+}
+
+/// A document that an amendment freezes with other words than the rule before it.
+#[derive(Clone, Debug)]
+pub struct Rewording {
+    pub before: Excerpt,
+    pub after: Excerpt,
+    pub diff: Diff,
 }
 
 /// One difference between two plans. A side is `None` where the plan lacks that part.
@@ -179,10 +189,20 @@ pub struct StudyResult {
     /// `None` if the evidence cannot be read.
     pub timing: Option<Timing>,
     pub basis: Option<Basis>,
+    /// Where the file that decides `timing` first appears.
+    pub first_seen: Option<FirstSeen>,
     pub document_timing: Option<Timing>,
     /// Each rule, and the verdict under it.
     pub under: Vec<(usize, Verdict)>,
     pub inputs: BTreeMap<String, OneOrList<Evidence>>,
+}
+
+/// The earliest commits that hold a file's content, which may have had another path there.
+#[derive(Clone, Debug)]
+pub struct FirstSeen {
+    pub repo: String,
+    pub path: String,
+    pub commits: Vec<ObjectId>,
 }
 
 #[derive(Clone, Debug)]

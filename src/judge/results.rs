@@ -126,6 +126,7 @@ fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<
         judgement,
         timing: timing.map(|(timing, _)| timing),
         basis: timing.and_then(|(_, basis)| basis),
+        first_seen: timing.and_then(|_| case.first_seen(rule, &inputs)),
         document_timing: None,
         inputs: evidence,
     };

@@ -8,7 +8,7 @@ use super::lost_rows::{self, LostResult};
 use super::model::{State, Study, StudyRow, StudyRule};
 use super::prior_look::PriorLooks;
 use super::results::{self, Scored};
-use super::{attempts, blind_spots, disclosures, edits, look_alikes, plans, stages, states, working};
+use super::{attempts, blind_spots, disclosures, edits, look_alikes, plans, rewordings, stages, states, working};
 use crate::finding::{self, Code, Finding};
 use crate::gate::Verdict;
 use crate::ledger::{Body, Link, OneOrList};
@@ -44,7 +44,7 @@ pub fn judge(case: &Case) -> Study {
         state: state(case, headline.is_some()),
         verdict: headline.map_or(Verdict::Pending, |headline| trusted(results[headline].verdict(), &findings)),
         decision: case.chain.decisions().next_back().map(|(_, decided)| decided.decision),
-        rules: frozen.iter().enumerate().map(|(index, frozen)| rule(case, index, frozen)).collect(),
+        rules: (0..frozen.len()).map(|index| rule(case, index, &frozen)).collect(),
         reads: results.iter().flat_map(Scored::reads).collect(),
         headline_values: headline.map(|headline| results[headline].bound.clone()).unwrap_or_default(),
         row_values: row_values(&rows, &results),
@@ -146,7 +146,9 @@ fn row(case: &Case, link: &Link, lost_results: &mut Vec<LostResult>) -> StudyRow
     }
 }
 
-fn rule(case: &Case, index: usize, frozen: &[Frozen]) -> StudyRule {
+fn rule(case: &Case, index: usize, frozen: &[Vec<Frozen>]) -> StudyRule {
+    let readable =
+        |rule: usize| frozen[rule].iter().filter_map(|document| document.read.clone().ok()).collect::<Vec<_>>();
     let SealedRule { link, sealed, ready, .. } = &case.rules[index];
     let before = index.checked_sub(1).map(|before| case.rules[before].sealed);
     StudyRule {
@@ -154,7 +156,10 @@ fn rule(case: &Case, index: usize, frozen: &[Frozen]) -> StudyRule {
         plan: sealed.plan.clone(),
         edition: link.row.edition(),
         fixed: ready.iter().flat_map(|(_, fixed)| fixed.values()).flat_map(OneOrList::as_slice).cloned().collect(),
-        documents: frozen.iter().filter_map(|document| document.read.clone().ok()).collect(),
+        documents: readable(index),
         changes: before.map(|before| plans::changes(before, sealed)).unwrap_or_default(),
+        rewordings: index
+            .checked_sub(1)
+            .map_or_else(Vec::new, |before| rewordings::between(&readable(before), &readable(index))),
     }
 }

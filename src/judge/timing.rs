@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::FirstCommits;
 use super::case::{Case, SealedRule};
-use super::model::{Basis, Timing};
+use super::model::{Basis, FirstSeen, Timing};
 use crate::git::{Change, Digest, History, ObjectId, PinnedFile, Repo};
 use crate::ledger::{Body, OneOrList};
 use crate::memo::Memo;
@@ -143,12 +143,25 @@ impl<'a> Case<'a> {
     }
 
     fn file_timing(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> (Timing, Basis) {
+        self.file_timing_and_scope(rule, input, file).0
+    }
+
+    fn file_timing_and_scope(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> ((Timing, Basis), Scope) {
         let anywhere = self.timing_within(rule, file, Scope::AnyPath);
         let is_claimed = || self.rules.iter().any(|rule| rule.claimed.contains(input));
         if anywhere.0 == Timing::Prospective || is_claimed() && !self.summary_of_file(file).is_blank {
-            return anywhere;
+            return (anywhere, Scope::AnyPath);
         }
-        self.timing_within(rule, file, Scope::OwnPath)
+        (self.timing_within(rule, file, Scope::OwnPath), Scope::OwnPath)
+    }
+
+    /// Where the fresh file with the least favourable timing first appears.
+    pub fn first_seen(&self, rule: usize, inputs: &Inputs) -> Option<FirstSeen> {
+        let (files, rule) = (self.fresh(rule, inputs), &self.rules[rule]);
+        let timed = files.into_iter().map(|(input, file)| (self.file_timing_and_scope(rule, input, file), file));
+        let ((_, scope), file) = timed.min_by_key(|((timing, _), _)| *timing)?;
+        let commits = self.first_commits_for(rule, file, scope).commits;
+        (!commits.is_empty()).then(|| FirstSeen { repo: file.repo.clone(), path: file.path.clone(), commits })
     }
 
     /// How a rule stands to evidence. The basis is `hash` only if every file has that basis.

@@ -1,5 +1,6 @@
 //! `entries.toml`, plans and the lock, read with the place of every value.
 
+pub mod assets;
 mod date;
 mod document;
 pub mod entry;

@@ -115,4 +115,6 @@ pub struct Settings {
     pub figures: BTreeMap<String, Figure>,
     /// The files of `templates/`, by their path inside it.
     pub templates: BTreeMap<String, String>,
+    /// The images and fonts of `templates/assets/`, by their path inside `templates/`.
+    pub binary_assets: BTreeMap<String, Vec<u8>>,
 }

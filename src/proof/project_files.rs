@@ -28,6 +28,9 @@ impl<'a> Committed<'a> {
     }
 
     fn holds(&self, path: &str, text: &str) -> bool {
+        if let Some(bytes) = project::assets::from_carried(path, text) {
+            return self.blob(path).is_some_and(|blob| blob.for_content(&bytes) == Some(blob));
+        }
         self.blob(path).is_some_and(|blob| is_id_of(blob, text) || self.decodes_to(blob, text))
     }
 

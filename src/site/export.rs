@@ -1,7 +1,7 @@
 //! The whole site as one HTML file: each page's content in reading order, with its links turned inwards.
 
 use std::collections::BTreeMap;
-use std::sync::Mutex;
+use std::sync::{Mutex, OnceLock};
 
 use tera::Value;
 
@@ -10,8 +10,11 @@ use super::{address, assets, markup, pages};
 use crate::audit::model::Audit;
 
 pub fn write(writer: Writer) -> Written {
-    let collected = Mutex::new(BTreeMap::new());
+    let (collected, front_page) = (Mutex::new(BTreeMap::new()), OnceLock::new());
     let collect = |path: &str, bytes: &[u8]| {
+        if path == "index.html" {
+            front_page.get_or_init(|| String::from_utf8_lossy(bytes).into_owned());
+        }
         if let (Some(name), Ok(mut collected)) = (path.strip_suffix(".html"), collected.lock()) {
             collected.insert(name.to_owned(), content(&String::from_utf8_lossy(bytes)).to_owned());
         }
@@ -19,14 +22,17 @@ pub fn write(writer: Writer) -> Written {
     };
     pages::write(Writer { sink: &collect, ..writer })?;
     let pages: BTreeMap<String, String> = collected.into_inner().unwrap_or_default();
-    let section = |name: &String| {
-        view! { id: name, html: Value::safe_string(&with_focusable_formulas(&turn_inwards(name, &pages))) }
+    let embedded = |name: &str, html: &str| {
+        let html = with_focusable_formulas(&turn_inwards(name, html, &pages));
+        Value::safe_string(&assets::inline_in_markup(&writer.audit.settings, html))
     };
+    let section = |name: &String| view! { id: name, html: embedded(name, &pages[name]) };
+    let footer = front_page.get().and_then(|html| footer(html)).map(|html| embedded("index", html));
     let sections = list(reading_order(writer.audit, &pages), section);
-    let style = Value::safe_string(&assets::inline_style(&writer.site.templates));
+    let style = Value::safe_string(&assets::inline_style(&writer.audit.settings, &writer.site.templates));
     writer
         .page("export.html".into())
-        .write("export.html", view! { sections, style, font_licence: assets::FONT_LICENCE })
+        .write("export.html", view! { sections, style, footer, font_licence: assets::FONT_LICENCE })
 }
 
 /// What a page has in its `main`, or else in its `body`, or else all of it.
@@ -36,6 +42,12 @@ fn content(html: &str) -> &str {
         Some(rest.split_once('>')?.1.rsplit_once(&format!("</{name}>"))?.0)
     };
     inside("main").or_else(|| inside("body")).unwrap_or(html)
+}
+
+/// What a page has in the `footer` after its `main`.
+fn footer(html: &str) -> Option<&str> {
+    let (_, rest) = html.rsplit_once("</main>")?.1.split_once("<footer")?;
+    Some(rest.split_once('>')?.1.rsplit_once("</footer>")?.0)
 }
 
 /// Lets the keyboard reach each formula that may have to scroll. On the site a script measures them; here none runs.
@@ -69,8 +81,8 @@ fn reading_order<'p>(audit: &Audit, pages: &'p BTreeMap<String, String>) -> Vec<
 }
 
 /// A page's markup in which `study/a.html#b` has become `#study/a:b`. Links to what is not a page are dropped.
-fn turn_inwards(name: &str, pages: &BTreeMap<String, String>) -> String {
-    markup::retag(&pages[name], |attribute, value| {
+fn turn_inwards(name: &str, html: &str, pages: &BTreeMap<String, String>) -> String {
+    markup::retag(html, |attribute, value| {
         if attribute == "id" {
             return Some(format!("{name}:{value}"));
         }

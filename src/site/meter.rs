@@ -138,7 +138,7 @@ fn is_assignment(code: &str) -> bool {
 }
 
 /// The next tag or comment at or after `from`.
-fn next_tag(source: &str, from: usize) -> Option<Range<usize>> {
+pub fn next_tag(source: &str, from: usize) -> Option<Range<usize>> {
     let opens = source.as_bytes()[from..].windows(2).position(|pair| matches!(pair, b"{{" | b"{%" | b"{#"));
     let start = from + opens?;
     let inner = &source[start + 2..];
@@ -153,7 +153,7 @@ fn next_tag(source: &str, from: usize) -> Option<Range<usize>> {
 }
 
 /// Where the `endraw` tag starts.
-fn raw_end(source: &str, from: usize) -> usize {
+pub fn raw_end(source: &str, from: usize) -> usize {
     let is_end = |at: &usize| source[at + 2..].trim_start_matches('-').trim_start().starts_with("endraw");
     source[from..].match_indices("{%").map(|(at, _)| from + at).find(is_end).unwrap_or(source.len())
 }

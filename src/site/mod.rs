@@ -9,6 +9,7 @@ mod forge;
 mod hosting;
 mod markup;
 mod meter;
+mod optional;
 mod output;
 mod page;
 mod pages;

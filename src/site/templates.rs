@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
 
-use super::{markup, meter};
+use super::{assets, markup, meter, optional};
 use crate::finding::{Code, Finding, SourceFile, Span};
 
 macro_rules! embed {
@@ -60,12 +60,13 @@ impl<'a> Templates<'a> {
         if !findings.is_empty() {
             return Err(findings);
         }
-        let plain = own.iter().map(|(name, text)| (*name, (*text).to_owned())).collect();
+        let plain = own.iter().map(|(name, text)| (*name, optional::guard(text))).collect();
         templates.tera = compile(Tera::new(), plain, &site).map_err(|error| templates.findings_of("", &error))?;
         if !own.is_empty() {
             let metered = own.iter().map(|(name, text)| {
-                let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, text), range: at })];
-                Ok((*name, meter::instrument(text).map_err(refuse)?))
+                let text = optional::guard(text);
+                let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, &text), range: at })];
+                Ok((*name, meter::instrument(&text).map_err(refuse)?))
             });
             let metered = compile(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?, &site);
             templates.metered = Some(metered.map_err(|error| templates.findings_of("", &error))?);
@@ -181,9 +182,9 @@ pub fn custom_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item 
 /// A sentence on each of a project's templates that replaces none, defines no component and is named by no other.
 pub fn unused_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item = String> {
     let is_named = |name: &str| files.values().any(|text| text.contains(name));
-    let unused = files
-        .iter()
-        .filter(move |(name, text)| built_in(name).is_none() && !text.contains("endcomponent") && !is_named(name));
+    let unused = files.iter().filter(move |(name, text)| {
+        built_in(name).is_none() && !assets::is_published(name) && !text.contains("endcomponent") && !is_named(name)
+    });
     unused.map(|(name, _)| {
         let near = crate::text::did_you_mean(name, BUILT_IN.iter().map(|(own, _)| *own));
         format!("`templates/{name}` is not used: {}", near.as_deref().unwrap_or("no built-in template has that name"))

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use crate::git::{Checkout, OWN, ObjectId, Pattern, Repo, is_lfs_pointer};
 use crate::ledger;
-use crate::project::{Files, Folder, Lock, TakePiece};
+use crate::project::{Files, Folder, Lock, TakePiece, assets};
 use crate::text;
 
 /// `""` for the root, and otherwise the folder with one slash at its end.
@@ -137,7 +137,7 @@ pub struct Carried(pub BTreeMap<String, String>);
 
 impl Files for Carried {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        Ok(self.0.get(path).map(|text| text.clone().into_bytes()))
+        Ok(self.0.get(path).map(|text| assets::from_carried(path, text).unwrap_or_else(|| text.clone().into_bytes())))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
@@ -155,7 +155,9 @@ pub struct Noted {
 impl Files for Noted {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         let bytes = self.inner.read(path)?;
-        if let Some(text) = bytes.as_deref().and_then(text::decode) {
+        if let Some(bytes) = bytes.as_deref().filter(|_| assets::is_binary_asset(path)) {
+            self.read.lock().expect("no thread panicked").insert(path.to_owned(), assets::to_carried(bytes));
+        } else if let Some(text) = bytes.as_deref().and_then(text::decode) {
             self.read.lock().expect("no thread panicked").insert(path.to_owned(), text.into_owned());
         }
         Ok(bytes)

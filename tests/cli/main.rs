@@ -6,3 +6,4 @@ mod ledger;
 mod project;
 mod records;
 mod site;
+mod snapshots;

@@ -3,6 +3,7 @@
 //! An entry's page and the assets are made when they are asked for, so a saved entry shows at once.
 //! A request for any other file waits until the folder is written.
 
+use std::collections::BTreeSet;
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -105,34 +106,54 @@ impl Publisher {
     fn write_then_serve(&self, audit: &Audit, site: &Site, edition: &Edition, visits: Receiver<Visit>) {
         let started = Instant::now();
         let failure = match self.write(site, edition) {
-            Ok(()) => {
+            Ok(paths) => {
                 terminal::findings(audit.findings.iter().filter(|finding| finding.severity == Severity::Warning));
                 self.context.note(format!("Wrote the site in {:.2} s.", started.elapsed().as_secs_f64()));
-                let folder = Folder::new(&self.out);
-                return visits.into_iter().for_each(|visit| {
-                    let file = folder.read(&visit.path).ok().flatten();
-                    visit.answer(file, &edition.name);
-                });
+                return visits.into_iter().for_each(|visit| self.answer_from_folder(site, edition, &paths, visit));
             }
             Err(_) if edition.outdated.load(Ordering::Relaxed) => {
                 // The list is complete only once a newer edition has taken this one's place.
                 return Vec::from_iter(visits).into_iter().for_each(|visit| self.pass_on(visit));
             }
-            Err(OutputError::Refused(why)) => why,
-            Err(OutputError::Io(error)) => format!("cannot write the site: {error}"),
+            Err(error) => explain(error),
         };
         terminal::error(&failure, "");
-        visits.into_iter().for_each(|visit| visit.notice(500, "The site cannot be written", &failure, &edition.name));
+        visits.into_iter().for_each(|visit| visit.notice(500, UNWRITTEN, &failure, &edition.name));
     }
 
-    fn write(&self, site: &Site, edition: &Edition) -> Result<(), OutputError> {
+    /// If one of the site's `paths` has been removed, as by `git clean`, the folder is written again.
+    fn answer_from_folder(&self, site: &Site, edition: &Edition, paths: &BTreeSet<String>, visit: Visit) {
+        let read = || Folder::new(&self.out).read(&visit.path).ok().flatten();
+        let mut file = read();
+        if file.is_none() && paths.contains(&visit.path) {
+            if let Err(error) = self.write(site, edition) {
+                return visit.notice(500, UNWRITTEN, &explain(error), &edition.name);
+            }
+            file = read();
+        }
+        visit.answer(file, &edition.name);
+    }
+
+    /// Gives the paths of the site's files.
+    fn write(&self, site: &Site, edition: &Edition) -> Result<BTreeSet<String>, OutputError> {
+        let paths = Mutex::new(BTreeSet::new());
         let output = Output::open(&self.out)?;
         let is_wanted = || !edition.outdated.load(Ordering::Relaxed);
         site.render(&|path, bytes| {
+            paths.lock().unwrap_or_else(PoisonError::into_inner).insert(path.to_owned());
             if is_wanted() { output.write(path, bytes) } else { Err(ErrorKind::Interrupted.into()) }
         })?;
         output.finish()?;
-        Ok(())
+        Ok(paths.into_inner().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+const UNWRITTEN: &str = "The site cannot be written";
+
+fn explain(error: OutputError) -> String {
+    match error {
+        OutputError::Refused(why) => why,
+        OutputError::Io(error) => format!("cannot write the site: {error}"),
     }
 }
 

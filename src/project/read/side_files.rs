@@ -5,7 +5,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Project, entry};
-use crate::finding::{Code, Finding, SourceFile, Typed};
+use crate::finding::{Code, Finding, SourceFile, Span, Typed};
+use crate::project::assets::is_binary_asset;
 use crate::project::document::{Document, Table, Value};
 use crate::project::files::{Files, read_named, read_text};
 use crate::project::keys;
@@ -40,6 +41,22 @@ pub fn add(files: &dyn Files, project: &mut Project) {
             && let Some(source) = optional_text(files, &path, &mut project.findings)
         {
             project.settings.templates.insert(name.to_owned(), source.text.clone());
+        }
+    }
+    add_binary_assets(files, project);
+}
+
+fn add_binary_assets(files: &dyn Files, project: &mut Project) {
+    let paths = files.list("templates/assets");
+    for path in paths.iter().filter(|path| is_binary_asset(path)) {
+        match files.read(path) {
+            Ok(bytes) => {
+                project.settings.binary_assets.extend(path.strip_prefix("templates/").map(str::to_owned).zip(bytes))
+            }
+            Err(why) => {
+                let hint = "keep it as an ordinary file inside the project";
+                project.findings.push(Finding::new(Code::Config, &Span::of_name(path), why, hint));
+            }
         }
     }
 }

@@ -100,9 +100,9 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
         backlinks: some(&entry.backlinks),
         all_links,
         graph: graph::of(page, entry),
-        errors: findings::of(&entry.findings, Severity::Error),
-        warnings: findings::of(&entry.findings, Severity::Warning),
-        disclosures: findings::of(&entry.findings, Severity::Disclosure),
+        errors: findings::of(page, &entry.findings, Severity::Error),
+        warnings: findings::of(page, &entry.findings, Severity::Warning),
+        disclosures: findings::of(page, &entry.findings, Severity::Disclosure),
         previous: ix.checked_sub(1).map(|previous| links::entry(page, previous)),
         next: (ix + 1 < audit.entries.len()).then(|| links::entry(page, ix + 1)),
     }

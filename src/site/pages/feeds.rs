@@ -48,7 +48,9 @@ fn write_feed(writer: Writer) -> Written {
     let mut rows: Vec<(&Study, &StudyRow)> = rows.collect();
     rows.sort_by_cached_key(|(_, row)| Reverse(timeline::time(row)));
     let newest = rows.first().and_then(|(_, row)| timeline::time(row));
-    let updated = newest.or_else(|| audit.commits.values().map(|commit| commit.info.date).max()).unwrap_or_default();
+    let updated = newest
+        .or_else(|| audit.commits.values().filter_map(|commit| Some(commit.info.as_ref()?.date)).max())
+        .unwrap_or_default();
     let items = list(rows, |(study, row)| item(audit, study, row));
     writer.page("feed.xml".into()).write("feed.xml", view! { updated: updated.to_rfc3339(), items })
 }

@@ -18,7 +18,7 @@ pub fn write(writer: Writer) -> Written {
     paging.write(writer, "findings.html", |page, range, pager| {
         let groups = list(all[range].chunk_by(same_group), |group| {
             let items = list(group, |finding| {
-                view! { finding: findings::one(finding), owner: owners.get(&key(finding)).map(|(link, ix)| link(page, *ix)) }
+                view! { finding: findings::one(page, finding), owner: owners.get(&key(finding)).map(|(link, ix)| link(page, *ix)) }
             });
             view! { code: group[0].code, severity: group[0].severity, items }
         });

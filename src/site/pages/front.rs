@@ -20,9 +20,10 @@ const STUDIES: usize = 20;
 const DESCRIBED: usize = 400;
 
 pub fn write(writer: Writer) -> Written {
-    let entries = &writer.audit.entries;
+    let order = in_order_of_letter(&writer.audit.entries);
+    let entries: Vec<&Entry> = order.iter().map(|ix| &writer.audit.entries[*ix]).collect();
     let paging = Paging::new("index", entries.iter().map(|entry| 700 + entry.title.len() + entry.id.len()));
-    let initials: Vec<char> = entries.iter().map(initial).collect();
+    let initials: Vec<char> = entries.iter().copied().map(initial).collect();
     let mut starts = std::collections::BTreeMap::new();
     for (ix, initial) in initials.iter().enumerate() {
         starts.entry(*initial).or_insert(ix);
@@ -34,7 +35,7 @@ pub fn write(writer: Writer) -> Written {
         let runs = list(ixs.chunk_by(|a, b| initials[*a] == initials[*b]), |run| {
             let letter = initials[run[0]];
             let id = (starts[&letter] == run[0]).then(|| anchor(letter));
-            view! { letter, id, entries: list(run, |ix| entry(page, *ix)) }
+            view! { letter, id, entries: list(run, |place| entry(page, order[*place])) }
         });
         view! {
             pager, runs,
@@ -47,6 +48,14 @@ pub fn write(writer: Writer) -> Written {
             }),
         }
     })
+}
+
+/// The entries' indexes, with those of each letter together. Punctuation at the start of a title does not count.
+fn in_order_of_letter(entries: &[Entry]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..entries.len()).collect();
+    let key = |entry: &Entry| (initial(entry), fold(entry.title.trim_start_matches(|c: char| !c.is_alphanumeric())));
+    order.sort_by_cached_key(|ix| key(&entries[*ix]));
+    order
 }
 
 /// The letter that an entry is listed under; `#` if its title starts with no Latin letter.

@@ -1,4 +1,4 @@
-//! The provenance page, which lists every pinned commit, and a page for each commit with what rests on it.
+//! The provenance page, which lists every commit that a page names, and a page for each commit with what rests on it.
 
 use std::cmp::Reverse;
 
@@ -14,7 +14,7 @@ use crate::site::views::links;
 
 pub fn write(writer: Writer, sources: &Sources) -> Written {
     let mut commits: Vec<&PinnedCommit> = writer.audit.commits.values().collect();
-    commits.sort_by_key(|commit| Reverse(commit.info.date));
+    commits.sort_by_key(|commit| Reverse(commit.info.as_ref().map(|info| info.date)));
     Paging::new("provenance", commits.iter().map(|_| 700)).write(writer, "provenance.html", |page, range, pager| {
         view! {
             pager,
@@ -25,7 +25,7 @@ pub fn write(writer: Writer, sources: &Sources) -> Written {
     })?;
     let files = sources.by_commit();
     for_each(commits, |commit| {
-        let id = commit.info.id;
+        let id = commit.id;
         let groups = [
             Group::new("Studies", commit.studies.iter().map(|(study, roles)| Item::Study(*study, roles))),
             Group::of_entries("Entries", &writer.audit.resting_on(commit)),
@@ -36,11 +36,19 @@ pub fn write(writer: Writer, sources: &Sources) -> Written {
             view! {
                 id,
                 repo: commit.repo,
-                commit: links::dated_commit(page, &commit.repo, &commit.info),
+                commit: described(page, commit),
                 forge: links::forge(page.audit, &commit.repo).map(|forge| forge.commit(id)),
             }
         })
     })
+}
+
+/// Of a commit that the history does not hold, only the id is known.
+fn described(page: &Page, commit: &PinnedCommit) -> Value {
+    match &commit.info {
+        Some(info) => links::dated_commit(page, &commit.repo, info),
+        None => view! { link: links::commit(page, commit.id), date: (), author: (), subject: () },
+    }
 }
 
 fn repo(page: &Page, repo: &RepoState) -> Value {
@@ -56,7 +64,7 @@ fn repo(page: &Page, repo: &RepoState) -> Value {
 fn line(page: &Page, commit: &PinnedCommit) -> Value {
     view! {
         repo: commit.repo,
-        commit: links::dated_commit(page, &commit.repo, &commit.info),
+        commit: described(page, commit),
         studies: commit.studies.len(),
         entries: commit.entries.len(),
         documents: commit.documents.len(),

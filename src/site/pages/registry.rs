@@ -158,7 +158,7 @@ fn document(page: &Page, own: &Document) -> Value {
         renames: list(&own.renames, |rename| view! { at: commit(&rename.commit), from: rename.from, to: rename.to }),
         results: list(own.results.iter().take(LISTED), result),
         more_results: own.results.len().saturating_sub(LISTED),
-        disclosures: findings::of(&own.findings, Severity::Disclosure),
-        warnings: findings::of(&own.findings, Severity::Warning),
+        disclosures: findings::of(page, &own.findings, Severity::Disclosure),
+        warnings: findings::of(page, &own.findings, Severity::Warning),
     }
 }

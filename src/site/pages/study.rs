@@ -145,9 +145,9 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         stages: is_gate.then(|| list(gates, |gate| views::study::stage(page, *gate))),
         entries: links::entries(page, &least_favourable_entries(page.audit, &study_links.entries, LINKS)),
         all_entries: (study_links.entries.len() > LINKS).then(|| page.href(&address::part(&entries_stem(study), 0))),
-        errors: findings::of(&study.findings, Severity::Error),
-        warnings: findings::of(&study.findings, Severity::Warning),
-        disclosures: findings::of(&study.findings, Severity::Disclosure),
+        errors: findings::of(page, &study.findings, Severity::Error),
+        warnings: findings::of(page, &study.findings, Severity::Warning),
+        disclosures: findings::of(page, &study.findings, Severity::Disclosure),
     }
 }
 
@@ -184,6 +184,7 @@ fn result(page: &Page, study: &Study, ix: usize) -> Value {
         governing: result.governing,
         timing: views::study::timing(page, Some(result)),
         basis: result.basis,
+        first_seen: timeline::first_seen(page, result),
         note: result.judgement.note,
         limit: result.judgement.limit,
         reported: single.and_then(|subject| subject.reported),

@@ -1,9 +1,11 @@
 //! What can be found: entries, studies, claims, preregistrations and commits, in the words that their pages show.
 
+use std::collections::BTreeSet;
+
 use serde::Serialize;
 
 use super::terms::{Weight, for_each_term};
-use crate::audit::model::{Audit, Claim, Document, Entry, PinnedCommit, Rich, Study};
+use crate::audit::model::{Audit, Claim, Document, Entry, PinnedCommit, Rich, Study, Use};
 use crate::finding::Code;
 use crate::git::ObjectId;
 use crate::site::address;
@@ -77,11 +79,10 @@ pub fn read<'a>(
         Target::Entry(own) => entry(audit, own),
         Target::Study(own) => study(audit, own),
         Target::Claim(own) => claim(audit, own),
-        Target::Document(own) => {
-            (plain(&own.title, "preregistration", own.path.clone()), own.id.clone().unwrap_or_default())
-        }
+        Target::Document(own) => document(own),
         Target::Commit(id, own) => {
-            (plain(&id.short(), "commit", own.info.date.date_naive().to_string()), id.to_string())
+            let date = own.info.as_ref().map(|info| info.date.date_naive().to_string());
+            (plain(&id.short(), "commit", date.unwrap_or_default()), id.to_string())
         }
     };
     let mut words = 0;
@@ -124,15 +125,49 @@ fn entry<'a>(audit: &Audit, entry: &'a Entry) -> (Record<'a>, String) {
     let single = [&entry.example, &entry.known_as, &entry.first_stated, &entry.caption].into_iter().flatten();
     let measurements = entry.measurements.iter().chain(&entry.imported.cited.measurements);
     let texts = single.chain(&entry.conditions).chain(entry.sections.iter().map(|section| &section.body));
-    let texts = texts.chain(measurements.map(|measurement| &measurement.numbers));
+    let texts = texts.chain(measurements.flat_map(|own| [&own.numbers, &own.place, &own.sources]));
     let mut body = words(audit, texts.chain(entry.imported.errata.iter().map(|erratum| &erratum.text)));
     let theorems = entry.imported.lean.iter().flat_map(|lean| &lean.theorems).map(|theorem| &theorem.name);
     let headings =
         entry.sections.iter().map(|section| &section.title).chain(entry.tables.iter().map(|table| &table.title));
     body.extend(headings.chain(theorems).flat_map(|name| [name, " "]));
+    body += &words_of_tables(audit, entry);
+    body += &cited_paths(&entry.uses);
     let names: Vec<&str> = entry.aliases.iter().chain(&entry.was).chain([&entry.id]).map(String::as_str).collect();
     let record = plain(&entry.title, &entry.kind, rich::text(audit, entry.definition.as_ref()));
     (Record { body, ..record }.with_status(Status::of_entry(audit, entry)), names.join(", "))
+}
+
+/// The headings, labels, cells and notes of an entry's computed, quoted and invariance tables.
+fn words_of_tables(audit: &Audit, entry: &Entry) -> String {
+    let mut all = String::new();
+    for table in &entry.tables {
+        let labels = table.columns.iter().chain(table.rows.iter().map(|row| &row.label));
+        let values = table.rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.value.text.as_ref());
+        all.extend(labels.chain(values).flat_map(|text| [text, " "]));
+        all += &words(audit, table.note.iter());
+    }
+    for table in &entry.imported.tables {
+        all.extend(table.title.iter().flat_map(|title| [title, " "]));
+        all += &words(audit, table.note.iter().chain(&table.header).chain(table.rows.iter().flatten()));
+    }
+    for test in entry.imported.invariance.iter().flat_map(|(_, tests)| tests) {
+        all.extend([&test.transformation, " "]);
+        all += &words(audit, test.family.iter().chain(&test.claim).chain(test.fields.iter().map(|(_, text)| text)));
+    }
+    all
+}
+
+fn cited_paths(uses: &[Use]) -> String {
+    let names: BTreeSet<String> = uses.iter().map(|used| used.file().name()).collect();
+    names.iter().flat_map(|name| [name, " "]).collect()
+}
+
+fn document<'a>(document: &Document) -> (Record<'a>, String) {
+    let former_paths = document.renames.iter().map(|rename| &rename.from);
+    let body = former_paths.chain(document.results.iter().map(|result| &result.path)).flat_map(|path| [path, " "]);
+    let record = plain(&document.title, "preregistration", document.path.clone());
+    (Record { body: body.collect(), ..record }, document.id.clone().unwrap_or_default())
 }
 
 fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
@@ -140,6 +175,7 @@ fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
     let texts = study.rows.iter().map(|row| study.texts(row.line));
     let mut body = words(audit, criteria.chain(texts.flat_map(|row| row.reason.iter().chain(&row.then))));
     body.extend(study.plan.criteria.iter().flat_map(|criterion| [&criterion.id, ": ", &criterion.test, " "]));
+    body += &cited_paths(&study.uses);
     let record = plain(study.judged_title(), "study", rich::text(audit, study.judged_claim.as_ref()));
     body.extend([&study.title, " ", study.plan.claim.as_deref().unwrap_or_default()]);
     (Record { body, ..record }.with_status(Some(Status::of_study(study))), study.id.clone())

@@ -2,9 +2,10 @@
 
 use tera::Value;
 
+use super::links;
 use crate::audit::model::{Study, Timing};
 use crate::finding::{Code, Finding, Severity};
-use crate::site::page::{list, view};
+use crate::site::page::{Page, list, view};
 
 /// How many of one severity stand beside a verdict. The findings page has them all.
 const BESIDE: usize = 40;
@@ -14,26 +15,33 @@ pub fn published(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
     findings.iter().filter(|finding| finding.code != Code::PinBehind)
 }
 
-pub fn one(finding: &Finding) -> Value {
-    // Names and paths stand in backticks, so every second piece is code.
-    let pieces = |text: &str| list(text.split('`').enumerate(), |(n, text)| view! { text, code: n % 2 == 1 });
+/// Names and paths stand in backticks, so every second stretch is code. Commits stand outside them.
+fn pieces(page: &Page, text: &str) -> Vec<Value> {
+    let of_stretch = |(n, text): (usize, &str)| match n % 2 {
+        0 => links::pieces_with_commits(page, text),
+        _ => vec![view! { text, code: true }],
+    };
+    text.split('`').enumerate().flat_map(of_stretch).collect()
+}
+
+pub fn one(page: &Page, finding: &Finding) -> Value {
     let mendable = finding.severity != Severity::Disclosure;
     view! {
         code: finding.code,
         severity: finding.severity,
-        message: pieces(&finding.message),
-        hint: mendable.then(|| pieces(&finding.hint)),
+        message: pieces(page, &finding.message),
+        hint: mendable.then(|| pieces(page, &finding.hint)),
         place: format!("{}:{}", finding.at.file.name, finding.at.line()),
     }
 }
 
 /// Those of one severity; nothing if there is none.
-pub fn of(findings: &[Finding], severity: Severity) -> Value {
+pub fn of(page: &Page, findings: &[Finding], severity: Severity) -> Value {
     let found: Vec<&Finding> = published(findings).filter(|finding| finding.severity == severity).collect();
     if found.is_empty() {
         return Value::none();
     }
-    view! { severity, more: found.len().saturating_sub(BESIDE), items: list(found.into_iter().take(BESIDE), one) }
+    view! { severity, more: found.len().saturating_sub(BESIDE), items: list(found.into_iter().take(BESIDE), |finding| one(page, finding)) }
 }
 
 /// The codes of a study's errors and disclosures, each once. They stand beside its timing, and do not repeat it.

@@ -6,7 +6,7 @@ use super::status::Status;
 use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, State, StudyIx};
 use crate::data::Reading;
 use crate::expr::READS;
-use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile};
+use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile, split_at_short_ids};
 use crate::site::address;
 use crate::site::forge::Forge;
 use crate::site::markup::shorten;
@@ -49,10 +49,19 @@ pub fn document(page: &Page, document: usize) -> Value {
     link(page, &document.title, &address::document(&document.slug), None)
 }
 
-/// It has an address only if something is pinned to it.
+/// It has an address if it is among the audit's commits, as each that a page prints must be.
 pub fn commit(page: &Page, id: ObjectId) -> Value {
     let href = page.audit.commits.contains_key(&id).then(|| page.href(&address::part(&address::commit_stem(id), 0)));
     view! { short: id.short(), href }
+}
+
+/// Plain text in pieces, of which those that are short ids have a link to their `commit`.
+pub fn pieces_with_commits(page: &Page, text: &str) -> Vec<Value> {
+    let piece = |(text, is_id): (&str, bool)| {
+        let named = is_id.then(|| page.audit.commit_named(text)).flatten();
+        view! { text, code: false, commit: named.map(|id| commit(page, id)) }
+    };
+    split_at_short_ids(text).into_iter().map(piece).collect()
 }
 
 /// A commit with its date. Its author and message are the repository's own words, and as private as its files.

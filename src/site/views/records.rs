@@ -31,6 +31,7 @@ pub fn claim(page: &Page, ix: usize) -> Value {
         text: rich::html(page, &claim.text),
         cells: list(cells, |(header, cell)| view! { header, text: rich::html(page, cell) }),
         source: links::cited(page, &claim.source),
+        documents: list(&page.audit.claim_documents[ix], |document| links::document(page, *document)),
         entries: links::entries(page, claim.entries.iter().take(CITING)),
         all_entries: (claim.entries.len() > CITING).then(|| page.href(&address::part(&citing_stem(ix), 0))),
     }

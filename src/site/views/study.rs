@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::status::{Status, severity};
 use super::{findings, links, rich, score, timeline, working};
-use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow};
+use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow, Timing};
 use crate::audit::wording_before_amendment;
 use crate::finding::Severity;
 use crate::gate::Clause;
@@ -76,6 +76,8 @@ pub fn stage(page: &Page, ix: StudyIx) -> Value {
         date: timeline::decision_row(study).or_else(headline).or(study.rows.last()).and_then(timeline::date),
         decision: study.decision,
         after: links::studies(page, page.audit.study_links[ix].after.iter().take(TRAIL)),
+        codes: findings::codes(study),
+        timing: timing(page, study.headline().filter(|result| result.timing != Some(Timing::Prospective))),
         current: page.path == address::study(&study.id),
     }
 }
@@ -135,7 +137,7 @@ fn summary_view(page: &Page, ix: StudyIx) -> Value {
         reworded: reworded(page, study),
         timing: timing(page, study.headline()),
         decision: decision(page, study),
-        errors: findings::of(&study.findings, Severity::Error),
-        disclosures: findings::of(&study.findings, Severity::Disclosure),
+        errors: findings::of(page, &study.findings, Severity::Error),
+        disclosures: findings::of(page, &study.findings, Severity::Disclosure),
     }
 }

@@ -4,8 +4,8 @@ use chrono::{DateTime, FixedOffset};
 use tera::Value;
 
 use super::status::Status;
-use super::{links, rich};
-use crate::audit::model::{Evidence, Study, StudyResult, StudyRow};
+use super::{links, records, rich};
+use crate::audit::model::{Change, Evidence, Study, StudyResult, StudyRow, StudyRule};
 use crate::git::cited_path;
 use crate::ledger::{Body, Pin, Sealed};
 use crate::site::page::{Page, list, view};
@@ -65,9 +65,33 @@ pub fn row(page: &Page, study: &Study, row: &StudyRow) -> Value {
         concerns: row.concerns,
         lost: row.lost,
         decision: if let Body::Decision(decided) = &row.row.body { Some(decided.decision) } else { None },
-        changes: rule.map(|rule| &rule.changes),
+        changes: rule.map(|rule| list(&rule.changes, |own| change(page, own))),
+        rewordings: rule.map(|rule| rewordings(page, study, rule)),
         rule: row.row.body.rule().map(|sealed| pins(page, sealed)),
     }
+}
+
+fn change(page: &Page, Change { what, from, to }: &Change) -> Value {
+    let pieces = |side: &Option<String>| side.as_ref().map(|text| links::pieces_with_commits(page, text));
+    view! { what, from, to, from_pieces: pieces(from), to_pieces: pieces(to) }
+}
+
+fn rewordings(page: &Page, study: &Study, rule: &StudyRule) -> Value {
+    let count: usize = study.rules.iter().map(|rule| rule.rewordings.len()).sum();
+    list(&rule.rewordings, |own| {
+        view! {
+            before: links::cited(page, &own.before),
+            after: links::cited(page, &own.after),
+            diff: records::diff(&own.diff, count * 2),
+        }
+    })
+}
+
+/// Where the file that decides a result's timing first appears.
+pub fn first_seen(page: &Page, result: &StudyResult) -> Option<Value> {
+    let first = result.first_seen.as_ref()?;
+    let commits = list(&first.commits, |id| links::commit(page, *id));
+    Some(view! { name: cited_path(&first.repo, &first.path), commits })
 }
 
 /// What a seal or an amendment fixed, and what it had seen.

@@ -161,3 +161,13 @@ fn nothing_outside_the_site_is_served() {
     let port = server.address.rsplit(':').next().unwrap();
     dir.ends(2, &["serve", "--port", port]).says("--port");
 }
+
+#[test]
+fn a_site_folder_that_is_removed_is_written_again() {
+    let dir = Dir::project(&entry("a", ""));
+    let server = Server::start(&dir);
+    server.comes_to_show("/", "About a");
+    dir.remove("site");
+    assert_eq!(server.get("/ledger.html").0, 200);
+    assert!(dir.has("site/index.html"));
+}

@@ -4,6 +4,7 @@ mod binary;
 mod clean;
 mod content;
 mod editions;
+mod finding;
 mod hosts;
 mod overrides;
 mod page;

@@ -98,3 +98,31 @@ fn a_template_that_never_ends_or_never_stops_growing_meets_a_limit() {
         project_with("entry.html", &template).ends(1, &["build"]).says("limit").says("templates/entry.html:1");
     }
 }
+
+#[test]
+fn a_key_of_a_value_that_is_none_prints_nothing() {
+    let template = "[{{ entry.status.word }}{{- entry.next.status.word -}}] {% if entry.status %}some{% else %}no{% endif %} \
+                    {{ entry.status.word | default(value='status') }} {% raw %}{{ entry.status.word }}{% endraw %}";
+    let project = project_with("entry.html", template);
+    project.run(&["build"]);
+    Page::of(&project, "entry/a.html").shows("[] no status {{ entry.status.word }}");
+    project.write("entries.toml", entry("a", "studies = ['s']")).seal("s", &plan(GAIN));
+    project.run(&["build"]);
+    Page::of(&project, "entry/a.html").shows("[pending] some pending");
+}
+
+#[test]
+fn a_footer_and_its_image_reach_the_site_its_proof_and_the_one_file_edition() {
+    let frame = "{% extends 'builtin/base.html' %}\
+                 {% block footer %}Our terms <img src=\"{{ root }}assets/mark.png\" alt=\"\">{% endblock %}";
+    let image = b"\x89PNG\r\n\x1a\n\0\xff";
+    let project = project_with("base.html", frame);
+    project.write("templates/assets/mark.png", image).write("templates/assets/site.js", "ours").commit();
+    build(&project);
+    assert_eq!(project.files("site/assets")["mark.png"], image);
+    assert_ne!(project.read("site/assets/site.js"), "ours");
+    project.run(&["build", "--proof"]);
+    assert!(!project.run(&["verify", "site"]).stderr.contains("mark.png"));
+    project.run(&["export", "html", "--out", "all.html"]);
+    assert!(project.read("all.html").contains("Our terms <img src=\"data:image/png;base64,iVBORw0KGgoA/w==\""));
+}
