@@ -141,7 +141,7 @@ impl Audit {
         let claims = entry.imported.cited.claims.iter().chain(&entry.imported.see_also.claims);
         EntryReport {
             id: &entry.id,
-            title: &entry.title,
+            title: &entry.typed_title,
             kind: &entry.kind,
             page: format!("entry/{}.html", entry.id),
             links: ids(&entry.links),

@@ -65,6 +65,7 @@ impl<'a> Auditor<'a> {
         let mut entry = Entry {
             id: spec.id.value.clone(),
             title: typesetter.spelled(&spec.title),
+            typed_title: spec.title.to_string(),
             kind: spec.kind.clone(),
             aliases: spec.aliases.clone(),
             was: spec.was.iter().map(|id| id.value.clone()).collect(),

@@ -10,6 +10,8 @@ use crate::git::Excerpt;
 pub struct Entry {
     pub id: String,
     pub title: String,
+    /// With its formulas as TeX, which is how the report has it.
+    pub typed_title: String,
     pub kind: String,
     pub aliases: Vec<String>,
     pub was: Vec<String>,
