@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="utf-8"?>
 <feed xmlns="http://www.w3.org/2005/Atom">
   <title>{{ site.title }}</title>
+  <subtitle>Names and dates are as each row’s writer gave them, and are not checked. Only commits show the order.</subtitle>
   <id>{{ site.base_url }}</id>
   <link href="{{ site.base_url }}"/>
   <link rel="self" href="{{ site.base_url }}feed.xml"/>
@@ -14,6 +15,7 @@
       <author><name>{{ item.by }}</name></author>
       {% if item.disclosures %}{% for code in item.disclosures %}<category term="{{ code }}" label="{{ <meaning it={code} /> }}"/>{% endfor %}{% endif %}
       <summary>{{ item.summary }}</summary>
+      <content>{% if item.summary %}{{ item.summary }} {% endif %}(The name and date are as this row’s writer gave them, and are not checked.)</content>
     </entry>
   {% endfor %}
 </feed>

@@ -11,7 +11,7 @@ use crate::project::entry::EntrySpec;
 use crate::workspace::Workspace;
 
 /// The most failures that an entry is said to rest on.
-const FAILURE_LIMIT: usize = 50;
+pub const FAILURE_LIMIT: usize = 50;
 /// The most names in a message.
 const NAMED: usize = 8;
 

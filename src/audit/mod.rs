@@ -15,6 +15,7 @@ use rustc_hash::FxHashSet;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use self::links::FAILURE_LIMIT;
 pub use memory::Memory;
 pub use qualifiers::{Qualifiers, wording_before_amendment};
 pub use report::{Reader, report_of_study};

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use crate::content::model::*;
-pub use crate::judge::model::{Basis, Change, Evidence, State, StudyRow, StudyRule, Unrecorded};
+pub use crate::judge::model::{Basis, Change, Evidence, Rewording, State, StudyRow, StudyRule, Unrecorded};
 pub use crate::workspace::datasets::Read;
 
 use crate::finding::Finding;

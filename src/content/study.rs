@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::live::Data;
 use super::model::{Rich, StudyIx, Use};
 use super::text::{Resolver, Shared, TextOrigin};
-use crate::finding::{self, Typed};
+use crate::finding::{self, Span, Typed};
 use crate::judge::model::{self as judged, StudyRow, StudyRule};
 use crate::ledger::{Body, OneOrList};
 use crate::project::plan::Plan;
@@ -14,14 +14,16 @@ use crate::workspace::datasets::Bound;
 #[derive(Debug)]
 pub struct Study {
     judged: judged::Study,
-    /// As it is worded now. Beside a verdict, show `judged_claim`.
-    /// The plan's, with its formulas in ordinary characters.
+    /// The plan's, with its formulas in ordinary characters. Beside a verdict, show `judged_title`.
     pub title: String,
+    /// As it is worded now. Beside a verdict, show `judged_claim`.
     pub claim: Option<Rich>,
     /// As the rule that gave the verdict words it.
     pub judged_claim: Option<Rich>,
     /// By the row's line.
     row_texts: BTreeMap<usize, RowTexts>,
+    /// By the line of each rule and result.
+    wordings: BTreeMap<usize, Wording>,
     pub uses: Vec<Use>,
 }
 
@@ -30,7 +32,14 @@ pub struct RowTexts {
     pub reason: Option<Rich>,
     /// A decision's consequences.
     pub then: Vec<Rich>,
-    /// The `text` of each of a rule's criteria.
+}
+
+/// What a rule says. For a result, it is the rule that judged it, and the live values are that result's.
+#[derive(Debug)]
+pub struct Wording {
+    pub title: String,
+    pub claim: Option<Rich>,
+    /// The `text` of each criterion.
     pub criteria: Vec<Option<Rich>>,
 }
 
@@ -43,20 +52,19 @@ impl std::ops::Deref for Study {
 }
 
 impl Study {
-    /// Live values in its claim and criteria are those of the headline's evidence.
+    /// Live values in its claim are those of the headline's evidence.
     pub fn resolve(shared: &Shared, index: StudyIx, mut judged: judged::Study) -> Self {
         let mut text = Resolver::new(shared);
-        match judged.headline {
-            Some(_) => text.data.bound = std::mem::take(&mut judged.headline_values),
-            None => text.data.waiting = judged.plan.inputs.keys().map(|name| (name.clone(), index)).collect(),
-        }
+        let result_values = std::mem::take(&mut judged.result_values);
+        let present = present_data(&judged, index, &result_values);
+        let wordings = wordings(&mut text, index, &judged, result_values);
+        text.data = present;
         let claim = judged.plan.claim.clone().map(|value| Typed { value, at: judged.claim_at.clone() });
         let claim = claim.map(|claim| text.say(&claim, TextOrigin::Plan));
-        let judged_claim = match &judged_plan(&judged).claim {
-            words if *words == judged.plan.claim => claim.clone(),
-            words => {
-                words.clone().map(|value| text.say(&Typed { value, at: judged.claim_at.clone() }, TextOrigin::Row))
-            }
+        let is_amended = |plan: &Plan| plan.claim != judged.plan.claim || plan.inputs != judged.plan.inputs;
+        let judged_claim = match judged.headline().filter(|_| is_amended(judged_plan(&judged))) {
+            Some(headline) => wordings[&headline.line].claim.clone(),
+            None => claim.clone(),
         };
         let mut values = std::mem::take(&mut judged.row_values);
         let texts = |row: &StudyRow| (row.line, row_texts(&mut text, index, row, values.remove(&row.line)));
@@ -66,12 +74,25 @@ impl Study {
         let mut uses = text.uses;
         uses.extend(judged.rules.iter().flat_map(frozen_by));
         uses.extend(evidence_of(&judged));
-        Self { title: shared.typesetter.spelled(&judged.plan.title), judged, claim, judged_claim, row_texts, uses }
+        Self {
+            title: shared.typesetter.spelled(&judged.plan.title),
+            judged,
+            claim,
+            judged_claim,
+            row_texts,
+            wordings,
+            uses,
+        }
     }
 
     /// The title under the rule that gave the verdict, whatever an amendment has called the study since.
     pub fn judged_title(&self) -> &str {
-        &judged_plan(&self.judged).title
+        self.headline().and_then(|result| self.wording(result.line)).map_or(&self.title, |words| &words.title)
+    }
+
+    /// The words of the rule or result on a line, or else of the last one before it.
+    pub fn wording(&self, line: usize) -> Option<&Wording> {
+        self.wordings.range(..=line).next_back().map(|(_, wording)| wording)
     }
 
     /// The texts of one of its rows.
@@ -89,6 +110,49 @@ fn judged_plan(study: &judged::Study) -> &Plan {
     study.headline().and_then(|result| study.rule(result.rule)).map_or(&study.plan, |rule| &rule.plan)
 }
 
+/// The inputs of the plan as it is now. One that an amendment has pointed elsewhere is not the headline's.
+fn present_data(study: &judged::Study, index: StudyIx, result_values: &[Bound]) -> Data {
+    let Some(headline) = study.headline else { return waiting_for(&study.plan, index) };
+    let (mut bound, judged) = (result_values[headline].clone(), judged_plan(study));
+    bound.values.retain(|name, _| judged.inputs.get(name) == study.plan.inputs.get(name));
+    Data { bound, ..Data::default() }
+}
+
+fn waiting_for(plan: &Plan, study: StudyIx) -> Data {
+    Data { waiting: plan.inputs.keys().map(|name| (name.clone(), study)).collect(), ..Data::default() }
+}
+
+/// A rule by itself has no values: they are pending until there is a headline, and then shown as code.
+fn wordings(
+    text: &mut Resolver,
+    index: StudyIx,
+    study: &judged::Study,
+    result_values: Vec<Bound>,
+) -> BTreeMap<usize, Wording> {
+    let rules = study.rules.iter().map(|rule| {
+        let data = if study.headline.is_none() { waiting_for(&rule.plan, index) } else { Data::default() };
+        (rule.line, &rule.plan, data)
+    });
+    let results = study.results.iter().zip(result_values).map(|(result, bound)| {
+        let plan = study.rule(result.rule).map_or(&study.plan, |rule| &rule.plan);
+        (result.line, plan, Data { bound, ..Data::default() })
+    });
+    let mut wordings = BTreeMap::new();
+    for (line, plan, data) in rules.chain(results) {
+        text.data = data;
+        wordings.insert(line, wording(text, plan, &text.shared.workspace.ledger.chains[index].span(line)));
+    }
+    wordings
+}
+
+fn wording(text: &mut Resolver, plan: &Plan, at: &Span) -> Wording {
+    let title = text.shared.typesetter.spelled(&plan.title);
+    let mut say =
+        |words: &Option<String>| words.clone().map(|value| text.say(&Typed { value, at: at.clone() }, TextOrigin::Row));
+    let claim = say(&plan.claim);
+    Wording { title, claim, criteria: plan.criteria.iter().map(|criterion| say(&criterion.text)).collect() }
+}
+
 /// `values` are those that the row's writer could see. Only a rule may speak of values that are still to come.
 fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option<Bound>) -> RowTexts {
     let at = text.shared.workspace.ledger.chains[study].span(row.line);
@@ -102,8 +166,6 @@ fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option
         Body::Correction(corrected) => (Some(&corrected.reason), &[][..]),
         Body::Withdrawal { reason } => (Some(reason), &[][..]),
     };
-    let criteria = row.row.body.rule().into_iter().flat_map(|sealed| &sealed.plan.criteria);
-    let criteria = criteria.map(|criterion| criterion.text.as_ref().map(|words| say(text, words))).collect();
     let values = values.or_else(|| row.row.body.rule().is_none().then(Bound::default));
     let present = values.map(|bound| std::mem::replace(&mut text.data, Data { bound, ..Data::default() }));
     let reason = reason.map(|words| say(text, words));
@@ -111,7 +173,7 @@ fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option
     if let Some(present) = present {
         text.data = present;
     }
-    RowTexts { reason, then, criteria }
+    RowTexts { reason, then }
 }
 
 fn frozen_by(rule: &StudyRule) -> impl Iterator<Item = Use> {

@@ -65,8 +65,8 @@ pub struct Study {
     pub edits: Vec<DocumentEdit>,
     /// What each origin in a result's working stands for.
     pub reads: BTreeMap<Origin, Read>,
-    /// The inputs of the headline, for live values.
-    pub headline_values: Bound,
+    /// The inputs of each of `results`, for live values.
+    pub result_values: Vec<Bound>,
     /// By the line of a row that has text, the inputs of what was the headline when it was written.
     pub row_values: BTreeMap<usize, Bound>,
     /// Whether judging met an error. One in its texts, such as a dead link, has no bearing on the verdict.

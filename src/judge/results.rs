@@ -105,7 +105,8 @@ fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<
     let unread = faults.iter().find(|fault| fault.code != Code::CommitUnreachable).cloned();
     let ruling = unread.map_or_else(|| case.decide(governing, &inputs), Err);
     faults.extend(ruling.as_ref().map_or_else(|fault| Some(fault.clone()), |ruling| ruling.limit()));
-    let timing = ruling.as_ref().ok().map(|ruling| case.timing(ruling.rule, &inputs));
+    let (timing, first_seen) =
+        ruling.as_ref().ok().map(|ruling| case.timing_and_first_seen(ruling.rule, &inputs)).unzip();
     let (rule, judgement, bound) = match ruling {
         Ok(ruling) => (ruling.rule, ruling.judgement, ruling.bound),
         Err(fault) => (governing, undecidable(&fault.message), Bound::default()),
@@ -126,7 +127,7 @@ fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<
         judgement,
         timing: timing.map(|(timing, _)| timing),
         basis: timing.and_then(|(_, basis)| basis),
-        first_seen: timing.and_then(|_| case.first_seen(rule, &inputs)),
+        first_seen: first_seen.flatten(),
         document_timing: None,
         inputs: evidence,
     };

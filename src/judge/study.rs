@@ -46,7 +46,7 @@ pub fn judge(case: &Case) -> Study {
         decision: case.chain.decisions().next_back().map(|(_, decided)| decided.decision),
         rules: (0..frozen.len()).map(|index| rule(case, index, &frozen)).collect(),
         reads: results.iter().flat_map(Scored::reads).collect(),
-        headline_values: headline.map(|headline| results[headline].bound.clone()).unwrap_or_default(),
+        result_values: results.iter().map(|result| result.bound.clone()).collect(),
         row_values: row_values(&rows, &results),
         is_in_error: findings.iter().any(Finding::is_error),
         attempts: results.iter().map(|result| result.shown.attempt).max().unwrap_or(0),

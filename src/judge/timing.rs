@@ -37,6 +37,16 @@ enum Scope {
     OwnPath,
 }
 
+/// How a rule stands to one file, and the commits from which that follows.
+struct FileTiming {
+    timing: Timing,
+    basis: Basis,
+    first_commits: Vec<ObjectId>,
+}
+
+/// The basis is given only for a prospective timing.
+type TimingAndBasis = (Timing, Option<Basis>);
+
 impl<'a> SealedRule<'a> {
     fn in_view(&self, case: &Case<'a>) -> &InView<'a> {
         self.in_view.get_or_init(|| {
@@ -127,52 +137,47 @@ impl<'a> Case<'a> {
             || rule.sealed.heads.values().any(|head| first.any_within(*head))
     }
 
-    fn timing_within(&self, rule: &SealedRule<'a>, file: &PinnedFile, scope: Scope) -> (Timing, Basis) {
+    fn timing_within(&self, rule: &SealedRule<'a>, file: &PinnedFile, scope: Scope) -> FileTiming {
         let first = self.first_commits_for(rule, file, scope);
         let by_ancestry = match rule.first_commits.timing(&first) {
             Timing::Retrospective if self.row_history.uncertain => Timing::Unknown,
             timing => timing,
         };
-        if by_ancestry == Timing::Retrospective || self.saw(rule, file, &first, scope) {
+        let (timing, basis) = if by_ancestry == Timing::Retrospective || self.saw(rule, file, &first, scope) {
             (Timing::Retrospective, Basis::Ancestry)
         } else if rule.is_stamped_on(file) {
             (Timing::Prospective, Basis::Hash)
         } else {
             (by_ancestry, Basis::Ancestry)
-        }
+        };
+        FileTiming { timing, basis, first_commits: first.commits }
     }
 
-    fn file_timing(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> (Timing, Basis) {
-        self.file_timing_and_scope(rule, input, file).0
-    }
-
-    fn file_timing_and_scope(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> ((Timing, Basis), Scope) {
+    fn file_timing(&self, rule: &SealedRule<'a>, input: &str, file: &PinnedFile) -> FileTiming {
         let anywhere = self.timing_within(rule, file, Scope::AnyPath);
         let is_claimed = || self.rules.iter().any(|rule| rule.claimed.contains(input));
-        if anywhere.0 == Timing::Prospective || is_claimed() && !self.summary_of_file(file).is_blank {
-            return (anywhere, Scope::AnyPath);
+        if anywhere.timing == Timing::Prospective || is_claimed() && !self.summary_of_file(file).is_blank {
+            return anywhere;
         }
-        (self.timing_within(rule, file, Scope::OwnPath), Scope::OwnPath)
-    }
-
-    /// Where the fresh file with the least favourable timing first appears.
-    pub fn first_seen(&self, rule: usize, inputs: &Inputs) -> Option<FirstSeen> {
-        let (files, rule) = (self.fresh(rule, inputs), &self.rules[rule]);
-        let timed = files.into_iter().map(|(input, file)| (self.file_timing_and_scope(rule, input, file), file));
-        let ((_, scope), file) = timed.min_by_key(|((timing, _), _)| *timing)?;
-        let commits = self.first_commits_for(rule, file, scope).commits;
-        (!commits.is_empty()).then(|| FirstSeen { repo: file.repo.clone(), path: file.path.clone(), commits })
+        self.timing_within(rule, file, Scope::OwnPath)
     }
 
     /// How a rule stands to evidence. The basis is `hash` only if every file has that basis.
-    pub fn timing(&self, rule: usize, inputs: &Inputs) -> (Timing, Option<Basis>) {
+    pub fn timing(&self, rule: usize, inputs: &Inputs) -> TimingAndBasis {
+        self.timing_and_first_seen(rule, inputs).0
+    }
+
+    /// As [`Self::timing`], and where the fresh file with the least favourable timing first appears.
+    pub fn timing_and_first_seen(&self, rule: usize, inputs: &Inputs) -> (TimingAndBasis, Option<FirstSeen>) {
         let (files, rule) = (self.fresh(rule, inputs), &self.rules[rule]);
-        let each = files.into_iter().map(|(input, file)| self.file_timing(rule, input, file));
-        match each.min().filter(|_| !rule.has_stale_claim) {
-            Some((Timing::Prospective, basis)) => (Timing::Prospective, Some(basis)),
-            Some((timing, _)) => (timing, None),
-            None => (Timing::Retrospective, None),
-        }
+        let each = files.into_iter().map(|(input, file)| (self.file_timing(rule, input, file), file));
+        let Some((worst, file)) = each.min_by_key(|(own, _)| (own.timing, own.basis)) else {
+            return ((Timing::Retrospective, None), None);
+        };
+        let timing = if rule.has_stale_claim { Timing::Retrospective } else { worst.timing };
+        let first_seen = FirstSeen { repo: file.repo.clone(), path: file.path.clone(), commits: worst.first_commits };
+        let basis = (timing == Timing::Prospective).then_some(worst.basis);
+        ((timing, basis), Some(first_seen).filter(|first| !first.commits.is_empty()))
     }
 
     /// The latest rule that is neither retrospective nor of the same commit, or else the seal.
@@ -182,8 +187,9 @@ impl<'a> Case<'a> {
 
     /// As [`Self::governing`], for one file.
     pub fn governing_file(&self, input: &str, file: &PinnedFile) -> usize {
-        let came_in_time =
-            |rule: &SealedRule<'a>| !rule.has_stale_claim && self.file_timing(rule, input, file).0 > Timing::SameCommit;
+        let came_in_time = |rule: &SealedRule<'a>| {
+            !rule.has_stale_claim && self.file_timing(rule, input, file).timing > Timing::SameCommit
+        };
         (1..self.rules.len()).rfind(|rule| came_in_time(&self.rules[*rule])).unwrap_or(0)
     }
 }

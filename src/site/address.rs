@@ -15,6 +15,11 @@ pub fn study(id: &str) -> String {
     ["study/", id, ".html"].concat()
 }
 
+/// The list of the gates before and after a study.
+pub fn gates_stem(id: &str) -> String {
+    format!("study/{id}~gates")
+}
+
 pub fn document(slug: &str) -> String {
     ["document/", slug, ".html"].concat()
 }

@@ -7,7 +7,6 @@ use tera::Value;
 
 use super::page::{Writer, Written, list, view};
 use super::{address, assets, markup, pages};
-use crate::audit::model::Audit;
 
 pub fn write(writer: Writer) -> Written {
     let (collected, front_page) = (Mutex::new(BTreeMap::new()), OnceLock::new());
@@ -28,7 +27,7 @@ pub fn write(writer: Writer) -> Written {
     };
     let section = |name: &String| view! { id: name, html: embedded(name, &pages[name]) };
     let footer = front_page.get().and_then(|html| footer(html)).map(|html| embedded("index", html));
-    let sections = list(reading_order(writer.audit, &pages), section);
+    let sections = list(reading_order(writer, &pages), section);
     let style = Value::safe_string(&assets::inline_style(&writer.audit.settings, &writer.site.templates));
     writer
         .page("export.html".into())
@@ -63,10 +62,10 @@ fn with_focusable_formulas(html: &str) -> String {
 }
 
 /// The front page, the entries from A to Z, the studies, then what they refer to.
-fn reading_order<'p>(audit: &Audit, pages: &'p BTreeMap<String, String>) -> Vec<&'p String> {
+fn reading_order<'p>(writer: Writer, pages: &'p BTreeMap<String, String>) -> Vec<&'p String> {
     const PLACES: [&str; 8] = ["index", "entry", "ledger", "stages", "study", "registry", "document", "findings"];
     const LAST: [&str; 3] = ["provenance", "commit", "source"];
-    let entries = audit.entries.iter().map(|entry| address::entry(&entry.id));
+    let entries = writer.site.alphabet.order.iter().map(|ix| address::entry(&writer.audit.entries[*ix].id));
     let places: BTreeMap<String, usize> = entries.zip(0..).collect();
     let key = |name: &str| {
         let kind = name.split(['/', '~']).next().unwrap_or_default();

@@ -3,6 +3,7 @@
 //! `pages` decides which files exist and `views` what each template is told. All markup is in `templates/`.
 
 mod address;
+mod alphabet;
 mod assets;
 mod export;
 mod forge;
@@ -21,6 +22,7 @@ mod views;
 use std::io;
 use std::sync::{Mutex, OnceLock};
 
+use self::alphabet::Alphabet;
 pub use self::hosting::HOST_FILES;
 pub use self::output::{MANIFEST, Output, OutputError};
 use self::page::{Failure, Writer};
@@ -42,6 +44,7 @@ pub struct Site<'a> {
     templates: Templates<'a>,
     /// How the ledger is paged, which a link to a claim must know.
     ledger: OnceLock<Paging>,
+    alphabet: Alphabet,
     shared: Shared,
 }
 
@@ -73,7 +76,13 @@ impl<'a> Site<'a> {
 
     fn prepare(audit: &'a Audit, for_export: bool) -> Result<Self, Vec<Finding>> {
         let templates = Templates::new(&audit.settings.templates, views::site(audit, for_export))?;
-        let site = Self { audit, templates, ledger: OnceLock::new(), shared: Shared::new(audit) };
+        let site = Self {
+            audit,
+            templates,
+            ledger: OnceLock::new(),
+            alphabet: Alphabet::of(&audit.entries),
+            shared: Shared::new(audit),
+        };
         if site.templates.need_trial() {
             let trial = site.writer(&|_, _| Ok(()), true);
             site.for_user(if for_export { export::write(trial) } else { pages::write(trial) })?;

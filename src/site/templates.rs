@@ -16,7 +16,7 @@ macro_rules! embed {
 const BUILT_IN: &[(&str, &str)] = embed![
     "base.html", "index.html", "entry.html", "study.html", "result.html", "ledger.html", "stages.html",
     "findings.html", "provenance.html", "commit.html", "source.html", "registry.html", "document.html", "list.html",
-    "diff.html", "redirect.html", "export.html", "badge.svg", "feed.xml", "sitemap.xml",
+    "diff.html", "values.html", "redirect.html", "export.html", "badge.svg", "feed.xml", "sitemap.xml",
     "parts/links.html", "parts/lists.html", "parts/plots.html", "parts/records.html", "parts/studies.html",
     "parts/codes.html", "parts/timeline.html", "parts/working.html",
     "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",

@@ -3,6 +3,7 @@
 use tera::Value;
 
 use super::lists::{self, Group};
+use crate::audit::FAILURE_LIMIT;
 use crate::audit::model::{Cited, Entry, EntryIx, State, StudyIx};
 use crate::finding::Severity;
 use crate::gate::Verdict;
@@ -98,13 +99,15 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
         depends_on: some(&entry.depends_on),
         dependents: some(&entry.dependents),
         backlinks: some(&entry.backlinks),
+        more_related: entry.related.len().saturating_sub(LINKS) + entry.depends_on.len().saturating_sub(LINKS),
+        more_backlinks: entry.backlinks.len().saturating_sub(LINKS),
         all_links,
         graph: graph::of(page, entry),
         errors: findings::of(page, &entry.findings, Severity::Error),
         warnings: findings::of(page, &entry.findings, Severity::Warning),
         disclosures: findings::of(page, &entry.findings, Severity::Disclosure),
-        previous: ix.checked_sub(1).map(|previous| links::entry(page, previous)),
-        next: (ix + 1 < audit.entries.len()).then(|| links::entry(page, ix + 1)),
+        previous: page.writer.site.alphabet.previous(ix).map(|previous| links::entry(page, previous)),
+        next: page.writer.site.alphabet.next(ix).map(|next| links::entry(page, next)),
     }
 }
 
@@ -140,16 +143,18 @@ fn failures(page: &Page, entry: &Entry) -> Option<Value> {
         let study = &audit.studies[**ix];
         matches!(study.verdict, Verdict::Fail | Verdict::Void) || study.state == State::Withdrawn
     };
-    let studies: Vec<&StudyIx> = entry.studies.iter().filter(adverse).take(LINKS).collect();
+    let studies: Vec<StudyIx> = entry.studies.iter().filter(adverse).copied().collect();
     let is_adverse = |ix: &&usize| matches!(audit.records.claims[**ix].standing, Standing::Against | Standing::Mixed);
     let claims: Vec<&usize> = entry.imported.cited.claims.iter().filter(is_adverse).collect();
     let errata = &entry.imported.errata;
     (studies.len() + claims.len() + errata.len() + entry.rests_on_failures.len() > 0).then(|| {
         view! {
-            studies: links::studies(page, studies),
+            studies: links::studies(page, &least_favourable_studies(audit, &studies, LINKS)),
+            more_studies: studies.len().saturating_sub(LINKS),
             claims: list(claims, |claim| records::claim(page, *claim)),
             errata: list(errata, |it| view! { text: rich::html(page, &it.text), source: links::cited(page, &it.source) }),
-            dependencies: links::entries(page, entry.rests_on_failures.iter().take(LINKS)),
+            dependencies: links::entries(page, &entry.rests_on_failures),
+            may_rest_on_more: entry.rests_on_failures.len() >= FAILURE_LIMIT,
         }
     })
 }

@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 use tera::Value;
 
 use crate::audit::model::{Audit, Study, StudyRow};
-use crate::audit::wording_before_amendment;
 use crate::ledger::Body;
 use crate::site::address;
 use crate::site::page::{Writer, Written, list, view};
@@ -61,16 +60,12 @@ fn item(audit: &Audit, study: &Study, row: &StudyRow) -> Value {
         Body::Decision(decided) => Some(decided.decision.to_string()),
         _ => result.map(|result| Status::of_result(study, result).text()),
     };
-    let earlier = result.and_then(|result| wording_before_amendment(study, &study.results[result]));
-    let said = study.texts(row.line).reason.as_ref().or(study.claim.as_ref());
-    let said = said.into_iter().chain(&study.texts(row.line).then);
-    let summary: String = match earlier {
-        Some(plan) => plan.claim.clone().unwrap_or_default(),
-        None => said.map(|text| rich::text(audit, Some(text))).collect(),
-    };
+    let (texts, wording) = (study.texts(row.line), study.wording(row.line));
+    let said = texts.reason.as_ref().or_else(|| wording?.claim.as_ref());
+    let summary: String = said.into_iter().chain(&texts.then).map(|text| rich::text(audit, Some(text))).collect();
     view! {
         outcome,
-        title: earlier.unwrap_or(&study.plan).title,
+        title: wording.map_or(&study.title, |wording| &wording.title),
         disclosures: result.map(|_| study.disclosures()),
         kind: row.row.body.word(),
         exploratory: result.is_some_and(|result| study.results[result].exploratory),

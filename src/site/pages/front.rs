@@ -8,10 +8,11 @@ use super::{findings, indexes, ledger, registry};
 use crate::audit::model::{Entry, State, Study};
 use crate::finding::Severity;
 use crate::gate::Verdict;
+use crate::site::alphabet::initial;
 use crate::site::markup::shorten;
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::paging::Paging;
-use crate::site::search::fold;
+use crate::site::views::status::{least_favourable_gates, least_favourable_studies};
 use crate::site::views::{links, rich, study};
 
 /// How many studies of each outcome, and how many gates, it shows. The ledger has them all.
@@ -20,7 +21,7 @@ const STUDIES: usize = 20;
 const DESCRIBED: usize = 400;
 
 pub fn write(writer: Writer) -> Written {
-    let order = in_order_of_letter(&writer.audit.entries);
+    let order = &writer.site.alphabet.order;
     let entries: Vec<&Entry> = order.iter().map(|ix| &writer.audit.entries[*ix]).collect();
     let paging = Paging::new("index", entries.iter().map(|entry| 700 + entry.title.len() + entry.id.len()));
     let initials: Vec<char> = entries.iter().copied().map(initial).collect();
@@ -50,20 +51,6 @@ pub fn write(writer: Writer) -> Written {
     })
 }
 
-/// The entries' indexes, with those of each letter together. Punctuation at the start of a title does not count.
-fn in_order_of_letter(entries: &[Entry]) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..entries.len()).collect();
-    let key = |entry: &Entry| (initial(entry), fold(entry.title.trim_start_matches(|c: char| !c.is_alphanumeric())));
-    order.sort_by_cached_key(|ix| key(&entries[*ix]));
-    order
-}
-
-/// The letter that an entry is listed under; `#` if its title starts with no Latin letter.
-fn initial(entry: &Entry) -> char {
-    let first = entry.title.chars().find(|c| c.is_alphanumeric()).and_then(|c| fold(&c.to_string()).chars().next());
-    first.filter(char::is_ascii_alphabetic).map_or('#', |c| c.to_ascii_uppercase())
-}
-
 fn entry(page: &Page, ix: usize) -> Value {
     let entry = &page.audit.entries[ix];
     let described = page.audit.entries.len() <= DESCRIBED;
@@ -85,7 +72,7 @@ fn overview(page: &Page) -> Value {
     let audit = page.audit;
     let group = |shape: &str| {
         let all: Vec<usize> = (0..audit.studies.len()).filter(|ix| outcome(&audit.studies[*ix]) == shape).collect();
-        let studies = list(all.iter().take(STUDIES), |ix| study::line(page, *ix, false));
+        let studies = list(least_favourable_studies(audit, &all, STUDIES), |ix| study::line(page, ix, false));
         view! { shape, count: all.len(), studies, more: all.len().saturating_sub(STUDIES) }
     };
     view! {
@@ -93,7 +80,7 @@ fn overview(page: &Page) -> Value {
         studies: audit.studies.len(),
         clean: audit.studies.iter().filter(|study| study.is_clean()).count(),
         groups: list(["fail", "pass", "undecidable", "withdrawn", "pending"], group),
-        stages: list(audit.stages.iter().take(STUDIES), |ix| study::stage(page, *ix)),
+        stages: list(least_favourable_gates(audit, &audit.stages, STUDIES), |ix| study::stage(page, ix)),
         more_stages: audit.stages.len().saturating_sub(STUDIES),
         findings: findings::tally(page),
         disclosures: audit.findings.iter().filter(|finding| finding.severity == Severity::Disclosure).count(),

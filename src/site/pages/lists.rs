@@ -5,7 +5,7 @@ use std::ops::Range;
 use tera::Value;
 
 use crate::audit::model::{Audit, EntryIx, StudyIx};
-use crate::git::PinnedFile;
+use crate::git::{ObjectId, PinnedFile};
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::paging::Paging;
 use crate::site::views::links;
@@ -17,6 +17,7 @@ pub enum Item<'a> {
     Study(StudyIx, &'a [&'static str]),
     Document(usize),
     File(&'a PinnedFile),
+    Commit(ObjectId),
 }
 
 /// Makes the markup that stands under a heading.
@@ -87,6 +88,7 @@ fn size(audit: &Audit, item: Item) -> usize {
         Item::Study(ix, _) => audit.studies[ix].plan.title.len() + audit.studies[ix].id.len(),
         Item::Document(ix) => audit.records.documents[ix].title.len() + audit.records.documents[ix].slug.len(),
         Item::File(file) => 100 + file.path.len() * 2,
+        Item::Commit(_) => 0,
     }
 }
 
@@ -96,5 +98,6 @@ fn item(page: &Page, item: Item) -> Value {
         Item::Study(ix, roles) => view! { link: links::study(page, ix), roles },
         Item::Document(ix) => view! { link: links::document(page, ix) },
         Item::File(file) => view! { file: links::file(page, file) },
+        Item::Commit(id) => view! { commit: links::commit(page, id) },
     }
 }

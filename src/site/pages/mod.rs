@@ -1,6 +1,6 @@
 //! Which pages a site has: a file here for each kind.
 
-mod diff;
+pub mod diff;
 pub mod entry;
 mod feeds;
 mod findings;

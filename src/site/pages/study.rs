@@ -15,7 +15,9 @@ use crate::ledger::Body;
 use crate::site::address;
 use crate::site::page::{Page, Writer, Written, for_each, list, view};
 use crate::site::paging::Paging;
-use crate::site::views::status::{Status, least_favourable, least_favourable_entries, severity};
+use crate::site::views::status::{
+    Status, least_favourable, least_favourable_entries, least_favourable_gates, least_favourable_studies, severity,
+};
 use crate::site::views::{self, findings, links, records, rich, score, timeline, working};
 
 /// The bytes of working that the page gives its headline, and all its other results together.
@@ -25,22 +27,42 @@ const LINKS: usize = 50;
 const UNRECORDED: usize = 500;
 
 pub fn write(writer: Writer, ix: StudyIx) -> Written {
-    let (study, study_links) = (&writer.audit.studies[ix], &writer.audit.study_links[ix]);
+    let study = &writer.audit.studies[ix];
     let path = address::study(&study.id);
     for result in (0..study.results.len()).filter(|result| overflows(study, *result)) {
         write_result(writer, ix, result)?;
     }
-    if study_links.entries.len() > LINKS {
-        let groups = [Group::of_entries("Entries", &study_links.entries)];
-        lists::write(writer, &entries_stem(study), &format!("Entries that show {}", study.title), &path, &groups)?;
-    }
-    for (at, edit) in study.edits.iter().enumerate() {
-        whole_diff(study, at).map_or(Ok(()), |whole| whole.write(writer, &edit.frozen.file.name(), &path))?;
-    }
+    write_lists(writer, ix, &path)?;
+    write_diffs(writer, study, &path)?;
     write_badge(writer, study)?;
     let page = writer.page(path);
     let study = view(&page, ix);
     page.write("study.html", view! { study })
+}
+
+/// The whole of each list that is cut short. `back` is the path of the study's page.
+fn write_lists(writer: Writer, ix: StudyIx, back: &str) -> Written {
+    let (study, study_links) = (&writer.audit.studies[ix], &writer.audit.study_links[ix]);
+    if study_links.entries.len() > LINKS {
+        let groups = [Group::of_entries("Entries", &study_links.entries)];
+        lists::write(writer, &entries_stem(study), &format!("Entries that show {}", study.title), back, &groups)?;
+    }
+    if study_links.after.len() > views::study::EARLIER_GATES || study_links.before.len() > LINKS {
+        let groups = [
+            Group::of_studies("Comes after", &study_links.after),
+            Group::of_studies("Comes before", &study_links.before),
+        ];
+        lists::write(writer, &address::gates_stem(&study.id), &format!("Gates around {}", study.title), back, &groups)?;
+    }
+    Ok(())
+}
+
+fn write_diffs(writer: Writer, study: &Study, back: &str) -> Written {
+    for (at, edit) in study.edits.iter().enumerate() {
+        whole_diff(study, at).map_or(Ok(()), |whole| whole.write(writer, &edit.frozen.file.name(), back))?;
+    }
+    let mut rewordings = study.rules.iter().flat_map(|rule| timeline::whole_rewordings(study, rule));
+    rewordings.try_for_each(|(rewording, whole)| whole.write(writer, &rewording.after.file.name(), back))
 }
 
 /// One list for each file that is shared too widely for each of its studies to name the others.
@@ -98,7 +120,7 @@ fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
         view! {
             pager,
             study: links::study(page, ix),
-            title: wording_before_amendment(study, own).unwrap_or(&study.plan).title,
+            title: study.wording(own.line).map_or(&study.title, |wording| &wording.title),
             line: own.line,
             tags: view! { headline: study.headline == Some(result), exploratory: own.exploratory, retracted: own.retracted },
             status: Status::of_result(study, result),
@@ -113,7 +135,10 @@ fn view(page: &Page, ix: StudyIx) -> Value {
     let rule = study.headline().and_then(|result| study.rule(result.rule)).or(study.rules.last());
     let superseded = study.headline().is_some_and(|result| study.rules.last().is_some_and(|r| r.line != result.rule));
     let withdrawal = study.rows.iter().rfind(|row| matches!(row.row.body, Body::Withdrawal { .. }));
-    let gates = study_links.after.iter().take(LINKS).chain([&ix]).chain(study_links.before.iter().take(LINKS));
+    let [after, before] =
+        [&study_links.after, &study_links.before].map(|all| least_favourable_gates(page.audit, all, LINKS));
+    let more_stages = study_links.after.len() + study_links.before.len() - after.len() - before.len();
+    let gates = after.iter().chain([&ix]).chain(&before);
     let is_gate = study_links.after.len() + study_links.before.len() > 0;
     let versions =
         least_favourable(study.unrecorded.iter().collect(), UNRECORDED, |own| Some(Status::of_verdict(own.verdict)));
@@ -124,7 +149,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         verdict: study.verdict,
         status: Status::of_study(study),
         claim: rich::optional(page, &study.claim),
-        judged_as: judged_as(study),
+        judged_as: study.headline().and_then(|headline| judged_as(page, study, headline)),
         score: score::in_full(study),
         timing: views::study::timing(page, study.headline()),
         decision: views::study::decision(page, study),
@@ -143,6 +168,8 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         edits: list(0..study.edits.len(), |at| edit(page, study, at)),
         shared: shared(page, ix),
         stages: is_gate.then(|| list(gates, |gate| views::study::stage(page, *gate))),
+        more_stages,
+        all_gates: (more_stages > 0).then(|| page.href(&address::part(&address::gates_stem(&study.id), 0))),
         entries: links::entries(page, &least_favourable_entries(page.audit, &study_links.entries, LINKS)),
         all_entries: (study_links.entries.len() > LINKS).then(|| page.href(&address::part(&entries_stem(study), 0))),
         errors: findings::of(page, &study.findings, Severity::Error),
@@ -151,10 +178,12 @@ fn view(page: &Page, ix: StudyIx) -> Value {
     }
 }
 
-/// The title and claim that the verdict is about, if an amendment has changed either since. The claim is as typed.
-fn judged_as(study: &Study) -> Option<Value> {
-    let plan = wording_before_amendment(study, study.headline()?)?;
-    Some(view! { title: plan.title, claim: plan.claim, amendment: study.rules.last()?.line })
+/// The title and claim that a result's verdict is about, if an amendment has changed either since.
+fn judged_as(page: &Page, study: &Study, result: &StudyResult) -> Option<Value> {
+    let wording = wording_before_amendment(study, result).and(study.wording(result.line))?;
+    Some(
+        view! { title: wording.title, claim: rich::optional(page, &wording.claim), amendment: study.rules.last()?.line },
+    )
 }
 
 fn result(page: &Page, study: &Study, ix: usize) -> Value {
@@ -174,7 +203,7 @@ fn result(page: &Page, study: &Study, ix: usize) -> Value {
     view! {
         all,
         stamp: timeline::row_at(study, result.line).map(|row| timeline::stamp(page, row)),
-        judged_as: wording_before_amendment(study, result).map(|plan| view! { title: plan.title, claim: plan.claim }),
+        judged_as: judged_as(page, study, result),
         line: result.line,
         is_headline: study.headline == Some(ix),
         status: Status::of_result(study, ix),
@@ -240,10 +269,14 @@ fn edit(page: &Page, study: &Study, at: usize) -> Value {
 fn shared(page: &Page, ix: StudyIx) -> Value {
     list(page.audit.study_links[ix].shared.chunk_by(|a, b| a.1 == b.1), |files| {
         let (name, all) = &files[0];
+        // One more than is shown, since this study may be among them.
+        let kept =
+            page.writer.site.shared.users_of_file.get(name, || least_favourable_studies(page.audit, all, LINKS + 1));
         view! {
             name,
             more_files: files.len() - 1,
-            studies: links::studies(page, all.iter().filter(|other| **other != ix).take(LINKS)),
+            studies: links::studies(page, kept.iter().filter(|other| **other != ix).take(LINKS)),
+            more: (all.len() - 1).saturating_sub(LINKS),
             all: (all.len() > LINKS).then(|| page.href(&address::part(&address::shared_stem(name), 0))),
         }
     })

@@ -171,7 +171,10 @@ fn document<'a>(document: &Document) -> (Record<'a>, String) {
 }
 
 fn study<'a>(audit: &Audit, study: &Study) -> (Record<'a>, String) {
-    let criteria = study.rules.last().into_iter().flat_map(|rule| study.texts(rule.line).criteria.iter().flatten());
+    let headline = study.headline();
+    let unused_rule = study.rules.last().filter(|rule| headline.is_none_or(|result| result.rule != rule.line));
+    let lines = headline.map(|result| result.line).into_iter().chain(unused_rule.map(|rule| rule.line));
+    let criteria = lines.filter_map(|line| study.wording(line)).flat_map(|words| words.criteria.iter().flatten());
     let texts = study.rows.iter().map(|row| study.texts(row.line));
     let mut body = words(audit, criteria.chain(texts.flat_map(|row| row.reason.iter().chain(&row.then))));
     body.extend(study.plan.criteria.iter().flat_map(|criterion| [&criterion.id, ": ", &criterion.test, " "]));

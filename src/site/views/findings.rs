@@ -1,5 +1,7 @@
 //! Findings as pages show them.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use tera::Value;
 
 use super::links;
@@ -41,7 +43,24 @@ pub fn of(page: &Page, findings: &[Finding], severity: Severity) -> Value {
     if found.is_empty() {
         return Value::none();
     }
-    view! { severity, more: found.len().saturating_sub(BESIDE), items: list(found.into_iter().take(BESIDE), |finding| one(page, finding)) }
+    view! {
+        severity,
+        more: found.len().saturating_sub(BESIDE),
+        all: page.href("findings.html"),
+        items: list(some_of_each_code(found), |finding| one(page, finding)),
+    }
+}
+
+/// When there are too many the codes take turns, so that many findings of one code cannot hide another.
+fn some_of_each_code(mut found: Vec<&Finding>) -> Vec<&Finding> {
+    if found.len() > BESIDE {
+        let mut counts: BTreeMap<Code, usize> = BTreeMap::new();
+        let mut turn = |code: Code| *counts.entry(code).and_modify(|count| *count += 1).or_default();
+        let mut turns: Vec<(usize, &Finding)> = found.iter().map(|finding| (turn(finding.code), *finding)).collect();
+        turns.sort_by_key(|(turn, _)| *turn);
+        found = turns.into_iter().take(BESIDE).map(|(_, finding)| finding).collect();
+    }
+    found
 }
 
 /// The codes of a study's errors and disclosures, each once. They stand beside its timing, and do not repeat it.
@@ -49,6 +68,6 @@ pub fn codes(study: &Study) -> Value {
     let timing_says_it = study.timing().is_some_and(|timing| timing != Timing::Prospective);
     let kept = study.findings.iter().filter(|finding| finding.severity != Severity::Warning);
     let kept = kept.filter(|finding| !(timing_says_it && finding.code == Code::NotProspective));
-    let codes: std::collections::BTreeSet<_> = kept.map(|finding| (finding.severity, finding.code)).collect();
+    let codes: BTreeSet<_> = kept.map(|finding| (finding.severity, finding.code)).collect();
     list(codes, |(severity, code)| view! { severity, code })
 }

@@ -2,6 +2,7 @@
 
 use tera::Value;
 
+use super::status::least_favourable_entries;
 use super::{links, plot, rich};
 use crate::audit::model::{
     Cell, Claim, ComputedTable, Diff, Equation, InvarianceTest, LeanFile, Measurement, QuotedTable, State, Theorem,
@@ -32,7 +33,9 @@ pub fn claim(page: &Page, ix: usize) -> Value {
         cells: list(cells, |(header, cell)| view! { header, text: rich::html(page, cell) }),
         source: links::cited(page, &claim.source),
         documents: list(&page.audit.claim_documents[ix], |document| links::document(page, *document)),
-        entries: links::entries(page, claim.entries.iter().take(CITING)),
+        entries: page.writer.site.shared.claim_entries.get(page, ix, || {
+            links::entries(page, &least_favourable_entries(page.audit, &claim.entries, CITING))
+        }),
         all_entries: (claim.entries.len() > CITING).then(|| page.href(&address::part(&citing_stem(ix), 0))),
     }
 }

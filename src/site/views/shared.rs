@@ -4,10 +4,11 @@ use std::sync::OnceLock;
 
 use tera::Value;
 
-use crate::audit::model::Audit;
+use crate::audit::model::{Audit, StudyIx};
+use crate::memo::Memo;
 use crate::site::page::Page;
 
-/// One view for each entry, or for each study.
+/// One view for each entry, study or claim.
 pub struct Shelf(Vec<OnceLock<Value>>);
 
 impl Shelf {
@@ -22,6 +23,10 @@ pub struct Shared {
     /// The markup of a study on an entry's card, and under its ledger.
     pub study_notes: Shelf,
     pub study_summaries: Shelf,
+    /// The links to the entries that cite a claim.
+    pub claim_entries: Shelf,
+    /// By the name of a shared file, the least favourable of the studies that use it.
+    pub users_of_file: Memo<String, Vec<StudyIx>>,
 }
 
 impl Shared {
@@ -33,6 +38,8 @@ impl Shared {
             study_links: studies(),
             study_notes: studies(),
             study_summaries: studies(),
+            claim_entries: shelf(audit.records.claims.len()),
+            users_of_file: Memo::default(),
         }
     }
 }

@@ -26,6 +26,9 @@ pub struct Status {
     pub qualifiers: Qualifiers,
     /// Those of the study that it stands for.
     pub disclosures: Vec<Code>,
+    /// Whether that study's verdict is a fail, which a withdrawal does not undo.
+    #[serde(skip)]
+    has_failed: bool,
 }
 
 impl Status {
@@ -39,6 +42,7 @@ impl Status {
             qualifier: None,
             qualifiers: Qualifiers::default(),
             disclosures: Vec::new(),
+            has_failed: false,
         }
     }
 
@@ -70,7 +74,8 @@ impl Status {
             (State::Draft, Verdict::Pending) => Self::plain("pending", "pending (draft)"),
             (_, verdict) => Self::of_verdict(verdict).qualified(Qualifiers::of_study(study)),
         };
-        Self { attempt, clean: study.is_clean(), disclosures: study.disclosures(), ..status }
+        let has_failed = study.verdict == Verdict::Fail;
+        Self { attempt, has_failed, clean: study.is_clean(), disclosures: study.disclosures(), ..status }
     }
 
     /// The least favourable thing that is known of an entry.
@@ -120,12 +125,22 @@ pub fn least_favourable_studies(audit: &Audit, all: &[StudyIx], most: usize) -> 
     least_favourable(all.to_vec(), most, |ix| Some(Status::of_study(&audit.studies[*ix])))
 }
 
+/// As [`least_favourable_studies`], for a sequence: those that are kept stay in their order.
+pub fn least_favourable_gates(audit: &Audit, all: &[StudyIx], most: usize) -> Vec<StudyIx> {
+    let kept = least_favourable_studies(audit, all, most);
+    all.iter().copied().filter(|gate| kept.contains(gate)).collect()
+}
+
 fn favour(status: &Status) -> u8 {
     match status.shape {
-        "fail" | "withdrawn" | "against" => 0,
-        "pass" => 3 + u8::from(status.clean),
-        "pending" => 2,
-        _ => 1,
+        "fail" | "against" => 0,
+        "withdrawn" => u8::from(!status.has_failed),
+        "mixed" => 2,
+        "void" => 3,
+        "undecidable" => 4,
+        "pending" => 6,
+        "pass" => 7 + u8::from(status.clean),
+        _ => 5,
     }
 }
 

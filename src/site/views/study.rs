@@ -2,7 +2,7 @@
 
 use tera::Value;
 
-use super::status::{Status, severity};
+use super::status::{Status, least_favourable_gates, severity};
 use super::{findings, links, rich, score, timeline, working};
 use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow, Timing};
 use crate::audit::wording_before_amendment;
@@ -16,6 +16,8 @@ use crate::site::page::{Page, list, view};
 const OUTCOMES: usize = 8;
 /// How many of a study's latest rows a line of the ledger shows.
 const TRAIL: usize = 12;
+/// How many of the gates that it follows are named beside a gate.
+pub const EARLIER_GATES: usize = 12;
 const CLAIM: usize = 240;
 /// How many of a test's conditions a summary shows.
 const CLAUSES: usize = 4;
@@ -35,6 +37,7 @@ pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
         codes: findings::codes(study),
         verdicts: super::filters::verdicts(study),
         cleanness: super::filters::cleanness(study),
+        earlier_rows: study.rows.len().saturating_sub(TRAIL),
         trail: trail.then(|| list(&study.rows[study.rows.len().saturating_sub(TRAIL)..], step)),
     }
 }
@@ -70,12 +73,16 @@ pub fn decision(page: &Page, study: &Study) -> Option<Value> {
 /// A gate is dated by its decision, or else by its headline, or else by its last row.
 pub fn stage(page: &Page, ix: StudyIx) -> Value {
     let study = &page.audit.studies[ix];
+    let after = &page.audit.study_links[ix].after;
     let headline = || timeline::row_at(study, study.headline()?.line);
     view! {
         link: links::study(page, ix),
         date: timeline::decision_row(study).or_else(headline).or(study.rows.last()).and_then(timeline::date),
         decision: study.decision,
-        after: links::studies(page, page.audit.study_links[ix].after.iter().take(TRAIL)),
+        has_rows: !study.rows.is_empty(),
+        after: links::studies(page, &least_favourable_gates(page.audit, after, EARLIER_GATES)),
+        more_after: after.len().saturating_sub(EARLIER_GATES),
+        all_gates: (after.len() > EARLIER_GATES).then(|| page.href(&address::part(&address::gates_stem(&study.id), 0))),
         codes: findings::codes(study),
         timing: timing(page, study.headline().filter(|result| result.timing != Some(Timing::Prospective))),
         current: page.path == address::study(&study.id),

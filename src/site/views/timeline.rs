@@ -5,10 +5,12 @@ use tera::Value;
 
 use super::status::Status;
 use super::{links, records, rich};
-use crate::audit::model::{Change, Evidence, Study, StudyResult, StudyRow, StudyRule};
+use crate::audit::model::{Change, Evidence, Rewording, Study, StudyResult, StudyRow, StudyRule};
 use crate::git::cited_path;
 use crate::ledger::{Body, Pin, Sealed};
+use crate::site::REPORT;
 use crate::site::page::{Page, list, view};
+use crate::site::pages::diff::WholeDiff;
 
 /// How many of an input's files are listed. The ledger's row and the report name them all.
 const FILES: usize = 60;
@@ -77,14 +79,22 @@ fn change(page: &Page, Change { what, from, to }: &Change) -> Value {
 }
 
 fn rewordings(page: &Page, study: &Study, rule: &StudyRule) -> Value {
-    let count: usize = study.rules.iter().map(|rule| rule.rewordings.len()).sum();
-    list(&rule.rewordings, |own| {
+    list(whole_rewordings(study, rule), |(own, whole)| {
         view! {
             before: links::cited(page, &own.before),
             after: links::cited(page, &own.after),
-            diff: records::diff(&own.diff, count * 2),
+            diff: records::diff(whole.diff, whole.count),
+            whole: whole.href(page),
         }
     })
+}
+
+/// Each change that an amendment made to frozen text, with the pages for a difference that is too long.
+pub fn whole_rewordings<'a>(study: &Study, rule: &'a StudyRule) -> Vec<(&'a Rewording, WholeDiff<'a>)> {
+    let count = 2 * study.rules.iter().map(|rule| rule.rewordings.len()).sum::<usize>();
+    let stem = |number: usize| format!("study/{}~row-{}-edit-{number}", study.id, rule.line);
+    let whole = |(own, number): (&'a Rewording, usize)| (own, WholeDiff { diff: &own.diff, count, stem: stem(number) });
+    rule.rewordings.iter().zip(1..).map(whole).collect()
 }
 
 /// Where the file that decides a result's timing first appears.
@@ -97,14 +107,17 @@ pub fn first_seen(page: &Page, result: &StudyResult) -> Option<Value> {
 /// What a seal or an amendment fixed, and what it had seen.
 fn pins(page: &Page, sealed: &Sealed) -> Value {
     let pin = |pin: &Pin| view! { name: cited_path(&pin.repo, &pin.path), commit: links::commit(page, pin.commit) };
+    let fixed = || sealed.fixed.values().flat_map(|pins| pins.as_slice());
     view! {
+        more_fixed: fixed().count().saturating_sub(FILES),
+        more_seen: sealed.seen.len().saturating_sub(FILES),
         documents: list(&sealed.documents, pin),
-        fixed: list(sealed.fixed.values().flat_map(|pins| pins.as_slice()).take(FILES), pin),
+        fixed: list(fixed().take(FILES), pin),
         seen: list(sealed.seen.iter().take(FILES), |seen| cited_path(&seen.repo, &seen.path).into()),
     }
 }
 
-/// The files that a result read.
+/// The files that a result read. If they are too many, those that cannot be read come first.
 pub fn inputs(page: &Page, result: &StudyResult) -> Value {
     let evidence = |Evidence { pin, file }: &Evidence| {
         view! {
@@ -116,7 +129,11 @@ pub fn inputs(page: &Page, result: &StudyResult) -> Value {
         }
     };
     list(&result.inputs, |(name, files)| {
-        let files = files.as_slice();
-        view! { name, files: list(files.iter().take(FILES), evidence), more: files.len().saturating_sub(FILES) }
+        let mut files: Vec<&Evidence> = files.as_slice().iter().collect();
+        let more = files.len().saturating_sub(FILES);
+        if more > 0 {
+            files.sort_by_key(|evidence| evidence.file.is_some());
+        }
+        view! { name, more, files: list(files.into_iter().take(FILES), evidence), report: page.href(REPORT) }
     })
 }

@@ -3,9 +3,10 @@
 use tera::Value;
 
 use super::status::Status;
-use super::{links, plot, rich};
+use super::{links, plot, rich, timeline};
 use crate::audit::model::{Study, StudyResult, StudyRule};
 use crate::gate::{Clause, Subject, Verdict, Working};
+use crate::ledger::Sealed;
 use crate::project::plan::{Criterion, Plan};
 use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
@@ -15,15 +16,24 @@ const UNFOLDED_ITEMS: usize = 3;
 
 /// A rule's criteria with no result: what was promised.
 pub fn promised(page: &Page, study: &Study) -> Value {
-    criteria(page, study, study.rules.last(), &[], false)
+    criteria(page, study, study.rules.last(), None, &[], false)
 }
 
 /// The criteria of a result's rule, each with its outcome for some of the subjects.
 pub fn measured(page: &Page, study: &Study, result: &StudyResult, subjects: &[&Subject], plots: bool) -> Value {
-    criteria(page, study, study.rule(result.rule), subjects, plots)
+    criteria(page, study, study.rule(result.rule), Some(result), subjects, plots)
 }
 
-fn criteria(page: &Page, study: &Study, rule: Option<&StudyRule>, subjects: &[&Subject], plots: bool) -> Value {
+fn criteria(
+    page: &Page,
+    study: &Study,
+    rule: Option<&StudyRule>,
+    result: Option<&StudyResult>,
+    subjects: &[&Subject],
+    plots: bool,
+) -> Value {
+    let wording = rule.and_then(|rule| study.wording(result.map_or(rule.line, |result| result.line)));
+    let sealed = rule.and_then(|rule| timeline::row_at(study, rule.line)?.row.body.rule());
     let plan = rule.map_or(&study.plan, |rule| &rule.plan);
     let criterion = |(place, criterion): (usize, &Criterion)| {
         let outcomes = subjects.iter().filter_map(|subject| Some((subject, subject.criteria.get(place)?)));
@@ -35,7 +45,7 @@ fn criteria(page: &Page, study: &Study, rule: Option<&StudyRule>, subjects: &[&S
                 fails_if: outcome.fails_if.as_ref().map(|fails_if| working(page, study, fails_if, outcome.verdict)),
             }
         });
-        let text = match rule.and_then(|rule| study.texts(rule.line).criteria.get(place)) {
+        let text = match wording.and_then(|wording| wording.criteria.get(place)) {
             Some(text) => rich::optional(page, text),
             None => Value::from_serializable(&criterion.text),
         };
@@ -54,7 +64,8 @@ fn criteria(page: &Page, study: &Study, rule: Option<&StudyRule>, subjects: &[&S
         subjects: list(named, |subject| {
             view! { label: label(subject), status: Status::of_verdict(subject.verdict), reported: subject.reported }
         }),
-        terms: terms(plan),
+        terms: terms(page, plan, sealed),
+        is_left_out: subjects.is_empty() && result.is_some_and(|result| !result.judgement.subjects.is_empty()),
     }
 }
 
@@ -63,9 +74,10 @@ fn label(subject: &Subject) -> Option<String> {
 }
 
 /// What a reader needs beside the tests to read them.
-fn terms(plan: &Plan) -> Value {
+fn terms(page: &Page, plan: &Plan, sealed: Option<&Sealed>) -> Value {
+    let fixed_at = |name: &String| Some(links::commit(page, sealed?.fixed.get(name)?.as_slice().first()?.commit));
     view! {
-        inputs: list(&plan.inputs, |(name, cited)| view! { name, text: cited.to_string(), fixed: cited.rev.is_some() }),
+        inputs: list(&plan.inputs, |(name, cited)| view! { name, text: cited.to_string(), fixed: cited.rev.is_some(), commit: fixed_at(name) }),
         lets: list(&plan.lets, |(name, text)| view! { name, text }),
         each: plan.each,
         reported: plan.reported,

@@ -3,6 +3,7 @@
 mod binary;
 mod clean;
 mod content;
+mod cuts;
 mod editions;
 mod finding;
 mod hosts;
@@ -12,3 +13,4 @@ mod passwords;
 mod publishing;
 mod records;
 mod truth;
+mod wording;

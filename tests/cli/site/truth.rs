@@ -3,7 +3,7 @@
 use super::page::{Page, build};
 use crate::harness::{BAD, Dir, GAIN, GOOD, RESULT, entry, plan, plan_with};
 
-fn amend(project: &Dir, plan: &str) {
+pub fn amend(project: &Dir, plan: &str) {
     project.write("ledger/s.toml", plan).run(&["amend", "s", "--reason", "Reworked."]);
     project.commit();
 }
