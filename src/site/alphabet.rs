@@ -1,4 +1,4 @@
-//! The entries from A to Z. The front page, the links to an entry's neighbours and the one-file edition share this order.
+//! The entries from A to Z, in the order that the front page, previous and next, and the one-file edition share.
 
 use super::search::fold;
 use crate::audit::model::{Entry, EntryIx};

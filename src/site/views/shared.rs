@@ -27,6 +27,8 @@ pub struct Shared {
     pub claim_entries: Shelf,
     /// By the name of a shared file, the least favourable of the studies that use it.
     pub users_of_file: Memo<String, Vec<StudyIx>>,
+    /// For a gate, the least favourable of those that it follows. Each of their pages shows them.
+    pub earlier_gates: Memo<StudyIx, Vec<StudyIx>>,
 }
 
 impl Shared {
@@ -40,6 +42,7 @@ impl Shared {
             study_summaries: studies(),
             claim_entries: shelf(audit.records.claims.len()),
             users_of_file: Memo::default(),
+            earlier_gates: Memo::default(),
         }
     }
 }

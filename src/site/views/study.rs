@@ -74,13 +74,15 @@ pub fn decision(page: &Page, study: &Study) -> Option<Value> {
 pub fn stage(page: &Page, ix: StudyIx) -> Value {
     let study = &page.audit.studies[ix];
     let after = &page.audit.study_links[ix].after;
+    let named =
+        page.writer.site.shared.earlier_gates.get(&ix, || least_favourable_gates(page.audit, after, EARLIER_GATES));
     let headline = || timeline::row_at(study, study.headline()?.line);
     view! {
         link: links::study(page, ix),
         date: timeline::decision_row(study).or_else(headline).or(study.rows.last()).and_then(timeline::date),
         decision: study.decision,
         has_rows: !study.rows.is_empty(),
-        after: links::studies(page, &least_favourable_gates(page.audit, after, EARLIER_GATES)),
+        after: links::studies(page, &named),
         more_after: after.len().saturating_sub(EARLIER_GATES),
         all_gates: (after.len() > EARLIER_GATES).then(|| page.href(&address::part(&address::gates_stem(&study.id), 0))),
         codes: findings::codes(study),
