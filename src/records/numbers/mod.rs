@@ -1,12 +1,15 @@
 //! Checks typed numbers against the numbers in their sources, at the precision printed.
 
 mod bounds;
+mod columns;
 mod labels;
+mod signs;
 
 use std::cmp::Ordering;
 
 use bounds::{Bound, NamedValues};
 use labels::{is_interval_level, is_label};
+use signs::sign_before;
 
 /// A decimal, exactly: `0.DIGITS × 10^magnitude`, with no zero at either end of the digits.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -107,6 +110,15 @@ impl NumberIndex {
                 }
             }
         }
+        for source in sources {
+            columns::for_each_number(source, |header, number| {
+                index.named.add_cell(header, number);
+                // Inside one cell, a comma parts nothing.
+                if number.comma {
+                    index.plain.add(number);
+                }
+            });
+        }
         for Sizes { positive, negative } in [&mut index.plain, &mut index.with_comma] {
             for sizes in [positive, negative] {
                 sizes.sort_unstable();
@@ -123,7 +135,8 @@ impl NumberIndex {
             Some(kept) if kept || bound.is_on_p_value() => kept,
             None if bound.is_on_p_value() => is_printed() || self.plain.has_probability(bound, number),
             // It may be a threshold that the source states.
-            _ => is_printed(),
+            Some(_) => self.plain.holds_exactly(number),
+            None => is_printed(),
         }
     }
 }
@@ -157,6 +170,12 @@ impl Sizes {
             ((is_zero || number.sign != Sign::Minus) && within(&self.positive))
                 || ((is_zero || number.sign != Sign::Plus) && within(&self.negative))
         })
+    }
+
+    fn holds_exactly(&self, number: &Printed) -> bool {
+        let sizes = if number.sign == Sign::Minus { &self.negative } else { &self.positive };
+        let mut shifts = [0, -2].into_iter().take(1 + usize::from(number.percent));
+        shifts.any(|shift| sizes.binary_search(&Decimal::new(&number.digits, number.unit + shift)).is_ok())
     }
 
     /// Whether a size strictly between 0 and 1 keeps to a bound.
@@ -232,22 +251,25 @@ fn read(text: &str, start: usize, grouped: bool) -> (Printed<'_>, usize) {
     }
     let comma =
         if grouped && digits.len() == whole.len() { after_decimal_comma(&text[..start], whole, rest) } else { None };
-    let raised_point = rest.strip_prefix('·').filter(|_| exponent(rest).is_none());
+    let raised_point = rest.strip_prefix(['·', '⋅', '∙']).filter(|_| exponent(rest).is_none());
     let after_mark = rest.strip_prefix('.').or(raised_point).or(comma).unwrap_or_default();
     let fraction = leading_digits(after_mark);
     if !fraction.is_empty() {
         digits.extend(fraction.as_bytes());
         rest = &after_mark[fraction.len()..];
     }
-    let power = exponent(rest);
+    let (sign, sign_length) = sign_before(&text[..start]);
+    let bound = Bound::at_end_of(&text[..start - sign_length]);
+    // `p < 10^{-3}` has no factor before its power.
+    let bare_power = power_of_ten(rest).filter(|_| digits == b"10" && bound.as_ref().is_some_and(Bound::is_on_p_value));
+    let power = bare_power.map(|(power, after)| (power - 1, after)).or_else(|| exponent(rest));
     let rest = power.map_or(rest, |(_, after)| after);
     let after_percent = strip_percent(rest);
     let end = text.len() - after_percent.unwrap_or(rest).len();
-    let (sign, sign_length) = sign_before(&text[..start]);
     let number = Printed {
         text: &text[start - sign_length..end],
         start: start - sign_length,
-        bound: Bound::at_end_of(&text[..start - sign_length]),
+        bound: bound.or_else(|| Bound::at_start_of(&text[end..])),
         comma: comma.is_some(),
         sign,
         digits,
@@ -271,29 +293,43 @@ fn after_decimal_comma<'a>(before: &str, whole: &str, rest: &'a str) -> Option<&
         || (before.ends_with(['(', '[', '{']) && after.starts_with([')', ']', '}']));
     let is_decimal = strip_percent(after).is_some()
         || (whole == "0" && (fraction.len() > 1 || before.trim_end().ends_with('=')))
-        || (whole.len() == 1 && fraction.len() == 2);
+        || (fraction.len() == 2 && (whole.len() == 1 || before.trim_end().ends_with('=')))
+        || (fraction.len() < 3 && starts_with_unit(after));
     (is_decimal && !fraction.is_empty() && !in_list).then_some(after_comma)
+}
+
+fn starts_with_unit(text: &str) -> bool {
+    const UNITS: &[&str] =
+        &["ms", "s", "min", "h", "mm", "cm", "m", "km", "mg", "g", "kg", "ml", "mL", "Hz", "dB", "MB", "GB"];
+    let word = text.trim_start_matches([' ', '\u{a0}', '\u{202f}']).split(|c: char| !c.is_alphanumeric()).next();
+    word.is_some_and(|word| UNITS.contains(&word))
 }
 
 /// `e-3`, `×10⁻³` or `\times 10^{-3}`, and what follows it.
 fn exponent(text: &str) -> Option<(i64, &str)> {
-    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
-    let signed = |text: &'_ str| {
-        let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
-        let digits = leading_digits(unsigned);
-        let power = i64::from(digits.parse::<u16>().ok()?);
-        Some((if text.starts_with(['-', '−']) { -power } else { power }, text.len() - unsigned.len() + digits.len()))
-    };
     if let Some(rest) = text.strip_prefix(['e', 'E']) {
-        return signed(rest).map(|(power, length)| (power, &rest[length..]));
+        return signed_power(rest).map(|(power, length)| (power, &rest[length..]));
     }
-    let times = ["×", "x", "·", "*", "\\times", "\\cdot"]
+    let times = ["×", "x", "·", "⋅", "∙", "*", "\\times", "\\cdot"]
         .iter()
         .find_map(|times| text.trim_start_matches(' ').strip_prefix(times));
-    let rest = times?.trim_start_matches(' ').strip_prefix("10")?;
+    power_of_ten(times?.trim_start_matches(' ').strip_prefix("10")?)
+}
+
+/// The whole number that a text starts with, and its length.
+fn signed_power(text: &str) -> Option<(i64, usize)> {
+    let unsigned = text.strip_prefix(['-', '−', '+']).unwrap_or(text);
+    let digits = leading_digits(unsigned);
+    let power = i64::from(digits.parse::<u16>().ok()?);
+    Some((if text.starts_with(['-', '−']) { -power } else { power }, text.len() - unsigned.len() + digits.len()))
+}
+
+/// The `^{-3}` or `⁻³` after a 10, and what follows it.
+fn power_of_ten(rest: &str) -> Option<(i64, &str)> {
+    const RAISED: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];
     if let Some(rest) = rest.strip_prefix('^') {
         let inner = rest.strip_prefix(['{', '(']).unwrap_or(rest);
-        let (power, length) = signed(inner)?;
+        let (power, length) = signed_power(inner)?;
         let after = &inner[length..];
         return Some((power, if inner.len() < rest.len() { after.strip_prefix(['}', ')'])? } else { after }));
     }
@@ -323,35 +359,4 @@ fn starts_percent_range(text: &str) -> bool {
     let rest = rest.trim_start_matches([' ', '-', '−', '+']);
     let after = rest.trim_start_matches(|c: char| c.is_ascii_digit() || c == '.');
     after.len() < rest.len() && strip_percent(after).is_some()
-}
-
-/// The length of any dash, spaced or not, that stands where only a minus can: `r = – `.
-fn minus_after_operator(before: &str) -> Option<usize> {
-    let is_space = |c: char| c.is_whitespace() && c != '\n';
-    let unspaced = before.trim_end_matches(is_space);
-    let dash = unspaced.strip_suffix(['-', '−', '–', '—', '‐', '‑', '‒', '－']);
-    let rest = dash.or_else(|| unspaced.strip_suffix("$-$"))?;
-    let last = rest.trim_end_matches(is_space).chars().next_back()?;
-    let is_minus = "=≈<>≤≥([".contains(last) || (unspaced.len() == before.len() && ",:".contains(last));
-    is_minus.then_some(before.len() - rest.len())
-}
-
-/// The sign that a number has after this text, and how many bytes spell it.
-fn sign_before(before: &str) -> (Sign, usize) {
-    if ["±", "± ", "+/-", "+/- ", "+-", "\\pm", "\\pm "].iter().any(|either| before.ends_with(either)) {
-        return (Sign::Either, 0);
-    }
-    if let Some(length) = minus_after_operator(before) {
-        return (Sign::Minus, length);
-    }
-    let mut back = before.chars().rev();
-    let ends_number = |c: Option<char>| c.is_some_and(|c| c.is_ascii_digit() || c == '%');
-    match (back.next(), back.next()) {
-        (Some('-' | '−' | '–'), earlier) if ends_number(earlier) => (Sign::Plus, 0),
-        (Some('-'), Some(earlier)) if earlier.is_alphabetic() || earlier == '-' => (Sign::Either, 0),
-        (Some('-'), Some(' ')) if ends_number(back.next()) => (Sign::Either, 1),
-        (Some(minus @ ('-' | '−')), _) => (Sign::Minus, minus.len_utf8()),
-        (Some('–'), _) | (Some(' '), Some('−')) => (Sign::Either, 0),
-        _ => (Sign::Plus, 0),
-    }
 }

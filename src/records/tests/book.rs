@@ -109,6 +109,28 @@ fn a_theorem_rests_on_the_gaps_of_what_it_names() {
 }
 
 #[test]
+fn a_gap_is_told_from_a_local_name() {
+    for (theorem, is_marked) in [
+        (": p := by\n  have := hole\n  exact this", true),
+        (": p := by exact (hole : p)", true),
+        (": (hole : Int) > 0 := rfl", true),
+        (": p := by\n  intro\n  apply other", true),
+        (": p := given", true),
+        (": p := by\n  cases h with\n  | inl x => stop simp", true),
+        (": p := by constructor <;> stop simp", true),
+        (": p := by all_goals stop simp", true),
+        ("(hole k : p) : p := hole", false),
+        ("(stop start : Nat) :\n  stop ≤ stop := rfl", false),
+        (": p := fun (hole : q) => hole", false),
+        (": p := rfl\nirreducible_def later := sorry", false),
+    ] {
+        let text = format!("def hole := sorry\nalias other := hole\nconstant given : p\ntheorem a {theorem}");
+        let found = &lean::read(&text).theorems[0];
+        assert_eq!(found.sorry || found.rests_on.is_some(), is_marked, "{theorem}");
+    }
+}
+
+#[test]
 fn an_envelope_keeps_only_what_says_something() {
     let text = "[registry]\nx = 1\n[[test]]\nentries = 'a'\noutcome = 'Failed'\nwitness = ''\nrevision = 'None'\nboundary = 0.5\nrank = 1";
     let test = &invariance::read(text).unwrap().tests[0];

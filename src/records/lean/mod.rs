@@ -1,6 +1,10 @@
 //! The theorems that a Lean file states. Lean is not run.
 
+mod words;
+
 use rustc_hash::{FxHashMap, FxHashSet};
+
+use words::Words;
 
 /// Something unproved that a theorem draws on, with the name of the declaration that holds it.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,48 +30,118 @@ pub struct LeanText {
 }
 
 /// Words that a name follows, other than `theorem` and `lemma`.
-const DECLARATIONS: &[&str] = &["def", "abbrev", "instance", "structure", "class", "inductive", "axiom", "opaque"];
+const DECLARATIONS: &[&str] =
+    &["def", "abbrev", "instance", "structure", "class", "inductive", "axiom", "opaque", "irreducible_def", "alias"];
 /// Other words that end the declaration before them.
-const COMMANDS: &[&str] =
-    &["example", "macro", "syntax", "notation", "variable", "open", "attribute", "#check", "#print", "#eval"];
+const COMMANDS: &[&str] = &[
+    "example",
+    "macro",
+    "macro_rules",
+    "elab",
+    "syntax",
+    "notation",
+    "variable",
+    "open",
+    "attribute",
+    "#check",
+    "#print",
+    "#eval",
+];
 /// Words after which a name is a new, local one.
 const BINDERS: &[&str] = &["have", "let", "intro", "obtain", "fun"];
+/// Words that a tactic follows.
+const TACTIC_OPENERS: &[&str] = &["by", "all_goals", "any_goals", "try", "repeat", "first", "focus"];
+/// Words that a term follows.
+const TERM_OPENERS: &[&str] = &["exact", "apply", "refine", "using", "from"];
 /// Scopes nested deeper than this are not searched for a name.
 const DEEPEST: usize = 16;
 
 pub fn read(text: &str) -> LeanText {
     let (mut reader, mut words) = (Reader::default(), Words { rest: text, line: 1 });
-    let mut previous = ("", 0);
+    let (mut previous, mut previous_end) = (("", 0), 0);
     while let Some((word, line)) = words.next() {
-        let after = words.rest.trim_start_matches([' ', '\t']);
-        let is_typed = after.starts_with(':') && !after.starts_with(":=") && !after.starts_with("::");
-        let starts_tactic = previous.0 == "by" || previous.1 < line;
-        // `open … in` may stand inside a proof, where it is indented.
         let before = &text[..text.len() - words.rest.len() - word.len()];
+        let after = words.rest.trim_start_matches([' ', '\t']);
+        let place = Place { previous: previous.0, gap: &before[previous_end..], after };
+        let starts_tactic = previous.0 == "by" || previous.1 < line;
+        reader.current.has_body |= place.gap.contains(":=");
+        if let Some(others) = place.other_parameters().filter(|_| !reader.current.has_body) {
+            reader.current.locals.extend(others.split_whitespace().chain([word]));
+        }
         match word {
             "theorem" | "lemma" => reader.theorem(words.next().map(|(name, _)| name), line),
             "namespace" | "section" | "mutual" => reader.open_scope(words.name().filter(|_| word == "namespace")),
             "end" if starts_tactic => reader.close_scope(),
             _ if DECLARATIONS.contains(&word) => reader.declare(words.name(), word == "axiom"),
+            "constant" if before.is_empty() || before.ends_with('\n') => reader.declare(words.name(), true),
+            // `open … in` may stand inside a proof, where it is indented.
             "open" if !before.ends_with('\n') => {}
             _ if COMMANDS.contains(&word) => reader.finish(),
             "sorry" | "admit" | "sorryAx" => reader.sorry(),
-            _ if is_typed || BINDERS.contains(&previous.0) => _ = reader.current.locals.insert(word),
-            "stop" if !after.starts_with(':') && (starts_tactic || before.trim_end().ends_with([';', '·'])) => {
+            _ if place.binds() => _ = reader.current.locals.insert(word),
+            "stop" if !after.starts_with(':') && (starts_tactic || place.may_be_tactic()) => {
                 reader.stop();
             }
             _ => reader.mention(word),
         }
-        previous = (word, line);
+        (previous, previous_end) = ((word, line), text.len() - words.rest.len());
     }
     reader.finish();
     reader.found
+}
+
+/// What stands around a word.
+struct Place<'a> {
+    previous: &'a str,
+    /// The signs and spaces between the previous word and this one.
+    gap: &'a str,
+    after: &'a str,
+}
+
+impl<'a> Place<'a> {
+    /// Whether the word is a new, local name. The `h` of `have := h` and of `exact (h : P)` is not.
+    fn binds(&self) -> bool {
+        let follows_binder = BINDERS.contains(&self.previous) && !self.gap.contains([':', '\n']);
+        follows_binder || (starts_with_type(self.after) && !self.opens_term())
+    }
+
+    fn opens_term(&self) -> bool {
+        self.gap.strip_suffix('(').is_some_and(|before| {
+            TERM_OPENERS.contains(&self.previous) || before.trim_end().ends_with(|c| ":=+*/<>≤≥^↑".contains(c))
+        })
+    }
+
+    /// The `b c` of `(a b c : T)`, if the word is its `a`.
+    fn other_parameters(&self) -> Option<&'a str> {
+        let before = self.gap.strip_suffix(['(', '{'])?.trim_end();
+        let follows_name = before.is_empty() && ["theorem", "lemma", "def"].contains(&self.previous);
+        if !follows_name && !before.ends_with([')', '}', ']', '∀']) {
+            return None;
+        }
+        let rest = self.after.trim_start_matches(|c: char| c.is_alphanumeric() || "_' ".contains(c));
+        starts_with_type(rest).then(|| &self.after[..self.after.len() - rest.len()])
+    }
+
+    /// Whether a tactic may stand here, in the middle of a line.
+    fn may_be_tactic(&self) -> bool {
+        let has_tactic_after = self.after.starts_with(char::is_alphabetic);
+        let gap = self.gap.trim_end();
+        TACTIC_OPENERS.contains(&self.previous)
+            || [";", "·", "<;>"].iter().any(|sign| gap.ends_with(sign))
+            || (gap.ends_with("=>") && (has_tactic_after || self.after.starts_with(['\n', '\r'])))
+    }
+}
+
+fn starts_with_type(text: &str) -> bool {
+    text.starts_with(':') && !text.starts_with(":=") && !text.starts_with("::")
 }
 
 #[derive(Default)]
 struct Declaration<'a> {
     name: Option<&'a str>,
     is_theorem: bool,
+    /// Its `:=` has been read.
+    has_body: bool,
     /// Its own, or else the first that it draws on.
     gap: Option<Gap>,
     locals: FxHashSet<&'a str>,
@@ -159,85 +233,5 @@ impl<'a> Reader<'a> {
             let gap = depths.find_map(|depth| self.by_full_name.get(&self.qualified(&name, depth)))?;
             Some((gap.as_ref(), length))
         })
-    }
-}
-
-/// The names and keywords outside comments and strings, each with its line.
-struct Words<'a> {
-    rest: &'a str,
-    line: u32,
-}
-
-impl<'a> Words<'a> {
-    /// The next word, if only spaces stand before it.
-    fn name(&mut self) -> Option<&'a str> {
-        let is_next = self.rest.trim_start_matches(' ').starts_with(|c: char| c.is_alphabetic() || "_«".contains(c));
-        if is_next { self.next().map(|(name, _)| name) } else { None }
-    }
-}
-
-impl<'a> Iterator for Words<'a> {
-    type Item = (&'a str, u32);
-
-    fn next(&mut self) -> Option<Self::Item> {
-        loop {
-            let first = self.rest.chars().next()?;
-            let raw = raw_string_length(self.rest);
-            let is_word = raw.is_none() && (first.is_alphabetic() || matches!(first, '_' | '«'));
-            let is_word = is_word || ["#check", "#print", "#eval"].iter().any(|word| self.rest.starts_with(word));
-            let length =
-                if is_word { word_length(self.rest) } else { raw.unwrap_or_else(|| skipped_length(self.rest, first)) };
-            let ((token, rest), line) = (self.rest.split_at(length), self.line);
-            self.rest = rest;
-            self.line += token.matches('\n').count() as u32;
-            if is_word {
-                return Some((token, line));
-            }
-        }
-    }
-}
-
-/// The length of the `r"…"` or `r#"…"#` that `text` starts with. A backslash in it escapes nothing.
-fn raw_string_length(text: &str) -> Option<usize> {
-    let inside = text.strip_prefix('r')?.trim_start_matches('#').strip_prefix('"')?;
-    let opening = text.len() - inside.len();
-    let closing = format!("\"{}", "#".repeat(opening - 2));
-    Some(inside.find(&closing).map_or(text.len(), |at| opening + at + closing.len()))
-}
-
-fn word_length(text: &str) -> usize {
-    let mut quoted = false;
-    let ends = |c: char| {
-        let inside = quoted || c == '«';
-        quoted = inside && c != '»' && c != '\n';
-        !(inside || c.is_alphanumeric() || "_.'!?#".contains(c))
-    };
-    text.find(ends).unwrap_or(text.len())
-}
-
-/// The length of the comment, string or character literal that `text` starts with, or else of its first character.
-fn skipped_length(text: &str, first: char) -> usize {
-    let bytes = text.as_bytes();
-    match bytes {
-        [b'-', b'-', ..] => text.find('\n').unwrap_or(text.len()),
-        [b'/', b'-', ..] => {
-            let (mut depth, mut at) = (1, 2);
-            while depth > 0 && at < bytes.len() {
-                let step = i32::from(bytes[at..].starts_with(b"/-")) - i32::from(bytes[at..].starts_with(b"-/"));
-                depth += step;
-                at += if step == 0 { 1 } else { 2 };
-            }
-            at
-        }
-        [b'"', ..] => {
-            let mut at = 1;
-            while at < bytes.len() && bytes[at] != b'"' {
-                at += if bytes[at] == b'\\' { 2 } else { 1 };
-            }
-            bytes.len().min(at + 1)
-        }
-        [b'\'', b'"', b'\'', ..] => 3,
-        [b'\'', b'\\', b'"', b'\'', ..] => 4,
-        _ => first.len_utf8(),
     }
 }
