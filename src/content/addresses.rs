@@ -14,6 +14,8 @@ use crate::prose::escape;
 /// The most bytes of images in one entry, study or record.
 const MOST_IMAGE_BYTES: usize = 16 << 20;
 
+const SVG: &str = "image/svg+xml";
+
 /// The parts of an entry's page that a link may name.
 const SECTIONS: &[&str] = &[
     "definition",
@@ -60,10 +62,10 @@ impl Resolver<'_> {
             // A file can change after the row was written, and must not pass for part of it.
             TextOrigin::Row => return self.typed_link(address, inner, at, origin),
             TextOrigin::Quoted(source) => match self.beside(address, source, at) {
-                Some(excerpt) => self.embed(&excerpt),
+                Some(excerpt) => self.embed(&excerpt, at),
                 None => return Part::Html(inner),
             },
-            TextOrigin::Author | TextOrigin::Plan => self.typed_image(address),
+            TextOrigin::Author | TextOrigin::Plan => self.typed_image(address, &at.narrow(address)),
         };
         match shown {
             Ok(source) => Part::Html(format!("<img src=\"{source}\" alt=\"{}\">", without_tags(&inner))),
@@ -76,18 +78,18 @@ impl Resolver<'_> {
 
     /// The `data:` address of an entry's committed figure.
     pub fn figure(&mut self, file: &Typed) -> Option<String> {
-        let shown = self.typed_image(file).map_err(|fault| leads_nowhere(file, fault));
+        let shown = self.typed_image(file, &file.at).map_err(|fault| leads_nowhere(file, fault));
         self.check(shown, &file.at)
     }
 
-    fn typed_image(&mut self, address: &str) -> Result<String, Fault> {
+    fn typed_image(&mut self, address: &str, at: &Span) -> Result<String, Fault> {
         let (citation, excerpt) = self.typed_file(address)?;
-        let source = self.embed(&excerpt)?;
+        let source = self.embed(&excerpt, at)?;
         self.moving.extend(citation.rev.is_none().then_some(excerpt));
         Ok(source)
     }
 
-    fn embed(&mut self, Excerpt { file, .. }: &Excerpt) -> Result<String, Fault> {
+    fn embed(&mut self, Excerpt { file, .. }: &Excerpt, at: &Span) -> Result<String, Fault> {
         let refuse = |message: String, hint: &str| Fault::new(Code::CitationUnresolved, message, hint.to_owned());
         let kind = media_type(file)
             .ok_or_else(|| refuse("it is not a PNG, JPEG, SVG or WebP image".into(), "save it as one of these"))?;
@@ -97,6 +99,8 @@ impl Resolver<'_> {
             return Err(refuse(message, "save it smaller, or link to it"));
         }
         self.image_bytes += bytes.len();
+        let svg = (kind == SVG).then(|| file.source()).flatten();
+        self.findings.extend(svg.and_then(|svg| undrawn(&file.path, &svg.text)).map(|fault| unresolved(fault).at(at)));
         self.uses.push(Use::Named(file.clone()));
         Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
     }
@@ -144,9 +148,23 @@ fn media_type(file: &PinnedFile) -> Option<&'static str> {
         [0x89, b'P', b'N', b'G', ..] => Some("image/png"),
         [0xff, 0xd8, 0xff, ..] => Some("image/jpeg"),
         [b'R', b'I', b'F', b'F', _, _, _, _, b'W', b'E', b'B', b'P', ..] => Some("image/webp"),
-        _ => (file.path.to_ascii_lowercase().ends_with(".svg") && file.source()?.text.contains("<svg"))
-            .then_some("image/svg+xml"),
+        _ => (file.path.to_ascii_lowercase().ends_with(".svg") && file.source()?.text.contains("<svg")).then_some(SVG),
     }
+}
+
+/// Why a browser will leave out some or all of an SVG that is shown as an image.
+fn undrawn(path: &str, svg: &str) -> Option<Fault> {
+    let fault = |problem: String, hint| Some(Fault::new(Code::CitationUnresolved, format!("`{path}` {problem}"), hint));
+    if !svg.contains("xmlns") {
+        let hint = "add `xmlns=\"http://www.w3.org/2000/svg\"` to its `<svg>`";
+        return fault("has no namespace, so browsers do not draw it".into(), hint);
+    }
+    let mut addresses = svg.split("<image").skip(1).filter_map(|rest| {
+        let (_, value) = rest.split('>').next()?.split_once("href=")?;
+        value.split(['"', '\'']).nth(1)
+    });
+    let linked = addresses.find(|address| !address.trim_start().starts_with("data:"))?;
+    fault(format!("links to the picture `{linked}`, which browsers leave out"), "save it with its pictures embedded")
 }
 
 /// Safe HTML as the value of an attribute.

@@ -66,7 +66,7 @@ impl Address {
             }
             Some((scheme, _)) if scheme.eq_ignore_ascii_case("doi") => {
                 let doi = percent_encoded(address[scheme.len() + 1..].trim_start_matches([' ', '/']));
-                Self::Outside(format!("https://doi.org/{}", escape(&doi)))
+                Self::Outside(format!("https://doi.org/{}", escape(&doi.replace('#', "%23").replace('?', "%3F"))))
             }
             // `notes.md:12` is a file and a line, not a scheme.
             Some((name, lines)) if name.contains('.') && lines.starts_with(|c: char| c.is_ascii_digit()) => {

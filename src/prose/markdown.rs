@@ -11,7 +11,7 @@ use super::anchors::Anchors;
 use super::html::{Address, escape, tex_as_code};
 use super::scan::{self, Found, Kind};
 use super::tex::Tex;
-use super::{Labels, Piece, Prose};
+use super::{Labels, Piece, Prose, stray};
 use crate::finding::{Code, Fault};
 use crate::git::Digest;
 
@@ -134,7 +134,7 @@ impl<'a> Writer<'a> {
         self.remark(Piece::Flaw { typed: typed.to_owned(), fault });
     }
 
-    /// Shows the cells that lie beyond a table's header, and names a display that was not found as one.
+    /// Shows the cells that lie beyond a table's header, and names a formula or link that was not found as one.
     fn keep_what_markdown_drops(&mut self, event: &Event, marked: &str, range: Range<usize>) {
         match event {
             Event::End(TagEnd::TableCell) => self.state.cell_end = range.end,
@@ -146,13 +146,23 @@ impl<'a> Writer<'a> {
                     self.put("</td>");
                 }
             }
-            Event::Text(_) if !self.state.in_code_block => {
-                if let Some(opener) = scan::stray_opener(marked, range) {
-                    let hint = "close it before any blank line; an environment may need `$$` around it";
-                    self.flaw(Code::MathInvalid, opener, "makes no formula here, and is shown as text", hint);
-                }
-            }
+            Event::Text(_) if !self.state.in_code_block => self.name_strays(marked, range),
             _ => {}
+        }
+    }
+
+    fn name_strays(&mut self, marked: &str, range: Range<usize>) {
+        const NO_FORMULA: &str = "makes no formula here, and is shown as text";
+        if let Some(opener) = stray::display_opener(marked, range.clone()) {
+            let hint = "close it before any blank line; an environment may need `$$` around it";
+            self.flaw(Code::MathInvalid, opener, NO_FORMULA, hint);
+        } else if let Some(formula) = stray::spaced_formula(marked, range.clone()) {
+            let hint = "leave no space just inside its dollars, or write `\\$` for the sign";
+            self.flaw(Code::MathInvalid, &self.restored(formula), NO_FORMULA, hint);
+        }
+        if let Some(address) = stray::spaced_address(marked, range) {
+            let (problem, hint) = ("makes no link or image, and is shown as text", "write `%20` for a space in a name");
+            self.flaw(Code::CitationUnresolved, &self.restored(address), problem, hint);
         }
     }
 

@@ -8,6 +8,8 @@ mod mathml;
 mod references;
 mod respell;
 mod scan;
+mod stray;
+mod synonyms;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -4,51 +4,13 @@ use std::borrow::Cow;
 
 use super::macros::{append, argument, commands, next_command};
 use super::mathml::BOX_TEX;
+use super::synonyms::{environment, expansion, synonym, with_bars};
 
 /// Commands whose argument is words.
 const TEXT: &[&str] = &["text", "textrm", "textbf", "textit", "textsf", "texttt", "textsc", "emph"];
 /// Environments in which the converter places each row's tag itself.
 const TAGGED_ROWS: &[&str] = &["align*", "gather*"];
 const DEEPEST: usize = 64;
-
-/// A command that the converter knows, and that means the same.
-fn synonym(name: &str) -> &str {
-    match name {
-        "\n" | "\t" | "nobreakspace" => " ",
-        "mbox" | "hbox" | "textnormal" | "textup" | "textmd" => "text",
-        "widetilde" => "tilde",
-        "widecheck" => "check",
-        "pmb" => "boldsymbol",
-        "mathnormal" => "mathit",
-        "dotsc" | "dotso" | "mathellipsis" => "ldots",
-        "dotsb" | "dotsm" | "dotsi" => "cdots",
-        "newline" | "cr" => "\\",
-        "enskip" => "enspace",
-        "intop" | "smallint" => "int",
-        "centerdot" | "sdot" => "cdot",
-        "smallsetminus" => "setminus",
-        "thickapprox" => "approx",
-        "thicksim" => "sim",
-        "varpropto" => "propto",
-        "shortmid" => "mid",
-        "shortparallel" => "parallel",
-        "varliminf" => "liminf",
-        "varlimsup" => "limsup",
-        other => other,
-    }
-}
-
-/// Rows are not numbered unless they are tagged: each formula would count from 1.
-fn environment(name: &str) -> &str {
-    match name.trim_end_matches('*') {
-        "align" | "alignat" | "flalign" => "align*",
-        "gather" | "multline" => "gather*",
-        "split" | "alignedat" => "aligned",
-        "smallmatrix" => "matrix",
-        "eqnarray" => "darray",
-        _ => name,
-    }
-}
 
 /// Drops comments. A `%` that may be meant as a sign never hides what follows it.
 pub(super) fn without_comments(tex: &str) -> Result<Cow<'_, str>, String> {
@@ -131,16 +93,26 @@ impl Respeller {
             "fbox" => format!("{{{BOX_TEX}{}}}", self.words("text", take(name, rest)?)?),
             "color" if !rest.starts_with('[') => colour(take(name, rest)?),
             "textcolor" => format!("{{{}{{{}}}}}", colour(take(name, rest)?), self.maths(take(name, rest)?)?),
-            "mathclap" | "mathllap" | "mathrlap" | "smash" if !rest.starts_with('[') => {
+            "mathclap" | "mathllap" | "mathrlap" | "smash" => {
+                skip_option(rest, &["[t]", "[b]", "[tb]"]);
                 format!("{{{}}}", self.maths(take(name, rest)?)?)
             }
             "substack" => {
                 let rows = self.maths(&format!("\\begin{{subarray}}{{c}}{}\\end{{subarray}}", take(name, rest)?))?;
                 format!("{{{rows}}}")
             }
+            "set" | "Set" | "Braket" => self.maths(&with_bars(name, take(name, rest)?))?,
+            "pod" => format!("\\quad({})", self.maths(take(name, rest)?)?),
+            "left" | "right" if rest.starts_with(['<', '>']) => {
+                format!("\\{name}\\{}angle ", if take(name, rest)? == "<" { 'l' } else { 'r' })
+            }
+            "not" => {
+                *rest = rest.trim_start().trim_start_matches("\\!");
+                "\\not".to_owned()
+            }
             "mathop" => self.operator(rest)?,
             _ if TEXT.contains(&name) => self.words(name, take(name, rest)?)?,
-            _ => format!("\\{name}"),
+            _ => expansion(name).map_or_else(|| format!("\\{name}"), str::to_owned),
         })
     }
 
@@ -163,7 +135,9 @@ impl Respeller {
             take("begin", rest)?;
         }
         if matches!(typed, "aligned" | "gathered") {
-            *rest = ["[t]", "[b]", "[c]"].iter().find_map(|position| rest.strip_prefix(position)).unwrap_or(rest);
+            skip_option(rest, &["[t]", "[b]", "[c]"]);
+        } else if typed.ends_with("matrix*") {
+            skip_option(rest, &["[l]", "[c]", "[r]"]);
         }
         let (name, columns) = (environment(typed), if typed.starts_with("eqnarray") { "{rcl}" } else { "" });
         self.open.push(name.to_owned());
@@ -184,7 +158,11 @@ impl Respeller {
         *rest = &rest[usize::from(starred)..];
         let label = take("tag", rest)?;
         if self.open.last().is_some_and(|name| TAGGED_ROWS.contains(&name.as_str())) {
-            return Ok(format!("\\tag{{{label}}}"));
+            // The converter takes only plain labels, and always adds brackets.
+            if !starred && label.chars().all(|c| c.is_ascii_alphanumeric() || c == '.') {
+                return Ok(format!("\\tag{{{label}}}"));
+            }
+            self.tags_rows = true;
         }
         let shown = self.words("text", &if starred { label.to_owned() } else { format!("({label})") })?;
         match self.tag.replace((shown, self.open.len())) {
@@ -234,6 +212,10 @@ fn take<'a>(command: &str, rest: &mut &'a str) -> Result<&'a str, String> {
     let (value, after) = argument(rest).ok_or_else(|| format!("`\\{command}` lacks an argument"))?;
     *rest = after;
     Ok(value)
+}
+
+fn skip_option(rest: &mut &str, options: &[&str]) {
+    *rest = options.iter().find_map(|option| rest.strip_prefix(option)).unwrap_or(rest);
 }
 
 fn is_length(text: &str) -> bool {

@@ -51,7 +51,7 @@ pub fn maths_ranges(text: &str) -> impl Iterator<Item = (Range<usize>, Range<usi
 
 pub(super) fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if !text.contains('$') && !["\\(", "\\[", "[[", "\\begin{"].iter().any(|opener| text.contains(opener)) {
+    if !text.contains('$') && !["\\(", "\\[", "[[", "\\begin{", "ref{"].iter().any(|opener| text.contains(opener)) {
         return found;
     }
     let mut start = 0;
@@ -64,16 +64,6 @@ pub(super) fn find(text: &str) -> Vec<Found> {
         start = start.max(barrier.end);
     }
     found
-}
-
-/// What opens a display in a stretch of text from which every formula has been lifted.
-pub(super) fn stray_opener(text: &str, stretch: Range<usize>) -> Option<&str> {
-    let (before, rest, words) = (&text[..stretch.start], &text[stretch.start..], &text[stretch]);
-    if before.ends_with('\\') {
-        return rest.starts_with("[\n").then_some("\\[");
-    }
-    let environment = words.find("\\begin{").and_then(|at| words[at..].split_inclusive('}').next());
-    environment.or(words.starts_with("$$").then_some("$$"))
 }
 
 /// Code and link addresses, in order: nothing is found in or across them.
@@ -128,6 +118,7 @@ impl Scanner<'_> {
                 (b'\\', Some(b'(')) => (self.delimited(at, "\\)", Kind::InlineMaths), 2),
                 (b'\\', Some(b'[')) => (self.brackets(at), 2),
                 (b'\\', Some(b'b')) => (self.environment(at), 2),
+                (b'\\', Some(b'e' | b'r')) => (self.reference(at), 2),
                 (b'\\', _) => (None, 2),
                 (_, Some(b'[')) => (self.link(at), 1),
                 _ => (None, 1),
@@ -171,6 +162,14 @@ impl Scanner<'_> {
         Some(Found { inner: found.whole.clone(), ..found })
     }
 
+    /// `\eqref{…}` and `\ref{…}` need no dollars.
+    fn reference(&self, start: usize) -> Option<Found> {
+        let label = ["\\eqref{", "\\ref{"].iter().find_map(|command| self.text[start..].strip_prefix(command))?;
+        let length = label.bytes().take(LONGEST_LINK).position(|byte| byte == b'}')?;
+        let whole = start..self.text.len() - label.len() + length + 1;
+        Some(Found { kind: Kind::InlineMaths, inner: whole.clone(), whole })
+    }
+
     fn dollars(&self, start: usize) -> Option<Found> {
         let first = self.text[start + 1..].chars().next().filter(|c| !c.is_whitespace() && *c != ')')?;
         let end = self.next_dollar(start + 1)?;
@@ -179,7 +178,13 @@ impl Scanner<'_> {
         let prices = first.is_ascii_digit() && self.text[end + 1..].starts_with(|c: char| c.is_ascii_digit());
         // So is `5$|9$`, in a table's row.
         let cells = first == '|' && self.text[..start].ends_with(|c: char| c.is_ascii_digit());
-        (!after_space && !prices && !cells).then_some(Found {
+        // `cor(df$a,df$b)` and `$HOME/$USER` are code.
+        let is_letter = |c: char| c.is_ascii_alphabetic();
+        let inner = &self.text[start + 1..end];
+        let names = is_letter(first)
+            && self.text[end + 1..].starts_with(is_letter)
+            && (inner.ends_with('/') || (self.text[..start].ends_with(is_letter) && inner.contains([',', ' '])));
+        (!after_space && !prices && !cells && !names).then_some(Found {
             kind: Kind::InlineMaths,
             whole: start..end + 1,
             inner: start + 1..end,

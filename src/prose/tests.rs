@@ -57,6 +57,8 @@ fn maths_is_found_only_where_it_is_meant() {
         (r"\$a\$ and `$a$` and $ a$ and \\(a\\)", 0),
         ("```\n$a$\n```\n\n    $b$\n", 0),
         ("$a\n\nb$", 0),
+        ("cor(df$a,df$b) in $HOME/$USER", 0),
+        ("H$_2$O, the $n$th", 2),
         ("- $a\n- b$", 0),
         ("> $$\n> a\n> - b\n> $$", 1),
         ("| a |\n|---|\n| $|d| < 1$ |", 1),
@@ -106,6 +108,7 @@ fn common_commands_are_typeset() {
         r"\begin{split} a &< b \\ &> c \end{split}",
         "a,\\\nb",
         r"a \\ b",
+        r"\varinjlim_n \varprojlim_n a \mapsfrom b \smallsmile \LaTeX",
         r"x_{\rm a} \mbox{if} \& \fbox{b}",
     ] {
         assert!(display(tex).is_ok(), "{tex}: {:?}", display(tex));
@@ -120,6 +123,12 @@ fn tex_that_the_converter_lacks_is_set_as_its_like() {
         (r"\text{if $x$ or \(y\).}", r"{\text{if }{x}\text{ or }{y}\text{.}}"),
         ("a % note\n + 5% + z", r"a + 5\% + z"),
         (r"\newcommand{\f}[1]{\hat{#1}} \def\g{y} \f\g", r"\hat{y}"),
+        (r"\set{x | |x| < 1}", r"{\{\, x \mid |x| < 1\,\}}"),
+        (r"\Set{x|\frac{|x|}2}", r"{\left\{\:x\;\middle|\;\frac{|x|}2\:\right\}}"),
+        (r"\Braket{a|b|c}", r"{\left\langle a\,\middle|\,b\,\middle|\,c\right\rangle}"),
+        (r"\left<a\right> \lparen b\rparen \pod{n}", r"\left\langle a\right\rangle (b) \quad(n)"),
+        (r"\mathbbm{1} \smash[b]{x} \not\!\perp \nshortmid", r"\mathbb{1} {x} \not\perp \nmid"),
+        (r"\begin{pmatrix*}[r] a \end{pmatrix*}", r"\begin{pmatrix} a \end{pmatrix}"),
         (r"\textcolor{#ff0000}{x}", r"{\color{red}{x}}"),
         (r"\mathop{E}\limits_x", r"\mathop{\underset{x}{\mathop{E}}}"),
         (r"\begin{alignedat}{1} a &= b \end{alignedat}", r"\begin{aligned} a &= b \end{aligned}"),
@@ -151,6 +160,12 @@ fn markdown_loses_nothing_in_silence() {
         (r"$\eqref{e}$", "⟨flaw⟩", 1),
         ("[a](#d%C3%A9j%C3%A0-vu)\n\n# Déjà vu!", "déjà-vu\"", 2),
         ("[a](doi:10.1/b)", "href=\"https://doi.org/10.1/b\"", 1),
+        ("[a](doi:10.1/b;2-#)", "2-%23\"", 1),
+        (r"By \eqref{e}, $$a \tag{3} \label{e}$$", "(3)", 2),
+        (r"\begin{align} a \tag*{A} \\ b \tag{$\star$} \end{align}", ">A<", 1),
+        (r"so $ \alpha $ and $x^2 $ hold", "⟨flaw⟩", 1),
+        (r"$5 and $10, \$ x^2 \$", "⟨flaw⟩", 0),
+        ("![a](my plot.png) [b](my notes.md) f[i](x, y)", "⟨flaw⟩", 2),
         ("[a](ftp://x.org)", "⟨flaw⟩", 1),
     ] {
         assert_eq!(inline(text).matches(part).count(), times, "{text}: {}", inline(text));

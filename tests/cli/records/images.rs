@@ -26,6 +26,28 @@ fn images_come_from_commits_and_a_proof_carries_them() {
 }
 
 #[test]
+fn an_image_is_known_by_its_content() {
+    let kinds: [(&[u8], &str); 2] =
+        [(b"\xff\xd8\xff\xe0", "jpeg;base64,/9j/4A=="), (b"RIFF\0\0\0\0WEBP", "webp;base64,UklGRgAAAABXRUJQ")];
+    for (bytes, shown) in kinds {
+        let project = Dir::project(&entry("a", "definition = '![Plot](a.png)'\nfigure = { file = 'a.png' }"));
+        project.write("a.png", bytes).commit();
+        project.run(&["build"]);
+        assert_eq!(project.read("site/entry/a.html").matches(&format!("src=\"data:image/{shown}\"")).count(), 2);
+    }
+}
+
+#[test]
+fn an_svg_that_a_browser_cannot_draw_whole_is_named() {
+    let project = Dir::project(&entry("a", "definition = '![a](bare.svg) ![b](linked.svg) ![c](whole.svg)'"));
+    let with_picture = |address| format!("<svg xmlns='http://www.w3.org/2000/svg'><image href='{address}'/></svg>");
+    project.write("bare.svg", "<svg/>").write("linked.svg", with_picture("scan.png"));
+    project.write("whole.svg", with_picture("data:image/png;base64,AA==")).commit();
+    let named = messages(&project.report(), "citation-unresolved");
+    assert!(named.lines().count() == 2 && named.contains("no namespace") && named.contains("scan.png"), "{named}");
+}
+
+#[test]
 fn a_link_leads_to_a_file_or_a_page_or_is_named() {
     let text = "[p](docs/p.md#L2) [self](a.html#failures) [up](#failures) \
                 [x](gone.md) [y](#nowhere) [z](b.html) ![w](docs/p.md)";
