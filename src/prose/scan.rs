@@ -51,7 +51,7 @@ pub fn maths_ranges(text: &str) -> impl Iterator<Item = (Range<usize>, Range<usi
 
 pub(super) fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if !text.contains('$') && !["\\(", "\\[", "[[", "\\begin{", "ref{"].iter().any(|opener| text.contains(opener)) {
+    if !text.contains('$') && !["\\(", "\\[", "[[", "\\begin{", "\\eqref{"].iter().any(|opener| text.contains(opener)) {
         return found;
     }
     let mut start = 0;
@@ -118,7 +118,7 @@ impl Scanner<'_> {
                 (b'\\', Some(b'(')) => (self.delimited(at, "\\)", Kind::InlineMaths), 2),
                 (b'\\', Some(b'[')) => (self.brackets(at), 2),
                 (b'\\', Some(b'b')) => (self.environment(at), 2),
-                (b'\\', Some(b'e' | b'r')) => (self.reference(at), 2),
+                (b'\\', Some(b'e')) => (self.reference(at), 2),
                 (b'\\', _) => (None, 2),
                 (_, Some(b'[')) => (self.link(at), 1),
                 _ => (None, 1),
@@ -162,9 +162,9 @@ impl Scanner<'_> {
         Some(Found { inner: found.whole.clone(), ..found })
     }
 
-    /// `\eqref{…}` and `\ref{…}` need no dollars.
+    /// `\eqref{…}` needs no dollars. A `\ref{…}` among words more often names a section or a figure.
     fn reference(&self, start: usize) -> Option<Found> {
-        let label = ["\\eqref{", "\\ref{"].iter().find_map(|command| self.text[start..].strip_prefix(command))?;
+        let label = self.text[start..].strip_prefix("\\eqref{")?;
         let length = label.bytes().take(LONGEST_LINK).position(|byte| byte == b'}')?;
         let whole = start..self.text.len() - label.len() + length + 1;
         Some(Found { kind: Kind::InlineMaths, inner: whole.clone(), whole })

@@ -58,6 +58,7 @@ fn maths_is_found_only_where_it_is_meant() {
         ("```\n$a$\n```\n\n    $b$\n", 0),
         ("$a\n\nb$", 0),
         ("cor(df$a,df$b) in $HOME/$USER", 0),
+        (r"Section \ref{s} and \eqref{e}", 1),
         ("H$_2$O, the $n$th", 2),
         ("- $a\n- b$", 0),
         ("> $$\n> a\n> - b\n> $$", 1),
