@@ -81,3 +81,21 @@ test("the reader keeps their place through errors and their mending", async (con
     assert.ok(errors.splice(0).every((error) => error.includes("status of 500")));
   });
 });
+
+test("the reader keeps their place in a filtered list of several pages", async (context) => {
+  const project = new Project();
+  const claims = Array.from({ length: 1200 }, (_, n) => `| C-${n} | A claim. | [${n % 10 ? "proved" : "refuted"}] |\n`);
+  const settings = { "entries.toml": '[[claims]]\nfile = "claims.md"\n' };
+  project.commit({ ...settings, "claims.md": `| id | claim | class |\n|-|-|-|\n${claims.join("")}` });
+
+  await visit(await serve(project, context), "ledger.html?standing=against", async (page, _, errors) => {
+    await page.locator("output", { hasText: "120 of 1200" }).waitFor();
+    await page.evaluate(() => document.fonts.ready.then(() => scrollTo(0, 9000)));
+    project.write({ "entries.toml": "[[claims" });
+    await page.locator("[data-notice]").waitFor();
+    project.write(settings);
+    await page.locator("output", { hasText: "120 of 1200" }).waitFor();
+    await page.waitForFunction(() => scrollY === 9000);
+    assert.ok(errors.splice(0).every((error) => error.includes("status of 500")));
+  });
+});

@@ -16,8 +16,15 @@
     await document.fonts.ready;
     const place = sessionStorage.getItem(placeKey);
     const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-    if (place && arrival.type === "reload") scrollTo(0, Number(place));
     sessionStorage.removeItem(placeKey);
+    if (!place || arrival.type !== "reload") return;
+    const goThere = () => scrollTo(0, Number(place));
+    goThere();
+    // A filtered list has its length only once its other pages have loaded. By then the reader may have moved on.
+    window.addEventListener("filtered", goThere);
+    for (const type of ["input", "keydown", "pointerdown", "wheel", "hashchange"]) {
+      window.addEventListener(type, () => window.removeEventListener("filtered", goThere), { capture: true, once: true });
+    }
   }
 
   async function showNotices() {
