@@ -8,6 +8,25 @@ import { ENCYCLO, Project } from "./project.js";
 
 const upTo = (/** @type {number} */ length) => Array.from({ length }, (_, n) => n + 1);
 const SUM = `$${upTo(40).map((n) => `a_{${n}}`).join(" + ")}$`;
+const FRACTION = String.raw`$\frac{${upTo(16).map((n) => `b_{${n}}`).join(" + ")}}{2}$`;
+/** A long formula in each place that can hold one, and in each shape. */
+const FORMULAS = String.raw`[[entry]]
+id = "formulas"
+title = "Formulas"
+equation = ['${SUM.slice(1, -1)}']
+conditions = ['Inline, $y$.', '$$y$$', '$$y \tag{1}$$']
+definition = '''
+In brackets, $x = \left(${SUM.slice(1, -1)}\right)$, and over a line, ${FRACTION}.[^1]
+
+$${SUM}$
+
+| sum |
+|-|
+| ${SUM} |
+
+[^1]: It is ${SUM}.
+'''
+`;
 const NOTES = "experiments/second-season/notes-on-the-coarse-sieve.md";
 const WIDTHS = [4, 7, 20, 60];
 
@@ -20,12 +39,17 @@ definition = """Text.\n\n${row((n) => `heading${n}`)}\n${row(() => "-")}\n${row(
 [[entry.table]]\ntitle = "Wide"\nrows = "m"\nlabel = "it.name"\ncolumns = [${upTo(width).map(column).join(", ")}]\n`;
 };
 
+/** An entry whose numbers have twelve characters or more. @param {number} width */
+const longNumbers = (width) => `[[entry]]\nid = "long-${width}"\ntitle = "Long"\ndefinition = "Text."\ndata = { m = "m.json" }
+[[entry.table]]\ntitle = "Long"\nrows = "m"\nlabel = "it.name"
+columns = [${upTo(width).map((n) => `{ title = "count ${n}", value = "it.x + ${n}000000", digits = 4 }`).join(", ")}]\n`;
+
 const project = new Project();
 project.commit({
   "entries.toml": `[[entry]]\nid = "sum"\ntitle = "Sum"\ndefinition = 'It is ${SUM} in all.'\nconditions = ['So ${SUM} holds.']
 [[entry]]\nid = "measured"\ntitle = "Measured"\ndefinition = "Text."
 [[entry.measurement]]\nwhere = "the second season's notes"\nnumbers = "0.35 of the grains fell through"\nsource = ["${NOTES}:1"]
-${WIDTHS.map(tables).join("")}`,
+${FORMULAS}${WIDTHS.map(tables).join("")}${[4, 6, 20].map(longNumbers).join("")}`,
   [NOTES]: "Then 0.35 fell through.\n",
   "m.json": '[{"name": "fine", "x": 0.125}, {"name": "coarse", "x": 0.5}]',
 });
@@ -104,3 +128,36 @@ for (const columns of WIDTHS) {
       }
     }, { viewport: A4 }));
 }
+
+test("no number in a table is broken across lines on paper", async () => {
+  for (const columns of [4, 6, 20]) {
+    await visit(base, `entry/long-${columns}.html`, async (page) => {
+      await asOnPaper(page);
+      const lines = await page.locator("table.numbers .live").evaluateAll((all) => all.map((number) => number.getClientRects().length));
+      assert.deepEqual(lines, Array(2 * columns).fill(1));
+      assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page would shrink");
+    }, { viewport: A4 });
+  }
+});
+
+test("long formulas print whole on A4", () =>
+  visit(base, "entry/formulas.html", async (page) => {
+    await page.locator("math[style]").first().waitFor();
+    await asOnPaper(page);
+    const letters = await boxes(page, ".card math mi");
+    assert.equal(letters.length, 5 * 40 + 16 + 1);
+    // Firefox cannot fold a displayed or bracketed formula, so it sets that smaller.
+    const least = IN_FIREFOX ? 2 : 4;
+    for (const box of letters) assert.ok(box.left >= 0 && box.right <= A4.width && box.width > least, JSON.stringify(box));
+    for (const box of await boxes(page, "math")) assert.ok(box.height < 100, JSON.stringify(box));
+    const sizes = await page.locator("#conditions math").evaluateAll((all) => all.map((own) => getComputedStyle(own).fontSize));
+    assert.deepEqual(sizes, Array(3).fill(sizes[0]), "a short formula was set smaller");
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "the page would shrink");
+  }, { viewport: A4 }));
+
+test("a long formula in a footnote stays inside a phone's screen", () =>
+  visit(base, "entry/formulas.html", async (page) => {
+    await page.locator("math[style]").first().waitFor();
+    const [box] = await boxes(page, ".footnote math");
+    assert.ok(box.right <= 375, JSON.stringify(box));
+  }, { viewport: { width: 375, height: 700 } }));
