@@ -1,6 +1,6 @@
 // Filters for the ledger and the registry. Each works on the children of the `data-filtered` lists in its section,
 // on all pages of the list, and keeps its choices in the address.
-/* global shard, element */
+/* global shard, fold, element */
 
 {
   /** How many items are shown at a time. */
@@ -53,12 +53,15 @@
     const choiceOffering = (/** @type {string} */ word) =>
       choices.find(({ options }) => word && [...options].some((option) => option.value === word));
 
-    /** @param {Element} item */
-    const matches = (item) => {
+    /**
+     * @param {Element} item
+     * @param {string[]} words
+     */
+    const matches = (item, words) => {
       const has = (/** @type {HTMLSelectElement} */ choice) =>
         !choice.value || (item.getAttribute(`data-${choice.dataset.key}`) ?? "").split(" ").includes(choice.value);
-      const words = (text?.value ?? "").toLowerCase().split(/\s+/).filter(Boolean);
-      return choices.every(has) && words.every((word) => item.textContent?.toLowerCase().includes(word));
+      const said = words.length ? fold(item.textContent ?? "") : "";
+      return choices.every(has) && words.every((word) => said.includes(word));
     };
 
     /** @param {Element[]} wanted */
@@ -69,7 +72,8 @@
         blocks = wanted;
       }
       const items = blocks.flatMap((block) => [...listOf(block).children]);
-      const found = items.filter(matches);
+      const words = fold(text?.value ?? "").split(/\s+/).filter(Boolean);
+      const found = items.filter((item) => matches(item, words));
       const shown = new Set(blocks === own ? found : found.slice(0, limit));
       for (const item of items) item.toggleAttribute("hidden", !shown.has(item));
       for (const block of blocks) block.toggleAttribute("hidden", !listOf(block).querySelector(":scope > :not([hidden])"));

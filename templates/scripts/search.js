@@ -1,24 +1,19 @@
 // The search box: ranks the records that have every word of the query, each word also as a prefix.
-/* global siteRoot, searchIndex, shards, shard, shardOf, element, recordHeading */
+/* global siteRoot, searchIndex, shards, shard, shardOf, fold, element, recordHeading */
 
 {
   const SHOWN = 10;
   /** What a term is worth by where it stands: from running text up to a title of one word. */
   const WORTH = [1, 1.5, 2.5, 3, 14, 12, 18, 26];
-  /** @type {Record<string, string>} */
-  const LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ" };
   /** Each character of these scripts is a term. */
   const ALONE = String.raw`[\u3040-\u30ff\u3400-\u9fff\u{20000}-\u{3ffff}]`;
   /** These alphabets have no spaces, so a term of three letters starts at each letter. */
   const UNSPACED = String.raw`[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b05-\u1b7f\ua984-\ua9df]`;
   const TERM = new RegExp(`${ALONE}|(?=(${UNSPACED}{1,3})).|(?:(?!${ALONE}|${UNSPACED}).)+`, "gu");
   const IS_UNSPACED = new RegExp(UNSPACED, "u");
+  const IS_ALONE = new RegExp(ALONE, "u");
   /** How many times more a record is worth if its title is the query. No other can make that up. */
   const EXACT = 1000;
-
-  /** Lower case, without accents, as the index is. @param {string} text */
-  const fold = (text) =>
-    text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[ßæœøłđıς]/g, (letter) => LETTERS[letter]);
 
   /** The index keeps a term's first 64 bytes. @param {string} term */
   const clip = (term) =>
@@ -137,12 +132,33 @@
   };
 
   /**
+   * Terms have no punctuation, so the index cannot tell "C" from "C++". A title that is the query as typed goes first.
+   * @param {Found[]} records
+   * @param {string} query
+   */
+  const typedTitleFirst = (records, query) => {
+    const isTyped = (/** @type {Found} */ { title }) => Number(fold(title) === fold(query.trim()));
+    return [...records].sort((a, b) => isTyped(b) - isTyped(a));
+  };
+
+  /**
+   * Words, and what stands between them. A sentence without spaces is cut into its words as the browser knows them.
+   * @param {string} text
+   */
+  const piecesOf = (text) => {
+    const pieces = text.split(/([\p{L}\p{M}\p{N}]+)/u);
+    if (!IS_UNSPACED.test(text) && !IS_ALONE.test(text)) return pieces;
+    const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
+    return pieces.flatMap((piece) => [...segmenter.segment(piece)].map(({ segment }) => segment));
+  };
+
+  /**
    * The stretch of a record around the first word that matches, with every match marked.
    * @param {Found} record
    * @param {string[]} words
    */
   const snippet = (record, words) => {
-    const pieces = `${record.summary} ${record.body}`.split(/([\p{L}\p{M}\p{N}]+)/u);
+    const pieces = piecesOf(`${record.summary} ${record.body}`);
     const matches = (/** @type {string} */ piece) => termsOf(piece).some((term) => words.some((word) => term.startsWith(word)));
     const inTitle = words.every((word) => termsOf(record.title).some((term) => term.startsWith(word)));
     const start = inTitle ? 0 : Math.max(0, pieces.findIndex(matches) - 14);
@@ -194,7 +210,7 @@
       const attributes = { id: `search-hit-${n}`, role: "option", tabindex: "-1", href: siteRoot + record.address };
       return element("a", attributes, recordHeading(record), snippet(record, telling(words)));
     };
-    list.replaceChildren(...(found?.records ?? []).map(hit));
+    list.replaceChildren(...typedTitleFirst(found?.records ?? [], query).map(hit));
     list.hidden = !found?.count;
     if (!found) note.textContent = "The search index could not be loaded.";
     else if (found.count > SHOWN) note.textContent = `The best ${SHOWN} of ${found.count}. Add a word to narrow them.`;

@@ -1,5 +1,5 @@
 // Reads the search index, one shard at a time. The scripts are joined into one file, and this one comes first.
-/* exported siteRoot, searchIndex, shard, shardOf, recordAt, element, recordHeading */
+/* exported siteRoot, searchIndex, shard, shardOf, recordAt, fold, element, recordHeading */
 "use strict";
 
 /**
@@ -83,6 +83,14 @@ async function recordAt(address) {
   /** @type {Found[]} */
   const found = holder ? await shard(holder.name, index) : [];
   return found.find((record) => record.address === address);
+}
+
+/** @type {Record<string, string>} */
+const PLAIN_LETTERS = { ß: "ss", æ: "ae", œ: "oe", ø: "o", ł: "l", đ: "d", ı: "i", ς: "σ", "’": "'" };
+
+/** Lower case, without accents, as the index is. @param {string} text */
+function fold(text) {
+  return text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/[ßæœøłđıς’]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
 /**

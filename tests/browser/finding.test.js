@@ -35,6 +35,7 @@ const site = build(new Project(), [
   ...Array.from({ length: 12 }, (_, n) => entry(`gate-${n}`, `Transfer gate ${n}`) + entry(`long-${n}`, `${LONG} ${n}`)),
   entry("z-gate", "Transfer gate"),
   entry("z-long", LONG),
+  ...["C", "C#", "C++"].map((title, n) => entry(`language-${n}`, title)),
   ...Object.entries(UNSPACED).map(([name, [sentence]]) => entry(name.toLowerCase(), name, sentence)),
   entry("jumbled", "The letters of the Thai word in another order", "ยำนมแ"),
   `${entry("new", "Moved", "A paragraph.\\n\\n".repeat(100))}was = ["old"]\n`,
@@ -46,6 +47,7 @@ test("an exact title comes first, however many others have its words", () =>
     for (const query of ["Transfer gate", "transfer-GATE", "transfer ga"]) assert.equal((await search(page, query))[0], "Transfer gate");
     assert.equal((await search(page, "Transfer gate 1"))[0], "Transfer gate 1");
     assert.equal((await search(page, LONG))[0], LONG);
+    for (const title of ["C", "C#", "C++"]) assert.equal((await search(page, title.toLowerCase()))[0], title);
   }));
 
 test("a word is found inside a sentence that has no spaces", () =>
@@ -54,6 +56,8 @@ test("a word is found inside a sentence that has no spaces", () =>
       assert.deepEqual(await search(page, word), [name]);
       assert.deepEqual(await search(page, sentence), [name]);
     }
+    await search(page, UNSPACED.Thai[1]);
+    assert.equal((await page.locator(".hits mark").allTextContents()).join(""), UNSPACED.Thai[1]);
   }));
 
 test("search never mixes the shards of two builds, whatever is cached", async () => {

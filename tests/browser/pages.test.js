@@ -7,7 +7,7 @@ import { test } from "node:test";
 import axe from "axe-core";
 import { HtmlValidate } from "html-validate";
 
-import { IN_FIREFOX, serveUnderSubpath, visit } from "./browser.js";
+import { serveUnderSubpath, visit } from "./browser.js";
 import { builtProject } from "./project.js";
 
 const { site, commit } = builtProject();
@@ -78,7 +78,7 @@ test("search results and previews are accessible", async () => {
   }
 });
 
-test("on a phone a long formula stays on one line and scrolls", { skip: IN_FIREFOX && "Firefox breaks it into lines" }, () =>
+test("on a phone a long formula in brackets stays on one line and scrolls", () =>
   visit(base, "entry/sieve.html", async (page) => {
     const formula = page.locator("#conditions math.overlong");
     assert.ok(await formula.evaluate((own) => own.scrollWidth > own.clientWidth && own.clientHeight < 40));

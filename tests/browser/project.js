@@ -67,7 +67,7 @@ definition = "Keeps the grains wider than $d$; see [[mesh]].[^1]\n\n[^1]: Or lon
 example = "The fine one kept ${"`= m[0].kept :.2f`"} of them."
 first_stated = "In ${"`notes.md:2-3`"}."
 equation = ['k = \frac{1}{n}\sum_i [w_i > d]', 'a_1 + a_2 + a_3 + a_4 + a_5 + a_6 + a_7 + a_8 + a_9 + b_1 + b_2 + b_3 + b_4 + b_5']
-conditions = ['Dry grain, so that $w_1 + w_2 + w_3 + w_4 + w_5 + w_6 + w_7 + w_8 + w_9 + w_{10} + w_{11} < 1$.']
+conditions = ['Dry grain, so that $\left(w_1 + w_2 + w_3 + w_4 + w_5 + w_6 + w_7 + w_8 + w_9 + w_{10} + w_{11}\right) < 1$.']
 studies = ["kept", "wet", "dry", "shaken", "old"]
 ledger = ["C-1", "C-2"]
 lean = "Sieve.lean"
@@ -156,7 +156,7 @@ export function builtProject({ large = false } = {}) {
     "entries.toml": ENTRIES + (large ? filler() : ""),
     "notes.md": "Private.\nWe shook it twice,\nand 0.35 fell through.\n",
     "claims.md": `## Grain\n\n| id | claim | class |\n|-|-|-|\n| C-1 | Shaking helps. | [proved] |
-| C-2 | Humidity is harmless. | [refuted] |\n\n## Sand\n\n| id | claim | class |\n|-|-|-|\n| C-3 | Sand flows. | [predicted] |\n`,
+| C-2 | Humidity is harmless. | [refuted] |\n\n## Sand\n\n| id | claim | class |\n|-|-|-|\n| C-3 | Sand flows in Ångström’s glass. | [predicted] |\n`,
     "registry/R-01.md": "# Keeping grains\nThe bar is one half.\n",
     "registry/R-03.md": "# Wet grains\n",
     "Sieve.lean": "theorem sifts : True := trivial\n",

@@ -5,7 +5,7 @@ import { readdirSync } from "node:fs";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { IN_FIREFOX, search, serveUnderSubpath, visit } from "./browser.js";
+import { search, serveUnderSubpath, visit } from "./browser.js";
 import { builtProject } from "./project.js";
 
 const { site, commit } = builtProject({ large: true });
@@ -26,13 +26,18 @@ for (const [place, base] of Object.entries(places)) {
       assert.deepEqual(await page.locator(".hits mark").allTextContents(), ["wires", "Ångström"]);
     }));
 
-  test(`search loads only the shards that it needs, ${place}`, { skip: IN_FIREFOX && base.startsWith("file:") && "Firefox reports no request for a file" }, () =>
+  test(`search loads only the shards that it needs, ${place}`, () =>
     visit(base, "index.html", async (page, requests) => {
-      const loaded = () => requests.filter((url) => url.includes("/search/")).length;
-      assert.equal(loaded(), 0);
+      assert.deepEqual(requests.filter((url) => url.includes("/search/")), []);
+      // Firefox reports no request for a file, so the scripts are counted as they load.
+      const loaded = await page.evaluateHandle(() => {
+        const scripts = { count: 0 };
+        document.addEventListener("load", () => scripts.count++, { capture: true });
+        return scripts;
+      });
       assert.deepEqual(await search(page, "ends299z"), ["filler 299"]);
       assert.deepEqual(await page.locator(".hits mark").allTextContents(), ["ends299z"]);
-      assert.equal(loaded(), 3);
+      assert.deepEqual(await loaded.jsonValue(), { count: 3 });
       assert.ok(readdirSync(`${site}/search`).length > 6);
       await search(page, "w");
       assert.match(await page.innerText(".hits > p"), /best 10 of 30\d/);
@@ -83,6 +88,9 @@ for (const [place, base] of Object.entries(places)) {
   test(`the ledger and the registry can be filtered, ${place}`, () =>
     visit(base, "ledger.html", async (page) => {
       const claims = () => page.locator(".claim:visible .name").allInnerTexts();
+      await page.fill("#claims input", "angstrom's");
+      assert.deepEqual(await claims(), ["C-3"]);
+      await page.fill("#claims input", "");
       await page.selectOption("[data-key=standing]", "supports");
       assert.deepEqual(await claims(), ["C-1", "C-3"]);
       await page.selectOption("[data-key=class]", "predicted");
@@ -99,11 +107,14 @@ for (const [place, base] of Object.entries(places)) {
       assert.deepEqual(await page.locator("tbody th a:visible").allInnerTexts(), ["Wet grains"]);
     }));
 
-  test(`without scripts the pages show everything and no dead control, ${place}`, { skip: IN_FIREFOX && "the driver needs scripts to use a page in Firefox" }, () =>
-    visit(base, "entry/strainer.html", async (page) => {
+  test(`without scripts the pages show everything and no dead control, ${place}`, () =>
+    visit(base, "index.html", async (page) => {
+      await page.goto(`${base}entry/strainer.html`, { waitUntil: "commit" });
       await page.waitForURL(`${base}entry/sieve.html`);
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "a formula sticks out");
-      await page.click("text=Ledger row");
+      // The driver's own click waits on timers, which Firefox stops along with scripts.
+      await page.locator("a", { hasText: "Ledger row" }).evaluateAll(([link]) => /** @type {HTMLElement} */ (link).click());
+      await page.waitForURL(`${base}ledger.html#*`);
       assert.equal(await page.locator(".claim:visible").count(), 3);
       assert.equal(await page.locator("input:visible, select:visible").count(), 0);
     }, { javaScriptEnabled: false, viewport: { width: 375, height: 700 } }));
