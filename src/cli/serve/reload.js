@@ -9,6 +9,8 @@
   function reload() {
     // A place that is still stored has not been returned to yet.
     if (!isNotice && !sessionStorage.getItem(placeKey)) sessionStorage.setItem(placeKey, String(scrollY));
+    // The browser would go back to the top, where the page of errors was read, even after the place has been restored.
+    if (isNotice) history.scrollRestoration = "manual";
     location.reload();
   }
 
@@ -53,6 +55,7 @@
   }
 
   if (!isNotice) window.addEventListener("load", returnToPlace);
+  if (!isNotice) window.addEventListener("beforeunload", () => (history.scrollRestoration = "auto"));
   showNotices();
   setTimeout(check, INTERVAL_MS);
 })();
