@@ -33,7 +33,7 @@ const fn folding(name: &'static str, fold: Fold, run: Run) -> Function {
     Function { name, parameters: &["xs"], run, fold: Some(fold) }
 }
 
-pub static FUNCTIONS: [Function; 35] = [
+pub static FUNCTIONS: &[Function] = &[
     function("abs", &["x"], scalars::abs),
     function("sign", &["x"], scalars::sign),
     function("round", &["x", "ndigits=0"], scalars::round),

@@ -4,24 +4,18 @@ use dashu_int::UBig;
 use dashu_int::ops::{BitTest, UnsignedAbs};
 use dashu_ratio::RBig;
 
+use super::options::{Alternative, alternative};
 use super::probability;
 use crate::data::{Number, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::Meter;
 use crate::expr::power::double;
-use crate::expr::unknown::{Outcome, unknown, whole, wrong};
+use crate::expr::unknown::{Outcome, unknown, whole};
 
 /// The result is exact while `n` times the bits of the denominator of `p` is at most this, which also keeps it above 10⁻⁵⁰⁰⁰.
 const EXACT_BITS: u64 = 16_000;
 /// Two outcomes count as equally likely within one part in this many, as in R and SciPy.
 const TOLERANCE: u32 = 10_000_000;
-
-#[derive(Clone, Copy, PartialEq)]
-enum Alternative {
-    TwoSided,
-    Greater,
-    Less,
-}
 
 struct Test {
     k: u64,
@@ -34,13 +28,7 @@ pub fn binom_test(meter: &mut Meter, given: &Arguments) -> Outcome {
     if !(1..=1 << 53).contains(&n) || !(0..=n).contains(&k) {
         return unknown(format!("needs n from 1 to 2⁵³ and k from 0 to n, but gets k = {k} and n = {n}"));
     }
-    let alternative = match given.optional(3).map_or(Some("two-sided"), Value::as_str) {
-        Some("two-sided") => Alternative::TwoSided,
-        Some("greater") => Alternative::Greater,
-        Some("less") => Alternative::Less,
-        _ => return wrong("\"two-sided\", \"greater\" or \"less\" as the alternative", given.value(3)),
-    };
-    let test = Test { k: k as u64, n: n as u64, alternative };
+    let test = Test { k: k as u64, n: n as u64, alternative: alternative(given, 3)? };
     meter.charge_number(p)?;
     if p.is_zero() || *p == Number::ONE {
         let certain = if p.is_zero() { 0 } else { test.n };

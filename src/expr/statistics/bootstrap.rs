@@ -7,6 +7,7 @@ use dashu_int::ops::Gcd;
 use dashu_ratio::RBig;
 
 use super::groups::group;
+use super::options::level;
 use super::ranks::interpolate;
 use super::{mean, numbers, paired, sample};
 use crate::data::{Number, Value, ten_to};
@@ -69,10 +70,7 @@ impl Settings {
         let Ok(seed) = given.optional(3).map_or(Ok(0), whole)?.try_into() else {
             return wrong("a seed from 0 to 2⁶⁴ − 1", given.value(3));
         };
-        let level = given.optional(4).map_or(Ok(Number::scaled(95, -2)), |_| given.number(4).cloned())?;
-        if level.sign().is_le() || level >= Number::ONE {
-            return wrong("a level between 0 and 1, such as 0.95", given.value(4));
-        }
+        let level = level(given, 4)?;
         Ok(Self { resamples: resamples.try_into().unwrap_or(usize::MAX), seed, level })
     }
 }

@@ -5,6 +5,7 @@ mod bootstrap;
 mod groups;
 mod moments;
 mod multiple;
+mod options;
 mod ranks;
 
 pub use binomial::binom_test;

@@ -1,0 +1,31 @@
+//! The arguments that several tests share.
+
+use crate::data::{Number, Value};
+use crate::expr::functions::Arguments;
+use crate::expr::unknown::{Outcome, wrong};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Alternative {
+    TwoSided,
+    Greater,
+    Less,
+}
+
+/// The argument at a position as an alternative, which is two-sided unless it is given.
+pub fn alternative(given: &Arguments, position: usize) -> Outcome<Alternative> {
+    match given.optional(position).map_or(Some("two-sided"), Value::as_str) {
+        Some("two-sided") => Ok(Alternative::TwoSided),
+        Some("greater") => Ok(Alternative::Greater),
+        Some("less") => Ok(Alternative::Less),
+        _ => wrong("\"two-sided\", \"greater\" or \"less\" as the alternative", given.value(position)),
+    }
+}
+
+/// The argument at a position as an interval's level, which is 0.95 unless it is given.
+pub fn level(given: &Arguments, position: usize) -> Outcome<Number> {
+    let level = given.optional(position).map_or(Ok(Number::scaled(95, -2)), |_| given.number(position).cloned())?;
+    if level.sign().is_le() || level >= Number::ONE {
+        return wrong("a level between 0 and 1, such as 0.95", given.value(position));
+    }
+    Ok(level)
+}
