@@ -7,7 +7,7 @@ const MANUAL: &str = concat!(include_str!("../../../docs/expressions.md"), inclu
 
 #[test]
 fn every_function_is_listed_as_it_is_called() {
-    for function in &FUNCTIONS {
+    for function in FUNCTIONS {
         assert!(MANUAL.contains(&format!("`{}`", function.signature())), "{}", function.name);
     }
 }
