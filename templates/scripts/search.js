@@ -5,13 +5,10 @@
   const SHOWN = 10;
   /** What a term is worth by where it stands: from running text up to a title of one word. */
   const WORTH = [1, 1.5, 2.5, 3, 14, 12, 18, 26];
-  /** Each character of these scripts is a term. */
-  const ALONE = String.raw`[\u3040-\u30ff\u3400-\u9fff\u{20000}-\u{3ffff}]`;
-  /** These alphabets have no spaces, so a term of three letters starts at each letter. */
-  const UNSPACED = String.raw`[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b05-\u1b7f\ua984-\ua9df]`;
-  const TERM = new RegExp(`${ALONE}|(?=(${UNSPACED}{1,3})).|(?:(?!${ALONE}|${UNSPACED}).)+`, "gu");
+  /** These scripts have no spaces, so a term of three letters starts at each letter. */
+  const UNSPACED = String.raw`[\u3040-\u30ff\u3400-\u9fff\u{20000}-\u{3ffff}\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u1950-\u19df\u1a20-\u1aaf\u1b05-\u1b7f\ua984-\ua9df]`;
+  const TERM = new RegExp(`(?=(${UNSPACED}{1,3})).|(?:(?!${UNSPACED}).)+`, "gu");
   const IS_UNSPACED = new RegExp(UNSPACED, "u");
-  const IS_ALONE = new RegExp(ALONE, "u");
   /** How many times more a record is worth if its title is the query. No other can make that up. */
   const EXACT = 1000;
 
@@ -147,7 +144,7 @@
    */
   const piecesOf = (text) => {
     const pieces = text.split(/([\p{L}\p{M}\p{N}]+)/u);
-    if (!IS_UNSPACED.test(text) && !IS_ALONE.test(text)) return pieces;
+    if (!IS_UNSPACED.test(text)) return pieces;
     const segmenter = new Intl.Segmenter(undefined, { granularity: "word" });
     return pieces.flatMap((piece) => [...segmenter.segment(piece)].map(({ segment }) => segment));
   };

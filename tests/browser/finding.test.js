@@ -27,6 +27,8 @@ const LONG = "The gate for transfer between one language and another, on held-ou
 /** For each script, a sentence and a word from inside it. */
 const UNSPACED = {
   Thai: ["การทดลองนี้วัดความแม่นยำของแบบจำลอง", "แม่นยำ"],
+  Chinese: ["这个实验测量模型的准确率", "模型"],
+  Japanese: ["この研究では音楽の効果を調べる", "音楽"],
   Lao: ["ຂ້ອຍຮຽນພາສາລາວທຸກມື້", "ພາສາ"],
   Khmer: ["ខ្ញុំរៀនភាសាខ្មែររាល់ថ្ងៃ", "ភាសា"],
   Burmese: ["ကျွန်တော်မြန်မာစာလေ့လာသည်", "မြန်မာ"],
@@ -37,7 +39,7 @@ const site = build(new Project(), [
   entry("z-long", LONG),
   ...["C", "C#", "C++"].map((title, n) => entry(`language-${n}`, title)),
   ...Object.entries(UNSPACED).map(([name, [sentence]]) => entry(name.toLowerCase(), name, sentence)),
-  entry("jumbled", "The letters of the Thai word in another order", "ยำนมแ"),
+  entry("jumbled", "The letters of those words in another order", "ยำนมแ 型模 楽音"),
   `${entry("new", "Moved", "A paragraph.\\n\\n".repeat(100))}was = ["old"]\n`,
 ]);
 const base = await serveUnderSubpath(site);

@@ -9,7 +9,7 @@ use unicode_normalization::char::is_combining_mark;
 const LONGEST_TERM: usize = 64;
 /// A title of more bytes than this is found by its words alone.
 const LONGEST_TITLE: usize = 1_000;
-/// How many letters make a term in an alphabet that is written without spaces.
+/// How many letters make a term in a script that is written without spaces.
 const WINDOW: usize = 3;
 
 /// Where in a record a term stands, from the least telling. It takes three bits of a posting.
@@ -42,26 +42,20 @@ pub fn fold(text: &str) -> String {
     folded
 }
 
-/// Scripts that put no space between words: each of their characters is a term.
-fn stands_alone(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
-}
-
-/// Alphabets that put no space between words: Thai, Lao, Burmese, Khmer, the Tai scripts, Balinese and Javanese.
+/// Scripts that put no space between words: Chinese, Japanese, Thai, Lao, Burmese, Khmer, the Tai scripts, Balinese and Javanese.
 fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{1950}'..='\u{19df}')
+    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{20000}'..='\u{3ffff}')
+        || matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{1950}'..='\u{19df}')
         || matches!(c, '\u{1a20}'..='\u{1aaf}' | '\u{1b05}'..='\u{1b7f}' | '\u{a984}'..='\u{a9df}')
 }
 
 /// Splits a run of letters and digits. Without spaces a word may start at any letter, so a term starts at each.
 fn split_run(mut rest: &str, emit: &mut impl FnMut(&str)) {
     while let Some(first) = rest.chars().next() {
-        let (length, step) = if stands_alone(first) {
-            (first.len_utf8(), first.len_utf8())
-        } else if is_unspaced(first) {
+        let (length, step) = if is_unspaced(first) {
             (rest.chars().take(WINDOW).take_while(|c| is_unspaced(*c)).map(char::len_utf8).sum(), first.len_utf8())
         } else {
-            let end = rest.find(|c| stands_alone(c) || is_unspaced(c)).unwrap_or(rest.len());
+            let end = rest.find(is_unspaced).unwrap_or(rest.len());
             (end, end)
         };
         emit(&rest[..length]);
@@ -164,7 +158,7 @@ mod tests {
     fn terms_are_folded_and_split() {
         let mut terms = Vec::new();
         for_each_term("Naïve STRAßE—x²; 0.467 ab音楽cd Łódź", |term| terms.push(term.to_owned()));
-        assert_eq!(terms, ["naive", "strasse", "x2", "0", "467", "ab", "音", "楽", "cd", "lodz"]);
+        assert_eq!(terms, ["naive", "strasse", "x2", "0", "467", "ab", "音楽", "楽", "cd", "lodz"]);
     }
 
     #[test]
