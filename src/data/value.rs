@@ -59,7 +59,17 @@ impl Value {
     pub fn object(fields: Vec<(&str, Self)>) -> Self {
         let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         let keys = Keys::new(&keys).expect("the keys are distinct");
-        Kind::Object(Object(Items::Made(Arc::new(Made::new(values, Some(keys)))))).into()
+        Kind::Object(Object(Items::Made(Arc::new(Made::new(values, Some(keys.into())))))).into()
+    }
+
+    /// Objects that share one table of distinct keys, since there may be a million of them.
+    pub fn objects<const N: usize, E>(
+        keys: [&str; N],
+        rows: impl Iterator<Item = Result<[Self; N], E>>,
+    ) -> Result<Vec<Self>, E> {
+        let keys = Arc::new(Keys::new(&keys).expect("the keys are distinct"));
+        let object = |row: [Self; N]| Object(Items::Made(Arc::new(Made::new(row.into(), Some(keys.clone())))));
+        rows.map(|row| Ok(Kind::Object(object(row?)).into())).collect()
     }
 
     pub fn unknown(reason: impl Into<String>) -> Self {
@@ -290,14 +300,14 @@ impl fmt::Debug for Text {
 #[derive(Debug)]
 pub(super) struct Made {
     values: Vec<Value>,
-    keys: Option<Keys>,
+    keys: Option<Arc<Keys>>,
     paths: Option<Box<[Text]>>,
     nesting: usize,
     first_unknown: Option<usize>,
 }
 
 impl Made {
-    fn new(values: Vec<Value>, keys: Option<Keys>) -> Self {
+    fn new(values: Vec<Value>, keys: Option<Arc<Keys>>) -> Self {
         let nesting = 1 + values.iter().map(Value::nesting).max().unwrap_or(0);
         let first_unknown = values.iter().position(|value| value.computed_unknown().is_some());
         Self { values, keys, paths: None, nesting, first_unknown }

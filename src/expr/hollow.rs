@@ -21,7 +21,7 @@ pub struct Lineage {
     pub sliced_off: usize,
     /// A filter turned rows down, or the rule spells out `[]`. If it is empty, that is not for lack of rows.
     pub filtered: bool,
-    /// A comprehension made it.
+    /// A comprehension, `group` or `unique` made it.
     pub looped: bool,
     /// It comes from an empty list that belongs to no row, such as a whole file.
     pub from_empty_table: bool,
@@ -123,7 +123,12 @@ impl Machine<'_> {
             ("zip", _) => self.check_zip(source, lists),
             _ => {}
         }
-        if matches!(result.kind(), Kind::List(_)) {
+        if matches!(function.name, "group" | "unique") {
+            // Like a comprehension they go through rows, and a slice of the rows does not say how many they give.
+            lists
+                .iter()
+                .for_each(|list| self.trace.lineage.merge(Lineage { sliced_off: 0, looped: true, ..list.lineage }));
+        } else if matches!(result.kind(), Kind::List(_)) {
             lists.iter().for_each(|list| self.trace.lineage.merge(list.lineage));
         }
     }

@@ -1,5 +1,6 @@
 //! The table of functions, and how a call's arguments meet their parameters.
 
+mod grouping;
 mod lists;
 mod scalars;
 
@@ -57,6 +58,8 @@ pub static FUNCTIONS: &[Function] = &[
     function("values", &["object"], lists::values),
     function("paths", &["files"], lists::paths),
     function("index", &["list", "value"], lists::index),
+    function("group", &["xs", "keys"], grouping::group),
+    function("unique", &["xs"], grouping::unique),
     function("mean", &["xs"], statistics::mean),
     function("median", &["xs"], statistics::median),
     function("stdev", &["xs"], statistics::stdev),
@@ -67,6 +70,24 @@ pub static FUNCTIONS: &[Function] = &[
     function("holm", &["ps"], statistics::holm),
     function("bh", &["ps"], statistics::bh),
     function("binom_test", &["k", "n", "p", "alternative=\"two-sided\""], statistics::binom_test),
+    function("wilcoxon", &["xs", "alternative=\"two-sided\""], statistics::wilcoxon),
+    function("mannwhitney", &["xs", "ys", "alternative=\"two-sided\""], statistics::mannwhitney),
+    function(
+        "permutation",
+        &["xs", "clusters=None", "resamples=9999", "seed=0", "alternative=\"two-sided\""],
+        statistics::permutation,
+    ),
+    function("chisq", &["table"], statistics::chisq),
+    function("fisher", &["table", "alternative=\"two-sided\""], statistics::fisher),
+    function("mcnemar", &["a", "b", "alternative=\"two-sided\""], statistics::mcnemar),
+    function("proportion", &["k", "n", "alternative=\"two-sided\"", "level=0.95"], statistics::proportion),
+    function(
+        "delong",
+        &["labels", "scores", "other=None", "alternative=\"two-sided\"", "level=0.95"],
+        statistics::delong,
+    ),
+    function("kappa", &["a", "b"], statistics::kappa),
+    function("f1", &["labels", "predicted", "average=\"binary\""], statistics::f1),
     function("leaks", &["groups", "splits"], statistics::leaks),
     function("bootstrap", &["xs", "clusters=None", "resamples=2000", "seed=0", "level=0.95"], statistics::bootstrap),
 ];

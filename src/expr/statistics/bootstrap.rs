@@ -36,8 +36,8 @@ impl Generator {
 
 /// The rows of a cluster or of a resample.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-struct Rows {
-    units: i128,
+pub struct Rows {
+    pub units: i128,
     count: u64,
 }
 
@@ -101,7 +101,7 @@ pub fn bootstrap(meter: &mut Meter, given: &Arguments) -> Outcome {
 }
 
 /// The clusters by sum and then size, an order that neither shuffling the rows nor renaming them changes; and the unit.
-fn clusters(meter: &mut Meter, given: &Arguments) -> Outcome<(Vec<Rows>, Number)> {
+pub fn clusters(meter: &mut Meter, given: &Arguments) -> Outcome<(Vec<Rows>, Number)> {
     let labels = given.optional(1).filter(|labels| !labels.is_null()).map(|_| paired(given)).transpose()?;
     let xs = numbers(meter, sample(given)?)?;
     meter.charge_each(xs.len(), 12)?;

@@ -1,24 +1,41 @@
 //! Statistics, exact wherever the result is rational. `docs/statistics.md` defines each.
 
+mod agreement;
 mod binomial;
 mod bootstrap;
+mod delong;
+mod discrete;
 mod groups;
 mod moments;
 mod multiple;
+mod normal;
 mod options;
+mod permutation;
+mod proportions;
+mod rank_tests;
 mod ranks;
+mod tables;
 
+pub use agreement::{f1, kappa};
 pub use binomial::binom_test;
 #[cfg(test)]
 pub use bootstrap::Generator;
 pub use bootstrap::bootstrap;
-pub use groups::leaks;
+pub use delong::delong;
+pub use groups::{group as number_groups, leaks};
 pub use moments::{mean, pearson, stdev};
 pub use multiple::{bh, holm};
+pub use permutation::permutation;
+pub use proportions::{mcnemar, proportion};
+pub use rank_tests::{mannwhitney, wilcoxon};
 pub use ranks::{Ranking, auroc, median, quantile, spearman};
+pub use tables::{chisq, fisher};
+
+use dashu_int::{IBig, UBig};
+use dashu_ratio::RBig;
 
 use super::functions::Arguments;
-use super::meter::Meter;
+use super::meter::{ALLOCATION, Meter};
 use super::unknown::{Outcome, number, unknown, wrong};
 use crate::data::{List, Number, Value};
 
@@ -39,6 +56,17 @@ fn paired<'a>(given: &'a Arguments) -> Outcome<(&'a List, &'a List)> {
 fn numbers(meter: &mut Meter, list: &List) -> Outcome<Vec<Number>> {
     meter.charge_each(list.len(), 3)?;
     list.iter().map(|item| number(&item).cloned()).collect()
+}
+
+/// The denominator must not be zero.
+fn fraction(numerator: impl Into<IBig>, denominator: impl Into<UBig>) -> Number {
+    RBig::from_parts(numerator.into(), denominator.into()).into()
+}
+
+/// The object that a test gives.
+fn record<const N: usize>(meter: &mut Meter, fields: [(&str, impl Into<Value>); N]) -> Outcome {
+    meter.charge_each(N, 2 * ALLOCATION)?;
+    Ok(Value::object(fields.into_iter().map(|(name, value)| (name, value.into())).collect()))
 }
 
 fn probability<'a>(meter: &mut Meter, value: &'a Value) -> Outcome<&'a Number> {

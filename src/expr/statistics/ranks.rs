@@ -74,8 +74,13 @@ impl Ranking {
         self.0.iter().copied().map(place)
     }
 
+    /// The places of each run of equal items, from the lowest run up.
+    pub fn ties(&self) -> impl Iterator<Item = impl ExactSizeIterator<Item = usize> + Clone> {
+        self.0.chunk_by(same_key).map(|ties| ties.iter().copied().map(place))
+    }
+
     /// Each item's place in the list and twice its mid-rank, which is a whole number.
-    fn doubled_ranks(&self) -> impl Iterator<Item = (usize, usize)> {
+    pub fn doubled_ranks(&self) -> impl Iterator<Item = (usize, usize)> {
         let mut below = 0;
         self.0.chunk_by(same_key).flat_map(move |ties| {
             let doubled = 2 * below + ties.len() + 1;
@@ -127,8 +132,7 @@ pub fn spearman(meter: &mut Meter, given: &Arguments) -> Outcome {
 /// The Mann–Whitney statistic over the number of pairs.
 pub fn auroc(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (labels, scores) = paired(given)?;
-    meter.charge_each(labels.len(), 1)?;
-    let labels = labels.iter().map(|label| is_positive(&label)).collect::<Outcome<Vec<bool>>>()?;
+    let labels = truths(meter, labels)?;
     let positives = labels.iter().filter(|positive| **positive).count();
     let negatives = labels.len() - positives;
     if positives == 0 || negatives == 0 {
@@ -138,6 +142,11 @@ pub fn auroc(meter: &mut Meter, given: &Arguments) -> Outcome {
     let doubled_sum: usize = ranking.doubled_ranks().filter(|(at, _)| labels[*at]).map(|(_, doubled)| doubled).sum();
     let doubled_wins = doubled_sum - positives * (positives + 1);
     meter.over(&doubled_wins.into(), &(2 * positives * negatives).into()).map(Value::from)
+}
+
+pub fn truths(meter: &mut Meter, labels: &List) -> Outcome<Vec<bool>> {
+    meter.charge_each(labels.len(), 1)?;
+    labels.iter().map(|label| is_positive(&label)).collect()
 }
 
 fn is_positive(label: &Value) -> Outcome<bool> {

@@ -1,0 +1,89 @@
+//! DeLong's test and interval for an AUROC, or for the difference of two on the same rows.
+
+use dashu_int::IBig;
+
+use super::normal::{critical_z, from_double, normal_p};
+use super::options::{Alternative, alternative, level};
+use super::ranks::truths;
+use super::{Ranking, fraction, paired, record};
+use crate::data::{Kind, List, Number, Value};
+use crate::expr::functions::Arguments;
+use crate::expr::meter::Meter;
+use crate::expr::power::sqrt;
+use crate::expr::unknown::{Outcome, list, number, unknown};
+
+pub fn delong(meter: &mut Meter, given: &Arguments) -> Outcome {
+    let (labels, scores) = paired(given)?;
+    let other = given.optional(2).filter(|other| !other.is_null()).map(list).transpose()?;
+    let (alternative, level) = (alternative(given, 3)?, level(given, 4)?);
+    let labels = truths(meter, labels)?;
+    let mut wins = doubled_wins(meter, &labels, scores)?;
+    if let Some(other) = other {
+        wins.iter_mut().zip(doubled_wins(meter, &labels, other)?).for_each(|(wins, others)| *wins -= others);
+    }
+    let (estimate, variance) = estimate_and_variance(meter, &labels, &wins)?;
+    if variance.is_zero() {
+        return unknown(
+            "has a standard error of zero, as when scores separate the labels fully or rank the rows alike",
+        );
+    }
+    let se = sqrt(meter, &variance)?;
+    let effect = meter.minus(&estimate, if other.is_some() { &Number::ZERO } else { &Number::HALF })?;
+    let p = normal_p(meter, effect.to_f64() / se.to_f64(), alternative)?;
+    let reach = critical_z(meter, &level, alternative)? * se.to_f64();
+    let end = |reach: f64| from_double(estimate.to_f64() + reach).map(Value::from);
+    let low = if alternative == Alternative::Less { Kind::Infinity { negative: true }.into() } else { end(-reach)? };
+    let high =
+        if alternative == Alternative::Greater { Kind::Infinity { negative: false }.into() } else { end(reach)? };
+    let n = Number::from(labels.len()).into();
+    record(
+        meter,
+        [("estimate", estimate.into()), ("se", se.into()), ("low", low), ("high", high), ("p", p.into()), ("n", n)],
+    )
+}
+
+/// For each row, twice the number of its positive–negative pairs in which the positive scores higher, a tie counting half.
+fn doubled_wins(meter: &mut Meter, labels: &[bool], scores: &List) -> Outcome<Vec<i64>> {
+    if scores.len() != labels.len() {
+        return unknown(format!("gets lists of unequal length, {} and {}", labels.len(), scores.len()));
+    }
+    meter.charge_each(labels.len(), 4)?;
+    let ranking = Ranking::of(meter, scores)?;
+    // An infinity would rank first or last.
+    for at in ranking.places().take(1).chain(ranking.places().next_back()) {
+        number(&scores.at(at))?;
+    }
+    let (mut negatives_below, mut positives_above) = (0, labels.iter().filter(|positive| **positive).count());
+    let mut wins = vec![0; labels.len()];
+    for tied in ranking.ties() {
+        let positives = tied.clone().filter(|at| labels[*at]).count();
+        let negatives = tied.len() - positives;
+        positives_above -= positives;
+        for at in tied {
+            wins[at] =
+                if labels[at] { 2 * negatives_below + negatives } else { 2 * positives_above + positives } as i64;
+        }
+        negatives_below += negatives;
+    }
+    Ok(wins)
+}
+
+/// Each class adds the sample variance of its rows' shares of wins, over its size.
+fn estimate_and_variance(meter: &mut Meter, labels: &[bool], wins: &[i64]) -> Outcome<(Number, Number)> {
+    let (mut sizes, mut squares, mut sums) = ([0u64; 2], [0i128; 2], [0i128; 2]);
+    for (positive, wins) in labels.iter().zip(wins) {
+        let (class, wins) = (usize::from(*positive), i128::from(*wins));
+        sizes[class] += 1;
+        sums[class] += wins;
+        squares[class] += wins * wins;
+    }
+    if sizes[0] < 2 || sizes[1] < 2 {
+        return unknown("needs at least two positive and two negative labels");
+    }
+    let doubled_pairs = u128::from(2 * sizes[0] * sizes[1]);
+    let part = |class: usize| {
+        let spread = IBig::from(squares[class]) * sizes[class] - IBig::from(sums[class]).sqr();
+        fraction(spread, doubled_pairs.pow(2) * u128::from(sizes[class] - 1))
+    };
+    Ok((fraction(sums[1], doubled_pairs), meter.plus(&part(0), &part(1))?))
+}
