@@ -26,7 +26,7 @@ pub struct Limit(pub &'static str);
 
 impl Limit {
     pub const STEPS: Self = Self("the expression is past the limit of 10⁸ steps");
-    pub const DRAWS: Self = Self("the expression is past the limit of 10¹⁰ bootstrap draws");
+    pub const DRAWS: Self = Self("the expression is past the limit of 10¹⁰ bootstrap draws or sign flips");
     pub const NESTING: Self = Self("a list is nested past the limit of 128");
     pub const EXPONENT: Self = Self(Number::EXPONENT_LIMIT);
 }

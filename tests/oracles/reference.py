@@ -90,9 +90,10 @@ def bootstraps() -> Iterator[Case]:
             yield f"values({call})", resampled(xs, clusters or list(range(size)), resamples, seed, level)
 
 
-made_with = ", ".join(f"{name} {version(name)}" for name in ["numpy", "scipy", "scikit-learn", "statsmodels"])
-with Path(__file__).with_name("reference.tsv").open("w") as out:
-    print(f"# Written by reference.py with {made_with}", file=out)
-    for cases in [descriptive, families, binomial, irrational, bootstraps]:
-        for call, value in cases():
-            print(call, json.dumps(numpy.asarray(value, dtype=float).tolist()), sep="\t", file=out)
+if __name__ == "__main__":
+    made_with = ", ".join(f"{name} {version(name)}" for name in ["numpy", "scipy", "scikit-learn", "statsmodels"])
+    with Path(__file__).with_name("reference.tsv").open("w") as out:
+        print(f"# Written by reference.py with {made_with}", file=out)
+        for cases in [descriptive, families, binomial, irrational, bootstraps]:
+            for call, value in cases():
+                print(call, json.dumps(numpy.asarray(value, dtype=float).tolist()), sep="\t", file=out)

@@ -6,7 +6,7 @@ use super::{fraction, paired};
 use crate::data::{Kind, List, Number, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::{ALLOCATION, ITEM, Meter, Total};
-use crate::expr::unknown::{Outcome, list, unknown, wrong};
+use crate::expr::unknown::{Outcome, list, unknown, whole, wrong};
 
 /// How often one label occurs in the first list, in the second, and in both on the same row.
 #[derive(Clone, Copy, Default)]
@@ -16,11 +16,18 @@ struct Class {
     both: u64,
 }
 
+/// One file's `True` is another's 1. A fraction is most likely a score, which would agree with no label.
+fn class_label(label: Value) -> Outcome {
+    match label.kind() {
+        Kind::Bool(truth) => Ok(Number::from(usize::from(*truth)).into()),
+        Kind::Number(_) if whole(&label).is_err() => wrong("text, a whole number or a boolean as each label", &label),
+        _ => Ok(label),
+    }
+}
+
 fn classes(meter: &mut Meter, first: &List, second: &List) -> Outcome<Vec<Class>> {
-    meter.charge_each(first.len(), 2 * (ITEM + 2))?;
-    // One file's `True` is another's 1.
-    let as_number = |label: Value| label.as_bool().map_or(label, |truth| Number::from(usize::from(truth)).into());
-    let labels = Value::list(first.iter().chain(second.iter()).map(as_number).collect());
+    meter.charge_each(first.len(), 2 * (ITEM + 4))?;
+    let labels = Value::list(first.iter().chain(second.iter()).map(class_label).collect::<Outcome<_>>()?);
     let (numbered, count) = group(meter, list(&labels)?)?;
     let is_all_text = |list: &List| list.iter().all(|label| matches!(label.kind(), Kind::Text(_)));
     let has_no_text = |list: &List| !list.iter().any(|label| matches!(label.kind(), Kind::Text(_)));

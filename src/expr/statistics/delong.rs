@@ -10,7 +10,10 @@ use crate::data::{Kind, List, Number, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::Meter;
 use crate::expr::power::sqrt;
-use crate::expr::unknown::{Outcome, list, number, unknown};
+use crate::expr::unknown::{Outcome, list, unknown};
+
+const NO_ERROR: &str =
+    "`delong` has a standard error of zero, as when scores separate the labels fully or rank the rows alike";
 
 pub fn delong(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (labels, scores) = paired(given)?;
@@ -22,24 +25,22 @@ pub fn delong(meter: &mut Meter, given: &Arguments) -> Outcome {
         wins.iter_mut().zip(doubled_wins(meter, &labels, other)?).for_each(|(wins, others)| *wins -= others);
     }
     let (estimate, variance) = estimate_and_variance(meter, &labels, &wins)?;
-    if variance.is_zero() {
-        return unknown(
-            "has a standard error of zero, as when scores separate the labels fully or rank the rows alike",
-        );
-    }
     let se = sqrt(meter, &variance)?;
-    let effect = meter.minus(&estimate, if other.is_some() { &Number::ZERO } else { &Number::HALF })?;
-    let p = normal_p(meter, effect.to_f64() / se.to_f64(), alternative)?;
-    let reach = critical_z(meter, &level, alternative)? * se.to_f64();
-    let end = |reach: f64| from_double(estimate.to_f64() + reach).map(Value::from);
-    let low = if alternative == Alternative::Less { Kind::Infinity { negative: true }.into() } else { end(-reach)? };
-    let high =
-        if alternative == Alternative::Greater { Kind::Infinity { negative: false }.into() } else { end(reach)? };
+    let [low, high, p] = if se.is_zero() {
+        std::array::from_fn(|_| Value::unknown(NO_ERROR))
+    } else {
+        let effect = meter.minus(&estimate, if other.is_some() { &Number::ZERO } else { &Number::HALF })?;
+        let reach = critical_z(meter, &level, alternative)? * se.to_f64();
+        let end = |reach: f64| from_double(estimate.to_f64() + reach).map(Value::from);
+        let open = |negative: bool| Value::from(Kind::Infinity { negative });
+        [
+            if alternative == Alternative::Less { open(true) } else { end(-reach)? },
+            if alternative == Alternative::Greater { open(false) } else { end(reach)? },
+            normal_p(meter, effect.to_f64() / se.to_f64(), alternative)?.into(),
+        ]
+    };
     let n = Number::from(labels.len()).into();
-    record(
-        meter,
-        [("estimate", estimate.into()), ("se", se.into()), ("low", low), ("high", high), ("p", p.into()), ("n", n)],
-    )
+    record(meter, [("estimate", estimate.into()), ("se", se.into()), ("low", low), ("high", high), ("p", p), ("n", n)])
 }
 
 /// For each row, twice the number of its positive–negative pairs in which the positive scores higher, a tie counting half.
@@ -49,10 +50,6 @@ fn doubled_wins(meter: &mut Meter, labels: &[bool], scores: &List) -> Outcome<Ve
     }
     meter.charge_each(labels.len(), 4)?;
     let ranking = Ranking::of(meter, scores)?;
-    // An infinity would rank first or last.
-    for at in ranking.places().take(1).chain(ranking.places().next_back()) {
-        number(&scores.at(at))?;
-    }
     let (mut negatives_below, mut positives_above) = (0, labels.iter().filter(|positive| **positive).count());
     let mut wins = vec![0; labels.len()];
     for tied in ranking.ties() {

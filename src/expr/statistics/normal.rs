@@ -67,5 +67,6 @@ fn poisson_term(k: f64, mean: f64) -> f64 {
         return libm::exp(k * libm::log(mean) - mean - libm::lgamma(k + 1.0));
     }
     let series = (1.0 / 12.0 - (1.0 / 360.0 - 1.0 / (1260.0 * k * k)) / (k * k)) / k;
-    libm::exp(k - mean - k * libm::log1p((k - mean) / mean) - series) / libm::sqrt(TAU * k)
+    let log_ratio = if k < mean / 2.0 { libm::log(k / mean) } else { libm::log1p((k - mean) / mean) };
+    libm::exp(k - mean - k * log_ratio - series) / libm::sqrt(TAU * k)
 }

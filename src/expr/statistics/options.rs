@@ -2,7 +2,7 @@
 
 use crate::data::{Number, Value};
 use crate::expr::functions::Arguments;
-use crate::expr::unknown::{Outcome, wrong};
+use crate::expr::unknown::{Outcome, whole, wrong};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alternative {
@@ -28,4 +28,17 @@ pub fn level(given: &Arguments, position: usize) -> Outcome<Number> {
         return wrong("a level between 0 and 1, such as 0.95", given.value(position));
     }
     Ok(level)
+}
+
+pub fn resamples(given: &Arguments, position: usize, default: i128) -> Outcome<usize> {
+    let resamples = given.optional(position).map_or(Ok(default), whole)?;
+    if resamples < 2 {
+        return wrong("at least 2 resamples", given.value(position));
+    }
+    Ok(resamples.try_into().unwrap_or(usize::MAX))
+}
+
+pub fn seed(given: &Arguments, position: usize) -> Outcome<u64> {
+    let seed = given.optional(position).map_or(Ok(0), whole)?;
+    seed.try_into().or_else(|_| wrong("a seed from 0 to 2⁶⁴ − 1", given.value(position)))
 }

@@ -1,24 +1,17 @@
 //! A test of a mean against zero, by flipping the signs of whole clusters. Its stream of draws is permanent.
 
 use super::bootstrap::{Generator, clusters};
-use super::options::{Alternative, alternative};
+use super::options::{Alternative, alternative, resamples, seed};
 use super::{fraction, mean, record};
 use crate::data::Number;
 use crate::expr::functions::Arguments;
 use crate::expr::meter::Meter;
-use crate::expr::unknown::{Outcome, whole, wrong};
+use crate::expr::unknown::Outcome;
 
 pub fn permutation(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let resamples = given.optional(2).map_or(Ok(9999), whole)?;
-    if resamples < 2 {
-        return wrong("at least 2 resamples", given.value(2));
-    }
-    let Ok(seed) = given.optional(3).map_or(Ok(0), whole)?.try_into() else {
-        return wrong("a seed from 0 to 2⁶⁴ − 1", given.value(3));
-    };
-    let alternative = alternative(given, 4)?;
+    let (resamples, seed, alternative) = (resamples(given, 2, 9999)?, seed(given, 3)?, alternative(given, 4)?);
     let sums: Vec<i128> = clusters(meter, given)?.0.iter().map(|cluster| cluster.units).collect();
-    let p = Flips::of(&sums, alternative).p(meter, resamples.try_into().unwrap_or(u64::MAX), seed)?;
+    let p = Flips::of(&sums, alternative).p(meter, resamples as u64, seed)?;
     let fields = [("estimate", mean(meter, given)?), ("p", p.into()), ("n", Number::from(given.list(0)?.len()).into())];
     record(meter, fields)
 }

@@ -20,9 +20,9 @@ pub fn proportion(meter: &mut Meter, given: &Arguments) -> Outcome {
     }
     let (alternative, level) = (alternative(given, 2)?, level(given, 3)?);
     let z = critical_z(meter, &level, alternative)?;
-    let end = |z: f64| from_double(wilson_end(k as f64, n as f64, z));
-    let low = if k == 0 || alternative == Alternative::Less { Number::ZERO } else { end(-z)? };
-    let high = if k == n || alternative == Alternative::Greater { Number::ONE } else { end(z)? };
+    let end = |z: f64| if z == 0.0 { Ok(fraction(k, n)) } else { from_double(wilson_end(k as f64, n as f64, z)) };
+    let low = if alternative == Alternative::Less { Number::ZERO } else { end(-z)? };
+    let high = if alternative == Alternative::Greater { Number::ONE } else { end(z)? };
     let fields = [("estimate", fraction(k, n)), ("low", low), ("high", high), ("n", fraction(n, 1u8))];
     record(meter, fields)
 }
@@ -31,12 +31,11 @@ pub fn proportion(meter: &mut Meter, given: &Arguments) -> Outcome {
 /// which gives the lower one without a subtraction.
 fn wilson_end(k: f64, n: f64, z: f64) -> f64 {
     let upper = k + z * z / 2.0 + z.abs() * libm::sqrt(k * (n - k) / n + z * z / 4.0);
-    if z < 0.0 && k > 0.0 {
-        k / n * (k / upper)
-    } else if z < 0.0 {
-        0.0
-    } else {
-        (upper / (n + z * z)).min(1.0)
+    match z < 0.0 {
+        true if k == 0.0 => 0.0,
+        true => k / n * (k / upper),
+        false if k == n => 1.0,
+        false => (upper / (n + z * z)).min(1.0),
     }
 }
 

@@ -5,11 +5,11 @@ use dashu_int::IBig;
 use super::discrete::choose;
 use super::normal::normal_p;
 use super::options::{Alternative, alternative};
-use super::{Ranking, fraction, numbers, record, sample};
-use crate::data::{Number, Value};
+use super::{Ranking, fraction, record, sample};
+use crate::data::{Kind, List, Number, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::{ITEM, Meter};
-use crate::expr::unknown::{Outcome, unknown};
+use crate::expr::unknown::{Outcome, list, number, unknown};
 
 /// The sizes up to which SciPy 1.17 is exact: Wilcoxon's test without ties or zeros, and with them; and the smaller
 /// sample of a Mann–Whitney test without ties.
@@ -26,13 +26,11 @@ struct Ranks {
 }
 
 impl Ranks {
-    fn of(meter: &mut Meter, numbers: impl Iterator<Item = Number>) -> Outcome<Self> {
-        let list = Value::list(numbers.map(Value::from).collect());
-        let list = crate::expr::unknown::list(&list)?;
-        meter.charge_each(list.len(), ITEM + 2)?;
-        let (ranking, mut doubled) = (Ranking::of(meter, list)?, vec![0; list.len()]);
+    fn of(meter: &mut Meter, items: Vec<Value>) -> Outcome<Self> {
+        let (count, items) = (items.len(), Value::list(items));
+        let (ranking, mut doubled) = (Ranking::of(meter, list(&items)?)?, vec![0; count]);
         ranking.doubled_ranks().for_each(|(at, rank)| doubled[at] = rank as u64);
-        Ok(Self { doubled, has_ties: ranking.ties().count() < list.len() })
+        Ok(Self { doubled, has_ties: ranking.ties().count() < count })
     }
 
     fn squares_about(&self, centre: u64) -> f64 {
@@ -55,26 +53,41 @@ fn rank_biserial(in_favour: u64, against: u64) -> Number {
 }
 
 pub fn wilcoxon(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let (mut xs, alternative) = (numbers(meter, sample(given)?)?, alternative(given, 1)?);
-    let n = xs.len();
-    xs.retain(|x| !x.is_zero());
-    if xs.is_empty() {
+    let (xs, alternative) = (sample(given)?, alternative(given, 1)?);
+    let (n, (is_positive, sizes)) = (xs.len(), signs_and_sizes(meter, xs)?);
+    let nonzero = sizes.len();
+    if nonzero == 0 {
         return unknown("gets only zeros");
     }
-    xs.iter().try_for_each(|x| meter.charge_words(x.words(), 0))?;
-    let ranks = Ranks::of(meter, xs.iter().map(Number::abs))?;
-    let positive: u64 = xs.iter().zip(&ranks.doubled).filter(|(x, _)| x.sign().is_gt()).map(|(_, rank)| rank).sum();
+    let ranks = Ranks::of(meter, sizes)?;
+    let positive: u64 = ranks.doubled.iter().zip(is_positive).filter(|(_, is)| *is).map(|(rank, _)| rank).sum();
     let negative = ranks.doubled.iter().sum::<u64>() - positive;
-    let p = if n <= if ranks.has_ties || xs.len() < n { EXACT_TIED } else { EXACT_UNTIED } {
+    let most_exact = if ranks.has_ties || nonzero < n { EXACT_TIED } else { EXACT_UNTIED };
+    let p = if n <= most_exact {
         let (score, tails) = lower_tail_of(positive, negative, alternative);
-        meter.charge_each(xs.len(), 1 + score / 4)?;
-        fraction(subsets_up_to(&ranks.doubled, score) * u64::from(tails), 1u64 << xs.len()).min(Number::ONE)
+        meter.charge_each(nonzero, 1 + score / 4)?;
+        fraction(subsets_up_to(&ranks.doubled, score) * u64::from(tails), 1u64 << nonzero).min(Number::ONE)
     } else {
         normal_p(meter, (positive as f64 - negative as f64) / libm::sqrt(ranks.squares_about(0)), alternative)?
     };
     let statistic = if alternative == Alternative::TwoSided { positive.min(negative) } else { positive };
     let r = rank_biserial(positive, negative);
     record(meter, [("statistic", fraction(statistic, 2u8)), ("p", p), ("r", r), ("n", n.into())])
+}
+
+/// For each item but the zeros, whether it is positive, and its absolute value.
+fn signs_and_sizes(meter: &mut Meter, xs: &List) -> Outcome<(Vec<bool>, Vec<Value>)> {
+    meter.charge_each(xs.len(), ITEM + 4)?;
+    let mut found = (Vec::new(), Vec::new());
+    for x in xs.iter() {
+        if let Kind::Infinity { negative } = x.kind() {
+            found.extend([(!negative, Value::from(Kind::Infinity { negative: false }))]);
+        } else if let Some(x) = Some(number(&x)?).filter(|x| !x.is_zero()) {
+            meter.charge_words(x.words(), 0)?;
+            found.extend([(x.sign().is_gt(), Value::from(x.abs()))]);
+        }
+    }
+    Ok(found)
 }
 
 /// How many subsets of the ranks add up to at most `most`.
@@ -88,19 +101,20 @@ fn subsets_up_to(ranks: &[u64], most: u64) -> u64 {
 }
 
 pub fn mannwhitney(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let (xs, ys) = (numbers(meter, sample(given)?)?, numbers(meter, given.list(1)?)?);
+    let (xs, ys) = (sample(given)?, given.list(1)?);
     let (m, n, alternative) = (xs.len(), ys.len(), alternative(given, 2)?);
     if n == 0 {
         return unknown("has no items to go through");
     }
-    let ranks = Ranks::of(meter, xs.into_iter().chain(ys))?;
+    meter.charge_each(m + n, ITEM + 4)?;
+    let ranks = Ranks::of(meter, xs.iter().chain(ys.iter()).collect())?;
     let wins = ranks.doubled[..m].iter().sum::<u64>() - (m * (m + 1)) as u64;
     let losses = (2 * m * n) as u64 - wins;
     let (score, tails) = lower_tail_of(wins, losses, alternative);
     let squares = ranks.squares_about((m + n + 1) as u64);
     let p = if !ranks.has_ties && m.min(n) <= EXACT_SMALLER {
         let orders = orders_up_to(meter, m.min(n), m.max(n), score as usize / 2)?;
-        fraction(orders * tails, choose((m + n) as u64, m.min(n) as u64)).min(Number::ONE)
+        fraction(orders * IBig::from(tails), choose((m + n) as u64, m.min(n) as u64)).min(Number::ONE)
     } else if squares == 0.0 {
         // All values are equal, so every order is as extreme as this one.
         Number::ONE

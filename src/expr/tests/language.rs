@@ -107,6 +107,11 @@ fn an_unknown_item_spreads_through_every_function() {
             ("all" | "any" | "count", _) => None,
             (name, ["x" | "text" | "object", ..]) => Some(format!("{name}({hole})")),
             ("binom_test", _) => Some(format!("binom_test(1, 2, {hole})")),
+            ("proportion", _) => Some(format!("proportion({hole}, 2)")),
+            (name @ ("chisq" | "fisher"), _) => Some(format!("{name}([[1, 2], [3, {hole}]]).p")),
+            (name @ ("mannwhitney" | "mcnemar" | "delong" | "kappa" | "f1" | "group"), _) => {
+                Some(format!("{name}([0, 1, 1], {xs})"))
+            }
             (name @ ("index" | "quantile"), _) => Some(format!("{name}({xs}, 0)")),
             (name, [_, "ys" | "scores" | "splits"]) => Some(format!("[{name}([0, 1, 1], {xs})]")),
             (name, _) => Some(format!("{name}({xs})")),

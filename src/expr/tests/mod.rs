@@ -1,5 +1,6 @@
 //! Tests of the language, its statistics and its working.
 
+mod counts;
 mod hollow;
 mod language;
 mod limits;

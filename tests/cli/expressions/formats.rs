@@ -60,6 +60,13 @@ fn a_plan_may_use_a_functions_name_for_its_own() {
 }
 
 #[test]
+fn a_plan_may_use_the_name_of_a_test_for_its_own() {
+    let plan = "title = 'T'\n[inputs]\nunique = 'results/m.json'\n[let]\nf1 = 'unique.n'\ngroup = '[f1, 4]'\n\
+                [[criterion]]\nid = 'c'\ntext = 'Enough.'\ntest = 'all(kappa >= f1 for kappa in group)'\n";
+    assert_eq!(recorded(plan, &[("results/m.json", r#"{"n": 3}"#)]).study("s")["verdict"], "pass");
+}
+
+#[test]
 fn a_strict_zip_is_unknown_for_lists_of_unequal_length() {
     let dir = Dir::new();
     assert_eq!(dir.run(&["eval", "zip([1], [2], [3], strict=True)"]).json(), json!([[1, 2, 3]]));
