@@ -8,7 +8,7 @@ use crate::expr::{Binding, Evaluator, ExprFault, Purpose, parse_live};
 const DATA: &str = r#"{"a": 0.612, "nan": NaN, "inf": Infinity, "none": null, "t": "é −1.5e3 of 25", "e": [], "o": {},
     "xs": [3, 1, 0.25], "ps": [0, 0.5, 1], "by": {"z": 0.9, "a": 1e-30}, "rows": [{"x": 1, "g": "p"}, {"x": 0, "g": 2}]}"#;
 
-const SEEDS: [&str; 24] = [
+const SEEDS: [&str; 26] = [
     "m.a - 0.512 >= 0.10",
     "0 < m.a * 2 <= 1 / 3 and not m.none is None or m.inf != 1",
     "m.xs[-1] if 'z' in m.by else m['by'].a ** -2 :+,.3f",
@@ -27,6 +27,8 @@ const SEEDS: [&str; 24] = [
     "[median(m.xs), stdev([1, 2, 4]), quantile([1, 5, 2], 0.3)] :g",
     "pearson(m.xs, [1, 2, 4]) <= spearman([1, 1, 2], m.ps)",
     "auroc([0, 1, True], [1, 2, 2]) > 0.5",
+    "ttest(m.xs, [1, 2, 4], 0.5, level=0.9).low < tost([1, 2, 4], bounds=[0, 3]).p",
+    "anova([[1, 2], m.xs]).p < ols([1, 2, 4, 3], [[1, 2, 3, 5]], [1, 1, 2, 3]).p[1]",
     "holm([0.1, 0.2, 1]) == bh([0.1, 0.5, 0])",
     "binom_test(3, 10, 0.5, alternative='less') < 0.05",
     "binom_test(40, 9000, 0.004) < 0.05",

@@ -88,6 +88,14 @@ pub static FUNCTIONS: &[Function] = &[
     ),
     function("kappa", &["a", "b"], statistics::kappa),
     function("f1", &["labels", "predicted", "average=\"binary\""], statistics::f1),
+    function(
+        "ttest",
+        &["xs", "ys=None", "mu=0", "paired=False", "equal_var=False", "alternative=\"two-sided\"", "level=0.95"],
+        statistics::ttest,
+    ),
+    function("tost", &["xs", "ys=None", "bounds", "paired=False", "level=0.9"], statistics::tost),
+    function("anova", &["groups"], statistics::anova),
+    function("ols", &["ys", "predictors", "clusters=None", "alternative=\"two-sided\"", "level=0.95"], statistics::ols),
     function("leaks", &["groups", "splits"], statistics::leaks),
     function("bootstrap", &["xs", "clusters=None", "resamples=2000", "seed=0", "level=0.95"], statistics::bootstrap),
 ];

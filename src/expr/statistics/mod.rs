@@ -1,22 +1,30 @@
-//! Statistics, exact wherever the result is rational. `docs/statistics.md` defines each.
+//! Statistics, exact wherever the result is rational. `docs/statistics.md` and `docs/inference.md` define each.
 
 mod agreement;
+mod anova;
+mod beta;
 mod binomial;
 mod bootstrap;
+mod column;
 mod delong;
 mod discrete;
 mod groups;
+mod least_squares;
 mod moments;
 mod multiple;
 mod normal;
+mod ols;
 mod options;
 mod permutation;
 mod proportions;
 mod rank_tests;
 mod ranks;
+mod student;
 mod tables;
+mod ttest;
 
 pub use agreement::{f1, kappa};
+pub use anova::anova;
 pub use binomial::binom_test;
 #[cfg(test)]
 pub use bootstrap::Generator;
@@ -25,11 +33,13 @@ pub use delong::delong;
 pub use groups::{group as number_groups, leaks};
 pub use moments::{mean, pearson, stdev};
 pub use multiple::{bh, holm};
+pub use ols::ols;
 pub use permutation::permutation;
 pub use proportions::{mcnemar, proportion};
 pub use rank_tests::{mannwhitney, wilcoxon};
 pub use ranks::{Ranking, auroc, median, quantile, spearman};
 pub use tables::{chisq, fisher};
+pub use ttest::{tost, ttest};
 
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;

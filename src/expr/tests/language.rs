@@ -114,6 +114,9 @@ fn an_unknown_item_spreads_through_every_function() {
             }
             (name @ ("index" | "quantile"), _) => Some(format!("{name}({xs}, 0)")),
             (name, [_, "ys" | "scores" | "splits"]) => Some(format!("[{name}([0, 1, 1], {xs})]")),
+            ("tost", _) => Some(format!("tost({xs}, bounds=[0, 1]).n")),
+            ("anova", _) => Some(format!("anova([[1, 2], {xs}]).n")),
+            ("ols", _) => Some(format!("ols([1, 2, 4], [{xs}]).n")),
             (name, _) => Some(format!("{name}({xs})")),
         });
         let others = [

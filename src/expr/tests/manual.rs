@@ -3,7 +3,11 @@
 use super::outcome;
 use crate::expr::functions::FUNCTIONS;
 
-const MANUAL: &str = concat!(include_str!("../../../docs/expressions.md"), include_str!("../../../docs/statistics.md"));
+const MANUAL: &str = concat!(
+    include_str!("../../../docs/expressions.md"),
+    include_str!("../../../docs/statistics.md"),
+    include_str!("../../../docs/inference.md")
+);
 
 #[test]
 fn every_function_is_listed_as_it_is_called() {

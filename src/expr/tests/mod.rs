@@ -5,6 +5,7 @@ mod hollow;
 mod language;
 mod limits;
 mod manual;
+mod means;
 mod oracles;
 mod statistics;
 mod syntax;

@@ -22,6 +22,15 @@ fn spelled(value: &Value) -> String {
     }
 }
 
+/// A number, or each of a list.
+pub fn doubles(value: Value) -> Vec<f64> {
+    let double = |item: &Value| match item.kind() {
+        Kind::Infinity { negative } => f64::INFINITY * if *negative { -1.0 } else { 1.0 },
+        _ => item.as_f64().unwrap_or(f64::NAN),
+    };
+    value.items().unwrap_or(vec![value]).iter().map(double).collect()
+}
+
 #[test]
 fn expressions_equal_python_fractions() {
     for (source, expected) in cases(include_str!("../../../tests/oracles/exact.tsv")) {
@@ -39,9 +48,6 @@ fn formats_equal_python_decimals() {
 
 #[test]
 fn statistics_equal_the_reference_libraries() {
-    let doubles = |value: Value| -> Vec<f64> {
-        value.items().unwrap_or(vec![value]).iter().map(|item| item.as_f64().unwrap_or(f64::NAN)).collect()
-    };
     for (source, expected) in cases(include_str!("../../../tests/oracles/reference.tsv")) {
         let (found, expected) = (doubles(evaluate(source).value), doubles(evaluate(expected).value));
         // The libraries add doubles, so where the exact result is zero theirs may be a rounding error.

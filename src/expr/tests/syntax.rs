@@ -52,6 +52,7 @@ fn every_unknown_name_is_reported_at_once() {
 #[test]
 fn own_names_hide_functions() {
     assert!(faults("mean + 1", &["mean"]).is_empty());
+    assert!(faults("ttest.p < ols", &["ttest", "ols"]).is_empty());
     assert!(faults("mean([1])", &["mean"])[0].1.contains("cannot be called"));
     assert!(faults("[max(1, 2) for max in [1]]", &[])[0].1.contains("cannot be called"));
 }
