@@ -35,7 +35,7 @@ def report(name: str, runs: tuple[Run, ...]) -> tuple[float, float]:
     """Prints and gives the median seconds on the clock and of the processor."""
     clock, processor = statistics.median(one.seconds for one in runs), statistics.median(one.cpu for one in runs)
     mib = max(one.mib for one in runs)
-    print(f"{name}: {clock:.3f} s, {processor:.3f} s of processor time, {mib:.0f} MiB; answer {runs[0].answer[0]}")
+    print(f"{name}: {clock:.3f} s, {processor:.3f} s of processor time, {mib:.0f} MiB; answer {runs[0].answer}")
     return clock, processor
 
 
@@ -49,7 +49,7 @@ def main() -> int:
         ours, theirs = zip(*[[run(command) for command in commands] for _ in range(RUNS + 1)][1:], strict=True)
     clock, processor = (a / b for a, b in zip(report("encyclo", ours), report("Python", theirs), strict=True))
     print(f"ratio {clock:.2f}, and {processor:.2f} in processor time; target {TARGET}")
-    return 0 if clock <= TARGET and abs(ours[0].answer[0] - theirs[0].answer[0]) <= 1e-12 else 1
+    return 0 if clock <= TARGET and abs(ours[0].answer - theirs[0].answer) <= 1e-12 else 1
 
 
 if __name__ == "__main__":
