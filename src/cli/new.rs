@@ -1,4 +1,4 @@
-//! `encyclo new`: a commented plan to fill in.
+//! `encyclo new`: a commented plan to fill in, or a complete one for a common design.
 
 use super::init::create;
 use super::{Context, Failure, Outcome, Status};
@@ -9,13 +9,47 @@ const PLAN: &str = include_str!("starters/plan.toml");
 
 /// Write a plan to fill in
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  encyclo new transfer    writes ledger/transfer.toml")]
+#[command(after_help = "Examples:
+  encyclo new transfer                    writes ledger/transfer.toml
+  encyclo new recall --template paired    a complete plan with a paired t-test")]
 pub struct Args {
     /// The study's id: ASCII letters, digits, `-`, `_` and `.`
     id: String,
+    /// Start from a complete plan for a common design
+    #[arg(long, value_name = "NAME")]
+    template: Option<Template>,
 }
 
-pub fn run(context: &Context, Args { id }: Args) -> Outcome {
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Template {
+    /// Two independent groups, by Welch's t-test
+    TwoGroups,
+    /// The same participants twice, by the paired t-test
+    Paired,
+    /// Two groups within a margin, by two one-sided tests
+    Equivalence,
+    /// One coefficient of a linear regression
+    Regression,
+    /// A method against a baseline over training seeds
+    Seeds,
+    /// A classifier against null models, by DeLong's test
+    Auroc,
+}
+
+impl Template {
+    fn plan(self) -> &'static str {
+        match self {
+            Self::TwoGroups => include_str!("starters/plans/two-groups.toml"),
+            Self::Paired => include_str!("starters/plans/paired.toml"),
+            Self::Equivalence => include_str!("starters/plans/equivalence.toml"),
+            Self::Regression => include_str!("starters/plans/regression.toml"),
+            Self::Seeds => include_str!("starters/plans/seeds.toml"),
+            Self::Auroc => include_str!("starters/plans/auroc.toml"),
+        }
+    }
+}
+
+pub fn run(context: &Context, Args { id, template }: Args) -> Outcome {
     let place = context.project()?;
     project::check_id(&id)?;
     let (plan, rows) = (format!("ledger/{id}.toml"), format!("ledger/{id}.jsonl"));
@@ -27,8 +61,9 @@ pub fn run(context: &Context, Args { id }: Args) -> Outcome {
     if place.dir.join("ledger").is_symlink() {
         return Err(Failure::refused("`ledger` is a symbolic link", "make it an ordinary folder of the project"));
     }
-    create(&place.dir.join(&plan), &PLAN.replace("{id}", &id))?;
-    context.note(format!("Wrote {plan}.\nNext: fill it in, then run `encyclo seal {id}`."));
+    create(&place.dir.join(&plan), &template.map_or(PLAN, Template::plan).replace("{id}", &id))?;
+    let next = if template.is_some() { "change its words, columns and numbers to yours" } else { "fill it in" };
+    context.note(format!("Wrote {plan}.\nNext: {next}, then run `encyclo seal {id}`."));
     project::windows_note(&plan).into_iter().for_each(|note| context.note(note));
     Ok(Status::Done)
 }

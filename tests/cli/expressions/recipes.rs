@@ -3,10 +3,16 @@
 use crate::harness::Dir;
 
 const SPLITS: &str = "data/splits.csv";
+const TRIALS: &str = "results/trials.csv";
 
 fn recipe(heading: &str) -> &'static str {
+    block(heading, "toml")
+}
+
+/// The first code block in a language under a heading.
+fn block(heading: &str, language: &str) -> &'static str {
     let (_, section) = include_str!("../../../docs/recipes.md").split_once(&format!("## {heading}\n")).unwrap();
-    section.split_once("```toml\n").unwrap().1.split_once("```").unwrap().0
+    section.split_once(&format!("```{language}\n")).unwrap().1.split_once("```").unwrap().0
 }
 
 /// 200 rows under a header.
@@ -47,6 +53,75 @@ fn a_margin_over_nulls() {
     let versions = [scores(2, 60, 0), scores(2, -60, 0), scores(2, 60, 55), scores(10, 60, 0)];
     let found = verdicts(&sealed("A margin over nulls"), "results/scores.csv", &versions);
     assert_eq!(found, ["pass", "fail", "fail", "void"]);
+}
+
+#[test]
+fn the_cross_corpus_gate() {
+    let scores = |skill: i32, null_skill: i32| {
+        table("id,corpus,label,trained,untrained,words", |at| {
+            let score = |stride, skill| noise(at / 2, stride) + at % 2 * skill;
+            format!("i{at},courts,{},{},{},{}", at % 2, score(3, skill), score(5, null_skill), score(7, null_skill))
+        })
+    };
+    let good = scores(60, 0);
+    let (seen, repeated) = (good.replace("i7,courts", "i7,training"), good.replace("i7,", "i9,"));
+    let versions = [good, scores(15, 0), scores(60, 60), scores(0, -60), seen, repeated];
+    let found = verdicts(&sealed("The cross-corpus gate"), "results/scores.csv", &versions);
+    assert_eq!(found, ["pass", "inconclusive", "fail", "fail", "void", "void"]);
+}
+
+/// Ten trials from each of 20 participants, who slow by `slowing` on average but differ widely in it.
+fn trials(slowing: i32) -> String {
+    table("participant,trial,condition,rt", |at| {
+        let (person, condition) = (at % 20, at / 20 % 2);
+        let own = slowing + if person % 2 == 0 { 40 } else { -40 };
+        let rt = 600 + noise(person, 3) + noise(at, 5) / 10 + condition * own;
+        format!("p{person},{},{},{rt}", at / 20, ["congruent", "incongruent"][condition as usize])
+    })
+}
+
+#[test]
+fn means_for_each_participant() {
+    // A slowing of 25 would pass if the trials were taken as independent.
+    let (repeated, stray) = (trials(60).replace("p3,2,", "p3,0,"), trials(60) + "p3,10,practice,600\n");
+    let versions = [trials(60), trials(25), trials(-20), repeated, stray];
+    let found = verdicts(&sealed("Means for each participant"), TRIALS, &versions);
+    assert_eq!(found, ["pass", "inconclusive", "fail", "void", "void"]);
+}
+
+const SCRIPT: &str = "analysis/fit.py";
+
+/// The recipe sealed with its script, and the trials on disk.
+fn sealed_with_its_script() -> Dir {
+    let dir = Dir::project("");
+    dir.write(SCRIPT, block("Another tool's output", "python")).commit();
+    dir.seal("s", recipe("Another tool's output"));
+    dir.write(TRIALS, trials(60));
+    dir
+}
+
+fn fit(low: i32, rows: i32, converged: bool) -> String {
+    format!(r#"{{"low": {low}, "high": {}, "rows": {rows}, "converged": {converged}}}"#, low + 30)
+}
+
+#[test]
+fn another_tools_output() {
+    let versions =
+        [fit(40, 200, true), fit(0, 200, true), fit(-30, 200, true), fit(40, 190, true), fit(40, 200, false)];
+    let dir = sealed_with_its_script();
+    assert_eq!(verdicts(&dir, "results/fit.json", &versions), ["pass", "inconclusive", "fail", "void", "void"]);
+    dir.run(&["gate", "s", "--deny", "document-edited"]);
+}
+
+#[test]
+fn a_script_that_was_edited_for_the_run_can_be_refused() {
+    let dir = sealed_with_its_script();
+    let script = dir.read(SCRIPT);
+    dir.write(SCRIPT, script.replace(", re_formula=\"~condition\"", ""));
+    assert_eq!(verdicts(&dir, "results/fit.json", &[fit(40, 200, true)]), ["pass"]);
+    dir.write(SCRIPT, script).commit();
+    assert_eq!(dir.study("s")["clean"], false);
+    dir.ends(1, &["gate", "s", "--deny", "document-edited"]);
 }
 
 #[test]

@@ -4,5 +4,6 @@ mod fetch;
 mod init;
 #[cfg(unix)]
 mod links;
+mod plan_templates;
 mod serve;
 mod tutorial;
