@@ -51,3 +51,11 @@ fn a_project_of_format_2_opens_whole_with_the_same_verdicts() {
     assert!(holds(&report, &serde_json::from_str(&dir.read("expected.json")).unwrap()), "{report:#}");
     assert!(dir.messages("document-edited").contains("`code` has gained `code/trim.R`"));
 }
+
+/// Its rules compare each test's results with their digits, so a change in the last place turns a pass into a fail.
+#[test]
+fn sealed_statistical_tests_keep_their_digits() {
+    let dir = stored_in("format-2-inference");
+    let report = dir.run(&["audit", "--json", "--strict"]).json();
+    assert!(holds(&report, &serde_json::from_str(&dir.read("expected.json")).unwrap()), "{report:#}");
+}
