@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use dashu_int::IBig;
 
 use super::column::{Column, fraction, product, sum, sum_of_products};
-use super::numbers;
 use super::student::f_tail;
-use crate::data::{Kind, Number, Value};
+use super::{numbers, record};
+use crate::data::{Kind, Number};
 use crate::expr::functions::Arguments;
-use crate::expr::meter::{ALLOCATION, Limit, Meter, Total};
+use crate::expr::meter::{Limit, Meter, Total};
 use crate::expr::unknown::{Outcome, unknown, wrong};
 
 pub fn anova(meter: &mut Meter, given: &Arguments) -> Outcome {
@@ -37,14 +37,14 @@ pub fn anova(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (explained, unexplained) = (meter.over(&between, &above)?, meter.over(&within, &below)?);
     let f = meter.over(&explained, &unexplained)?;
     let p = f_tail(meter, &f, &above, &below)?;
-    meter.charge(16 * ALLOCATION)?;
-    Ok(Value::object(vec![
+    let fields = [
         ("f", f.into()),
         ("df", meter.list(vec![above.into(), below.into()])?),
         ("p", p.into()),
         ("eta2", meter.over(&between, &total)?.into()),
         ("n", Number::from(values.len()).into()),
-    ]))
+    ];
+    record(meter, fields)
 }
 
 /// Between the groups, and in all. The column holds the groups one after another.

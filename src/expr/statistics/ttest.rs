@@ -5,10 +5,10 @@ use dashu_int::IBig;
 use super::column::{Column, fraction, product, sum, sum_of_products};
 use super::options::{Alternative, alternative, level};
 use super::student::{Estimate, critical_t, standardized};
-use super::{numbers, paired, sample};
+use super::{numbers, paired, record, sample};
 use crate::data::{List, Number, Value};
 use crate::expr::functions::Arguments;
-use crate::expr::meter::{ALLOCATION, Limit, Meter};
+use crate::expr::meter::{Limit, Meter};
 use crate::expr::unknown::{Outcome, boolean, list, number, unknown, wrong};
 
 pub fn ttest(meter: &mut Meter, given: &Arguments) -> Outcome {
@@ -164,8 +164,7 @@ impl Comparison {
         let (low, high) = self.estimate.interval(meter, &critical, alternative)?;
         let effect = meter.minus(&self.estimate.value, null)?;
         let d = standardized(meter, &effect, &self.row_variance)?;
-        meter.charge(16 * ALLOCATION)?;
-        Ok(Value::object(vec![
+        let fields = [
             ("estimate", self.estimate.value.into()),
             ("t", t.into()),
             ("df", self.estimate.df.into()),
@@ -174,7 +173,8 @@ impl Comparison {
             ("high", high),
             ("d", d.into()),
             ("n", Number::from(self.count).into()),
-        ]))
+        ];
+        record(meter, fields)
     }
 }
 
