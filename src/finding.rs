@@ -72,6 +72,7 @@ words! {
         LaterFailure = "later-failure",
         LookAlike = "look-alike",
         HollowPass = "hollow-pass",
+        FewClusters = "few-clusters",
         RuleDiffers = "rule-differs",
         ReadingDiffers = "reading-differs",
         NotJudged = "not-judged",

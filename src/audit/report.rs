@@ -1,6 +1,6 @@
 //! The report: an audit as JSON. Scripts rely on it, so its fields are permanent.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -99,6 +99,17 @@ struct CriterionReport<'a> {
     verdict: Verdict,
     left: Option<f64>,
     right: Option<f64>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tests: Vec<TestReport<'a>>,
+    /// Whether it rests on more tests than are listed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    more_tests: bool,
+}
+
+#[derive(Serialize)]
+struct TestReport<'a> {
+    call: &'a str,
+    text: &'a str,
 }
 
 /// Who reads a report. What depends on one clone stays out of the site's.
@@ -202,7 +213,12 @@ fn pin(Evidence { pin, file }: &Evidence) -> PinReport<'_> {
 fn subject(subject: &Subject) -> SubjectReport<'_> {
     fn criterion(outcome: &Outcome) -> CriterionReport<'_> {
         let (left, right) = outcome.test.sides.unzip();
-        CriterionReport { id: &outcome.id, verdict: outcome.verdict, left, right }
+        let clauses = outcome.test.clauses.iter().chain(outcome.fails_if.iter().flat_map(|working| &working.clauses));
+        let more_tests = clauses.clone().any(|clause| clause.tests.more.is_some());
+        let mut seen = BTreeSet::new();
+        let tests = clauses.flat_map(|clause| &clause.tests.shown).filter(|test| seen.insert((&test.call, &test.text)));
+        let tests = tests.map(|test| TestReport { call: &test.call, text: &test.text }).collect();
+        CriterionReport { id: &outcome.id, verdict: outcome.verdict, left, right, tests, more_tests }
     }
     SubjectReport {
         label: subject.label.as_deref(),

@@ -1,5 +1,6 @@
 //! The values that files hold and expressions compute. To walk one, match on its [`Value::kind`].
 
+use std::any::Any;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
@@ -22,6 +23,9 @@ enum Held {
     Plain(Kind),
     Spelled(Arc<(Kind, Text)>),
 }
+
+/// What the maker of an object knows about it.
+type Note = dyn Any + Send + Sync;
 
 /// The origin of what was computed. An `Option` would make every value a quarter larger.
 const NOWHERE: Origin = Origin { file: 0, offset: u32::MAX };
@@ -70,6 +74,20 @@ impl Value {
         let keys = Arc::new(Keys::new(&keys).expect("the keys are distinct"));
         let object = |row: [Self; N]| Object(Items::Made(Arc::new(Made::new(row.into(), Some(keys.clone())))));
         rows.map(|row| Ok(Kind::Object(object(row?)).into())).collect()
+    }
+
+    /// A newly made object, with a note that no expression can see. Any other value stays as it is.
+    pub fn with_note(mut self, note: Arc<Note>) -> Self {
+        if let Held::Plain(Kind::Object(Object(Items::Made(made)))) = &mut self.held
+            && let Some(made) = Arc::get_mut(made)
+        {
+            made.note = Some(note);
+        }
+        self
+    }
+
+    pub fn note(&self) -> Option<&Note> {
+        if let Kind::Object(Object(Items::Made(made))) = self.kind() { made.note.as_deref() } else { None }
     }
 
     pub fn unknown(reason: impl Into<String>) -> Self {
@@ -302,6 +320,7 @@ pub(super) struct Made {
     values: Vec<Value>,
     keys: Option<Arc<Keys>>,
     paths: Option<Box<[Text]>>,
+    note: Option<Arc<Note>>,
     nesting: usize,
     first_unknown: Option<usize>,
 }
@@ -310,7 +329,7 @@ impl Made {
     fn new(values: Vec<Value>, keys: Option<Arc<Keys>>) -> Self {
         let nesting = 1 + values.iter().map(Value::nesting).max().unwrap_or(0);
         let first_unknown = values.iter().position(|value| value.computed_unknown().is_some());
-        Self { values, keys, paths: None, nesting, first_unknown }
+        Self { values, keys, paths: None, note: None, nesting, first_unknown }
     }
 }
 

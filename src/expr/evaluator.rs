@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::hollow::Lineage;
 use super::machine::Machine;
 use super::meter::Limit;
+use super::paper::{LoopedTests, UsedTests};
 use super::{Comparison, Expression, Hollow, Purpose, Tally, Working, unknown};
 use crate::data::{Kind, Origin, Value};
 
@@ -17,6 +18,7 @@ pub struct Trace {
     pub reads: Vec<Origin>,
     pub near_tie: Option<Arc<str>>,
     pub hollow: Option<Arc<Hollow>>,
+    pub tests: UsedTests,
     /// Of the list that is being made.
     pub lineage: Lineage,
 }
@@ -46,6 +48,7 @@ impl Trace {
         if self.hollow.is_none() {
             self.hollow.clone_from(&other.hollow);
         }
+        self.tests.extend(&other.tests);
         self.lineage.merge(other.lineage);
     }
 
@@ -98,12 +101,18 @@ impl Binding {
         Self { known_from: KnownFrom::FixedInput, ..Self::evidence(value) }
     }
 
-    /// An item of this list. A near tie or a hollow part in making the list bears on every item.
+    /// An item of this list. A near tie, a hollow part or a statistical test in making the list bears on every item.
     pub fn item(&self, value: Value) -> Self {
-        let Trace { near_tie, hollow, lineage, .. } = &self.trace;
+        let Trace { near_tie, hollow, tests, lineage, .. } = &self.trace;
         let lineage = Lineage { sliced_off: 0, ..*lineage };
         Self {
-            trace: Trace { reads: Vec::new(), near_tie: near_tie.clone(), hollow: hollow.clone(), lineage },
+            trace: Trace {
+                reads: Vec::new(),
+                near_tie: near_tie.clone(),
+                hollow: hollow.clone(),
+                tests: tests.clone(),
+                lineage,
+            },
             ..Self::evidence(value)
         }
     }
@@ -126,6 +135,8 @@ pub struct Evaluator<'a> {
     memos: Vec<Memo>,
     /// The working has memos and steps of its own, so that asking for it can never change a value.
     working_memos: Vec<Memo>,
+    /// Those of the latest value.
+    looped_tests: LoopedTests,
     /// Work that ran out for one subject is not tried again for each of the others.
     exhausted: Option<Limit>,
     working_exhausted: bool,
@@ -146,6 +157,7 @@ impl<'a> Evaluator<'a> {
             varying,
             working_memos,
             memos,
+            looped_tests: LoopedTests::default(),
             exhausted: None,
             working_exhausted: false,
             steps: 0,
@@ -182,10 +194,12 @@ impl<'a> Evaluator<'a> {
             None => format!("a test must give True or False, but this gives {}", unknown::describe(&value)),
         });
         let purpose = purpose.filter(|_| limit.is_none());
-        let explained = purpose.and_then(|purpose| self.explain(&names, |machine| machine.explain_test(purpose)));
+        let explained =
+            purpose.and_then(|purpose| self.explain(&names, |machine| machine.explain_test(purpose, &trace.tests)));
         let (clauses, sides) = explained.unwrap_or_default();
         let (near_tie, hollow) = (trace.near_tie.as_deref().map(str::to_owned), trace.hollow.as_deref().cloned());
-        (Working { truth, reason, clauses, sides, near_tie, hollow }, limit)
+        let few_clusters = trace.tests.few_clusters.as_deref().cloned();
+        (Working { truth, reason, clauses, sides, near_tie, hollow, few_clusters }, limit)
     }
 
     fn run(&mut self, scope: Scope) -> (Binding, Vec<Binding>) {
@@ -201,6 +215,7 @@ impl<'a> Evaluator<'a> {
         let limit = result.as_ref().err().copied();
         self.exhausted = limit.filter(|limit| [Limit::STEPS, Limit::DRAWS].contains(limit));
         let value = result.unwrap_or_else(|limit| Value::unknown(limit.0));
+        self.looped_tests = machine.looped_tests;
         let mut trace = machine.trace;
         trace.lead_with(&value);
         let known_from = names.iter().map(|name| name.known_from).max().unwrap_or(KnownFrom::Rule);
@@ -215,6 +230,7 @@ impl<'a> Evaluator<'a> {
             own.value.clone_from(&known.value);
         }
         let mut machine = Machine::new(self.expression, names, &mut self.working_memos);
+        machine.earlier_tests = Some(&self.looped_tests);
         let explained = explain(&mut machine);
         self.working_steps += machine.meter.spent();
         self.working_exhausted = matches!(explained, Err(Limit::STEPS | Limit::DRAWS));

@@ -5,19 +5,22 @@ use std::ops::Range;
 use super::evaluator::KnownFrom;
 use super::machine::Machine;
 use super::meter::Limit;
+use super::paper::{self, Side, UsedTests};
 use super::sides::{Link, Purpose};
 use super::syntax::{Connective, Form, Node, Relation};
 use super::unknown::Outcome;
-use super::{Clause, Comparison, Tally};
-use crate::data::Value;
+use super::{Clause, Comparison, PrintedTests, Tally};
+use crate::data::{Kind, Value};
 
 /// The sides of a test that is one comparison of finite numbers.
 type Sides = Option<(f64, f64)>;
 
 impl Machine<'_> {
-    pub fn explain_test(&mut self, purpose: Purpose) -> Result<(Vec<Clause>, Sides), Limit> {
+    /// `whole` is what the test as a whole used.
+    pub fn explain_test(&mut self, purpose: Purpose, whole: &UsedTests) -> Result<(Vec<Clause>, Sides), Limit> {
         let (root, mut clauses) = (&self.expression.root, Vec::new());
-        self.clauses(root, purpose, &mut clauses)?;
+        self.clauses(root, purpose, whole, &mut clauses)?;
+        drop_repeated_tests(&mut clauses);
         let sides = match &*root.form {
             Form::Comparison(_, links) if links.len() == 1 => clauses[0].comparison.as_ref().and_then(|comparison| {
                 comparison
@@ -34,19 +37,25 @@ impl Machine<'_> {
         let root = &self.expression.root;
         let comparison = match &*root.form {
             Form::Comparison(left, links) if links.len() == 1 => {
-                self.link_clause(left, links[0].0, &links[0].1, Purpose::Neutral)?.comparison
+                self.link_clause(left, links[0].0, &links[0].1, Purpose::Neutral, &UsedTests::default())?.comparison
             }
             _ => None,
         };
         Ok((self.tallies(&[root])?, comparison))
     }
 
-    fn clauses(&mut self, node: &Node, purpose: Purpose, clauses: &mut Vec<Clause>) -> Result<(), Limit> {
+    fn clauses(
+        &mut self,
+        node: &Node,
+        purpose: Purpose,
+        whole: &UsedTests,
+        clauses: &mut Vec<Clause>,
+    ) -> Result<(), Limit> {
         match &*node.form {
             Form::Logic(connective, operands) => {
                 for (at, operand) in operands.iter().enumerate() {
                     let first = clauses.len();
-                    self.clauses(operand, purpose, clauses)?;
+                    self.clauses(operand, purpose, whole, clauses)?;
                     clauses[first].joined_by = (at > 0).then_some(connective.word());
                     // The list of clauses is flat, so it keeps the parentheses without which it would read otherwise.
                     if *connective == Connective::And && matches!(*operand.form, Form::Logic(Connective::Or, _)) {
@@ -58,30 +67,35 @@ impl Machine<'_> {
             Form::Comparison(first, links) => {
                 let lefts = std::iter::once(first).chain(links.iter().map(|(_, right)| right));
                 for (at, (left, (relation, right))) in lefts.zip(links).enumerate() {
-                    let clause = self.link_clause(left, *relation, right, purpose)?;
+                    let clause = self.link_clause(left, *relation, right, purpose, whole)?;
                     clauses.push(Clause { joined_by: (at > 0).then_some("and"), ..clause });
                 }
             }
-            _ => clauses.push(self.other_clause(node, purpose)?),
+            _ => clauses.push(self.other_clause(node, purpose, whole)?),
         }
         Ok(())
     }
 
-    fn other_clause(&mut self, node: &Node, purpose: Purpose) -> Result<Clause, Limit> {
+    fn other_clause(&mut self, node: &Node, purpose: Purpose, whole: &UsedTests) -> Result<Clause, Limit> {
         if let Form::Not(inner) = &*node.form
             && let Form::Comparison(left, links) = &*inner.form
             && let [(relation, right)] = &links[..]
         {
-            let clause = self.link_clause(left, relation.opposite(), right, purpose)?;
+            let clause = self.link_clause(left, relation.opposite(), right, purpose, whole)?;
             return Ok(Clause { source: self.expression.text(&node.range), ..clause });
         }
         self.trace.reads.clear();
+        self.trace.tests = UsedTests::default();
         let truth = self.truth(node);
+        let used = std::mem::take(&mut self.trace.tests);
+        let mut compared = used.clone();
+        compared.extend(whole);
+        let tests = paper::printed(&[Side { value: &Kind::Null.into(), used: &used, is_lookup: false }], &compared);
         let comparison = match *node.form {
             Form::Outer(name) => self.names[name].comparison.as_deref().cloned(),
             _ => None,
         };
-        Ok(Clause { comparison, ..self.clause(&node.range, truth, &[node])? })
+        Ok(Clause { comparison, tests, ..self.clause(&node.range, truth, &[node])? })
     }
 
     fn link_clause(
@@ -90,9 +104,10 @@ impl Machine<'_> {
         relation: Relation,
         right: &Node,
         purpose: Purpose,
+        whole: &UsedTests,
     ) -> Result<Clause, Limit> {
         self.trace.reads.clear();
-        let (a, b) = (self.value(left)?, self.value(right)?);
+        let ((a, used_by_a), (b, used_by_b)) = (self.side(left)?, self.side(right)?);
         // A side that is itself a scalar of a file, such as a maximum, comes before what was gone through to find it.
         let passed = std::mem::take(&mut self.trace);
         [&a, &b].into_iter().for_each(|side| self.trace.note(side));
@@ -100,9 +115,25 @@ impl Machine<'_> {
         let truth = self.link(&a, relation, &b);
         let clause = self.clause(&(left.range.start..right.range.end), truth, &[left, right])?;
         self.charge_showing(&a, &b)?;
-        let bar_on_left = self.known_from(left) < self.known_from(right);
+        let bar_on_left =
+            (self.known_from(left), !used_by_a.is_empty()) < (self.known_from(right), !used_by_b.is_empty());
         let link = Link { left: &a, relation, right: &b, truth: clause.truth, bar_on_left };
-        Ok(Clause { comparison: Some(link.comparison(purpose)), ..clause })
+        let sides = [side(left, &a, &used_by_a), side(right, &b, &used_by_b)];
+        let mut compared = UsedTests::default();
+        if !used_by_a.is_empty() || !used_by_b.is_empty() {
+            compared.keep_apart(&a, &b);
+            [whole, &used_by_a, &used_by_b].into_iter().for_each(|used| compared.extend(used));
+        }
+        let interval = sides[usize::from(bar_on_left)].interval(&compared).map(Box::new);
+        let comparison = Some(Comparison { interval, ..link.comparison(purpose) });
+        Ok(Clause { comparison, tests: paper::printed(&sides, &compared), ..clause })
+    }
+
+    /// The value of one side of a comparison, and the statistical tests that it used.
+    fn side(&mut self, node: &Node) -> Result<(Value, UsedTests), Limit> {
+        self.trace.tests = UsedTests::default();
+        let value = self.value(node)?;
+        Ok((value, std::mem::take(&mut self.trace.tests)))
     }
 
     pub fn charge_showing(&mut self, a: &Value, b: &Value) -> Result<(), Limit> {
@@ -114,7 +145,16 @@ impl Machine<'_> {
         let (truth, reason) = self.truth_or_reason(truth, range)?;
         let reads = self.trace.reads.clone();
         let (source, tallies) = (self.expression.text(range), self.tallies(parts)?);
-        Ok(Clause { joined_by: None, source, truth, reason, comparison: None, tallies, reads })
+        Ok(Clause {
+            joined_by: None,
+            source,
+            truth,
+            reason,
+            comparison: None,
+            tallies,
+            reads,
+            tests: PrintedTests::default(),
+        })
     }
 
     pub fn truth_or_reason(
@@ -138,5 +178,18 @@ impl Machine<'_> {
             open.extend(node.form.children());
         }
         latest
+    }
+}
+
+fn side<'a>(node: &Node, value: &'a Value, used: &'a UsedTests) -> Side<'a> {
+    Side { value, used, is_lookup: matches!(*node.form, Form::Outer(_) | Form::Path(..)) }
+}
+
+/// Neighbouring clauses on one test, such as the two ends of its interval, print it once.
+fn drop_repeated_tests(clauses: &mut [Clause]) {
+    for at in (1..clauses.len()).rev() {
+        if clauses[at].tests == clauses[at - 1].tests {
+            clauses[at].tests = PrintedTests::default();
+        }
     }
 }

@@ -7,6 +7,7 @@ use super::fold::Kleene;
 use super::functions::Arguments;
 use super::hollow::Repeated;
 use super::meter::{ALLOCATION, ITEM, Limit, Meter};
+use super::paper::LoopedTests;
 use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
 use super::unknown::{self, Outcome, Stop, known, number, unknown};
 use super::{Expression, compare, power, sides};
@@ -26,13 +27,31 @@ pub struct Machine<'a> {
     /// How many missing keys have been given a "did you mean", which is too slow to do for every row.
     pub suggestions: usize,
     pub repeated: Repeated,
+    /// How many of the running loops lie outside the innermost remembered node, which they do not affect.
+    pub outer_loops: usize,
+    pub looped_tests: LoopedTests,
+    /// For the working: those of the evaluation that it explains.
+    pub earlier_tests: Option<&'a LoopedTests>,
 }
 
 impl<'a> Machine<'a> {
     pub fn new(expression: &'a Expression, names: &'a [Binding], memos: &'a mut [Memo]) -> Self {
         let variables = vec![Kind::Null.into(); expression.resolved.variables.len()];
-        let (meter, trace, repeated) = Default::default();
-        Self { expression, names, memos, meter, trace, variables, positions: Vec::new(), suggestions: 0, repeated }
+        let (meter, trace, repeated, looped_tests) = Default::default();
+        Self {
+            expression,
+            names,
+            memos,
+            meter,
+            trace,
+            variables,
+            positions: Vec::new(),
+            suggestions: 0,
+            repeated,
+            outer_loops: 0,
+            looped_tests,
+            earlier_tests: None,
+        }
     }
 
     /// The node's value, which may be unknown. Only a limit is an error.
@@ -47,7 +66,10 @@ impl<'a> Machine<'a> {
     fn remembered(&mut self, node: &Node, slot: usize) -> Result<Value, Limit> {
         if self.memos[slot].value.is_none() {
             let (outer, mark) = (std::mem::take(&mut self.trace), self.repeated.mark());
-            let value = self.compute(node).or_else(|stop| self.settle(stop, &node.range))?;
+            let outer_loops = std::mem::replace(&mut self.outer_loops, self.positions.len());
+            let value = self.compute(node).or_else(|stop| self.settle(stop, &node.range));
+            self.outer_loops = outer_loops;
+            let value = value?;
             self.check_repeated(mark);
             self.memos[slot].value = Some((value, std::mem::replace(&mut self.trace, outer)));
         }
@@ -225,6 +247,9 @@ impl<'a> Machine<'a> {
         {
             return self.fold(fold, comprehension, source);
         }
+        if let Some(result) = self.recalled_test(call) {
+            return Ok(result);
+        }
         let mut given = vec![None; function.parameters.len().max(call.arguments.len() + 1)];
         let mut operands = Vec::new();
         for argument in &call.arguments {
@@ -233,13 +258,14 @@ impl<'a> Machine<'a> {
             if function.name != "len" {
                 self.trace.note_items(&value);
             }
+            self.trace.tests.read(&value);
             given[argument.parameter] = Some(value);
         }
         self.meter.charge(2)?;
         given.iter().flatten().try_for_each(|value| known(value).map(drop))?;
         let result = (function.run)(&mut self.meter, &Arguments(&given))?;
         self.check_call(function, source, &operands, &result);
-        Ok(result)
+        Ok(self.described(call, source, &given, result))
     }
 
     fn sign(&mut self, negative: bool, operand: &Node) -> Outcome {
@@ -282,6 +308,7 @@ impl<'a> Machine<'a> {
 
     pub fn link(&mut self, left: &Value, relation: Relation, right: &Value) -> Outcome<bool> {
         let truth = compare::relate(&mut self.meter, left, relation, right)?;
+        self.trace.tests.compared(left, right);
         if let (Some(a), Some(b), None) = (left.as_number(), right.as_number(), &self.trace.near_tie)
             && a.is_near(b)
         {

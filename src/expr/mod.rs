@@ -11,6 +11,7 @@ mod functions;
 mod hollow;
 mod machine;
 mod meter;
+mod paper;
 mod paths;
 mod power;
 mod sides;
@@ -31,7 +32,9 @@ pub use sides::Purpose;
 #[cfg(test)]
 pub use statistics::Generator;
 pub use unknown::is_for_want_of_data;
-pub use working::{Clause, Comparison, Hollow, Item, Tally, Working};
+pub use working::{
+    Clause, Compared, Comparison, FewClusters, Hollow, Interval, Item, PrintedTest, PrintedTests, Tally, Working,
+};
 
 use crate::data::{Origin, Value};
 use crate::finding::{Code, Fault};

@@ -15,6 +15,7 @@ impl Machine<'_> {
             && let Some(value) = object.get(key)
         {
             self.meter.charge(1)?;
+            self.trace.tests.read(&self.variables[*variable]);
             return self.noted(value);
         }
         let mut value = self.value(base)?;
@@ -45,6 +46,7 @@ impl Machine<'_> {
 
     fn key(&mut self, value: &Value, key: &str) -> Outcome {
         self.meter.charge_text(key)?;
+        self.trace.tests.read(value);
         match value.kind() {
             Kind::Object(object) => object.get(key).map_or_else(|| self.missing(object, key), Ok),
             Kind::List(_) => {

@@ -99,6 +99,7 @@ impl Link<'_> {
             distance,
             value_and_bar,
             bar_on_left: self.bar_on_left,
+            interval: None,
         }
     }
 

@@ -17,6 +17,33 @@ pub struct Working {
     pub near_tie: Option<String>,
     /// The first part, at any depth, that its truth depends on and that saw less than it seems to.
     pub hollow: Option<Hollow>,
+    /// Of the bootstraps that it read, at any depth, the one with the fewest clusters, if they are too few.
+    pub few_clusters: Option<FewClusters>,
+}
+
+impl Working {
+    /// Without the statistical tests that `earlier` has just printed in the same words.
+    pub fn after(mut self, earlier: &Self) -> Self {
+        let last = earlier.clauses.iter().rfind(|clause| !clause.tests.shown.is_empty());
+        for clause in self.clauses.iter_mut().filter(|own| last.is_some_and(|last| own.tests == last.tests)) {
+            clause.tests = PrintedTests::default();
+        }
+        self
+    }
+}
+
+/// A bootstrap whose interval is too narrow for its level.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FewClusters {
+    pub source: String,
+    pub count: usize,
+    /// It was given no clusters, so each row is one.
+    pub are_rows: bool,
+}
+
+impl FewClusters {
+    /// `docs/statistics.md` has the simulation behind this number.
+    pub const ENOUGH: usize = 30;
 }
 
 /// A part of an expression that gave a value without going through the rows that it names.
@@ -46,6 +73,59 @@ pub struct Clause {
     pub tallies: Vec<Tally>,
     /// The first few scalars that it read.
     pub reads: Vec<Origin>,
+    pub tests: PrintedTests,
+}
+
+/// The statistical tests that a clause rests on.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PrintedTests {
+    pub shown: Vec<PrintedTest>,
+    /// Then each line needs its call beside it.
+    pub has_several_calls: bool,
+    /// Such as "and 12 more tests".
+    pub more: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct PrintedTest {
+    /// As written, with the turn of its loop.
+    pub call: String,
+    /// Such as "Paired t(9) = −4.06, p = .0028, …".
+    pub text: String,
+}
+
+impl PrintedTest {
+    /// The text in the parts between which a line may break.
+    pub fn phrases(&self) -> impl Iterator<Item = &str> {
+        let (mut depth, mut previous, mut start) = (0, ' ', 0);
+        let ends = self.text.char_indices().filter_map(move |(at, letter)| {
+            depth += i32::from("([".contains(letter)) - i32::from(")]".contains(letter));
+            let before = std::mem::replace(&mut previous, letter);
+            (depth == 0 && letter == ' ' && ",:".contains(before)).then_some(at + 1)
+        });
+        ends.chain([self.text.len()]).map(move |end| self.text[std::mem::replace(&mut start, end)..end].trim_end())
+    }
+}
+
+/// The interval of the test that a comparison is about.
+#[derive(Clone, Debug)]
+pub struct Interval {
+    pub estimate: f64,
+    /// `None` is an infinite end.
+    pub low: Option<f64>,
+    pub high: Option<f64>,
+    /// Such as "−1.58, 95% CI [−3.37, 0.21]".
+    pub text: String,
+    pub compared: Compared,
+}
+
+/// Which figure of a test a comparison measures.
+#[derive(Clone, Debug)]
+pub enum Compared {
+    /// The estimate or an end, so the bar is on the interval's scale.
+    Figure,
+    /// With the null value, or the two bounds of equivalence.
+    P { null: Vec<f64> },
 }
 
 /// Two sides, printed with enough digits to tell them apart.
@@ -60,6 +140,7 @@ pub struct Comparison {
     pub value_and_bar: Option<(f64, f64)>,
     /// Whether the right side is the measured one, as in `0.5 <= m.x`.
     pub bar_on_left: bool,
+    pub interval: Option<Box<Interval>>,
 }
 
 /// The items behind an `all`, an `any` or a `count`.

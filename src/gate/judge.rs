@@ -188,7 +188,7 @@ impl<'a> Judge<'a> {
         }
         let criteria = self.criteria.iter_mut().map(|(criterion, test, fails_if)| {
             let test = scope.test(test, Purpose::Passing);
-            let fails_if = fails_if.as_mut().map(|fails_if| scope.test(fails_if, Purpose::Neutral));
+            let fails_if = fails_if.as_mut().map(|fails_if| scope.test(fails_if, Purpose::Neutral).after(&test));
             let verdict = counting::criterion(test.truth, fails_if.as_ref().map(|working| working.truth));
             Outcome { id: criterion.id.clone(), role: criterion.role, verdict, test, fails_if }
         });

@@ -1,6 +1,6 @@
 //! A verdict with its working, ready to print.
 
-pub use crate::expr::{Clause, Comparison, Hollow, Working};
+pub use crate::expr::{Clause, Compared, Comparison, FewClusters, Hollow, Interval, Working};
 use crate::finding::words;
 use crate::project::plan::Role;
 

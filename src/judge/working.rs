@@ -3,13 +3,13 @@
 use super::case::Case;
 use super::results::Scored;
 use crate::finding::{Code, Fault, Finding};
-use crate::gate::{Hollow, Outcome, Subject, Verdict, Working};
+use crate::gate::{FewClusters, Hollow, Outcome, Subject, Verdict, Working};
 use crate::project::plan::Role;
 use crate::text::counted;
 
 pub fn disclosures(case: &Case, result: &Scored) -> Vec<Finding> {
     let at = case.chain.span(result.link.line);
-    [reported_differs, near_tie, hollow_pass]
+    [reported_differs, near_tie, hollow_pass, few_clusters]
         .iter()
         .filter_map(|check| check(case, result))
         .map(|fault| fault.at(&at))
@@ -64,6 +64,32 @@ fn hollow_pass(case: &Case, result: &Scored) -> Option<Fault> {
     let more = more.map(|more| format!(" ({} likewise)", counted(more, "more test passes", "more tests pass")));
     let message = format!("`{id}` of `{}` passes{label}, but {what}{}", case.id, more.unwrap_or_default());
     Some(Fault::new(Code::HollowPass, message, hint))
+}
+
+/// Too narrow an interval makes a failure look as sure as a pass, so this stands beside any verdict.
+fn few_clusters(case: &Case, result: &Scored) -> Option<Fault> {
+    let subjects = &result.shown.judgement.subjects;
+    let (subject, id, few) = subjects.iter().flat_map(thin_bootstraps).min_by_key(|(.., few)| few.count)?;
+    // A bootstrap that made the list of subjects bears on them all.
+    let is_shared = subjects.iter().all(|other| thin_bootstraps(other).any(|(.., own)| own == few));
+    let label =
+        subject.label.as_ref().filter(|_| !is_shared).map(|label| format!(" for `{label}`")).unwrap_or_default();
+    let FewClusters { source, count, are_rows } = few;
+    let message = format!(
+        "`{id}` of `{}` rests{label} on `{source}`, which resamples only {count} {}; with fewer than {}, its interval tends to be too narrow, and `ttest` or `permutation` is safer",
+        case.id,
+        if *are_rows { "rows" } else { "clusters" },
+        FewClusters::ENOUGH
+    );
+    let hint = "with so few, use `ttest` on one value for each cluster, or `permutation` with the same `clusters`";
+    Some(Fault::new(Code::FewClusters, message, hint))
+}
+
+/// The bootstraps over too few clusters that a subject's verdict rests on, by the id of their criterion.
+fn thin_bootstraps(subject: &Subject) -> impl Iterator<Item = (&Subject, &str, &FewClusters)> {
+    subject.criteria.iter().filter(|outcome| outcome.role != Role::Report).flat_map(move |outcome| {
+        workings(outcome).filter_map(move |working| Some((subject, &*outcome.id, working.few_clusters.as_ref()?)))
+    })
 }
 
 /// The criteria that count towards a subject's pass and have a hollow part, by id.

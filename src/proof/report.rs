@@ -17,7 +17,8 @@ const ALWAYS_THERE: &str = "commit id title kind page links backlinks state verd
     exploratory retracted rule basis document_timing under inputs repo path sha256 subjects label criteria left right \
     unrecorded claims classes standing file line sealed_in hash_at_seal hash_now edits deleted";
 /// The keys whose values may differ between releases.
-const READINGS: [&str; 6] = ["timing", "basis", "document_timing", "unrecorded", "clean", "disclosures"];
+const READINGS: [&str; 8] =
+    ["timing", "basis", "document_timing", "unrecorded", "clean", "disclosures", "tests", "more_tests"];
 const MOST_REMARKS: usize = 20;
 
 #[derive(Default)]

@@ -35,6 +35,11 @@ fn test(opening: &str, working: &Working) -> Vec<String> {
         let opening = clause.joined_by.map_or(opening.to_owned(), |word| format!("{word} "));
         lines.push(format!("  {opening}{}", clause.source));
         lines.push(format!("    {}", value(clause)));
+        for test in &clause.tests.shown {
+            let call = if clause.tests.has_several_calls { format!("{}: ", test.call) } else { String::new() };
+            lines.push(format!("    {call}{}", test.text));
+        }
+        lines.extend(clause.tests.more.iter().map(|more| format!("    {more}")));
         for tally in &clause.tallies {
             lines.push(format!("    {}", tally.summary));
             lines.extend(tally.items.iter().map(|item| {

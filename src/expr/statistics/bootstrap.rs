@@ -1,6 +1,7 @@
 //! A percentile interval for a mean, resampling whole clusters. Its stream of draws is permanent.
 
 use std::cmp::Ordering;
+use std::sync::Arc;
 
 use dashu_int::UBig;
 use dashu_int::ops::Gcd;
@@ -13,6 +14,7 @@ use super::{mean, numbers, paired, sample};
 use crate::data::{Number, Value, ten_to};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::{ALLOCATION, Limit, Meter};
+use crate::expr::paper::Clusters;
 use crate::expr::unknown::{Outcome, unknown, whole, wrong};
 
 /// Values are added as whole multiples of a unit, each below 10²⁴, so that no sum within the limits overflows.
@@ -97,7 +99,7 @@ pub fn bootstrap(meter: &mut Meter, given: &Arguments) -> Outcome {
     let high = interpolate(meter, resamples, &Number::ONE.minus(&tail), &mut ranked)?;
     meter.charge(16 * ALLOCATION)?;
     let fields = [("estimate", mean(meter, given)?), ("low", low), ("high", high), ("p", p.min(Number::ONE).into())];
-    Ok(Value::object(fields.into()))
+    Ok(Value::object(fields.into()).with_note(Arc::new(Clusters(clusters.len()))))
 }
 
 /// The clusters by sum and then size, an order that neither shuffling the rows nor renaming them changes; and the unit.

@@ -7,6 +7,7 @@ mod limits;
 mod manual;
 mod means;
 mod oracles;
+mod paper;
 mod statistics;
 mod syntax;
 mod working;

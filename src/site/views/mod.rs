@@ -12,6 +12,7 @@ pub mod shared;
 pub mod status;
 pub mod study;
 pub mod timeline;
+mod whiskers;
 pub mod words;
 pub mod working;
 

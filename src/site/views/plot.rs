@@ -2,8 +2,9 @@
 
 use tera::Value;
 
+use super::whiskers;
 use crate::audit::model::{ComputedTable, Study};
-use crate::gate::{Clause, Comparison, Subject};
+use crate::gate::{Clause, Comparison, Interval, Subject};
 use crate::project::plan::Plan;
 use crate::site::markup::shorten;
 use crate::site::page::{list, view};
@@ -12,6 +13,8 @@ const MOST_ROWS: usize = 40;
 /// How many of one criterion's comparisons get a plot.
 const MOST_CLAUSES: usize = 3;
 const ROW_HEIGHT: usize = 38;
+/// For the line that gives an interval in figures.
+const FIGURES_HEIGHT: usize = 20;
 const BAR_LABEL_HEIGHT: usize = 11;
 const AXIS_HEIGHT: usize = 24;
 
@@ -123,6 +126,11 @@ impl Point<'_> {
         (self.value - self.bar).abs() * if self.holds() { 1.0 } else { -1.0 }
     }
 
+    /// With `on_p`, only one that is drawn against a null value; without, only one that is drawn against the bar.
+    fn interval(&self, on_p: bool) -> Option<&Interval> {
+        self.comparison.interval.as_deref().filter(|interval| whiskers::null(interval).is_some() == on_p)
+    }
+
     fn label(&self, study: &Study) -> String {
         let names = self.subject.label.iter().map(|label| shorten(label, 32)).chain(study.attempt(self.result));
         names.collect::<Vec<_>>().join(", ")
@@ -197,26 +205,36 @@ fn points<'a>(study: &'a Study, results: &[usize], id: &str, place: usize) -> Ve
 }
 
 fn against_bar(study: &Study, points: &[Point], caption: Caption) -> Option<Value> {
-    let axis = Axis::holding(points.iter().flat_map(|point| [point.value, point.bar]))?;
-    let height = if points.iter().all(|point| point.label(study).is_empty()) { 22 } else { ROW_HEIGHT };
+    // A p and an interval have different scales, so intervals take the place of p-values only if all have one.
+    let on_p = points.iter().all(|point| point.interval(true).is_some());
+    let axis = Axis::holding(points.iter().flat_map(|point| {
+        let own = [point.value, point.bar];
+        point.interval(on_p).map_or_else(|| own.to_vec(), |interval| whiskers::extent(interval, own))
+    }))?;
+    let below = if points.iter().any(|point| point.interval(on_p).is_some()) { FIGURES_HEIGHT } else { 0 };
+    let height = below + if points.iter().all(|point| point.label(study).is_empty()) { 22 } else { ROW_HEIGHT };
     let rows = list(points.iter().enumerate(), |(n, point)| {
-        row(study, point, &axis, BAR_LABEL_HEIGHT + (n + 1) * height - 10)
+        row(study, point, point.interval(on_p), &axis, BAR_LABEL_HEIGHT + (n + 1) * height - 10 - below)
     });
     Some(axis.plot(&points[0].clause.source, rows, BAR_LABEL_HEIGHT + points.len() * height + 2, caption))
 }
 
-fn row(study: &Study, point: &Point, axis: &Axis, y: usize) -> Value {
+fn row(study: &Study, point: &Point, interval: Option<&Interval>, axis: &Axis, y: usize) -> Value {
     let Comparison { left, operator, right, bar_on_left, .. } = point.comparison;
-    let bar = axis.percent(point.bar);
-    let wanted = operator.starts_with(['<', '>']).then(|| {
+    let null = interval.and_then(whiskers::null);
+    let bar = axis.percent(null.map_or(point.bar, |null| null[0]));
+    let second_bar = null.and_then(|null| null.get(1)).map(|bound| axis.percent(*bound));
+    let wanted = (null.is_none() && operator.starts_with(['<', '>'])).then(|| {
         let above = operator.starts_with('>') != *bar_on_left;
         view! { from: if above { bar } else { 0.0 }, to: if above { 100.0 } else { bar } }
     });
     let (value_text, bar_text) = if *bar_on_left { (right, left) } else { (left, right) };
     view! {
-        y, bar, wanted, value_text, bar_text,
+        y, bar, second_bar, wanted, value_text, bar_text,
         label: point.label(study),
-        x: axis.percent(point.value),
+        bar_name: null.map_or("bar", |null| if null.len() == 1 { "null" } else { "bound" }),
+        interval: interval.map(|interval| whiskers::view(interval, |number| axis.percent(number))),
+        x: axis.percent(interval.filter(|_| null.is_some()).map_or(point.value, |interval| interval.estimate)),
         holds: point.holds(),
     }
 }

@@ -106,6 +106,8 @@ fn clause(page: &Page, study: &Study, clause: &Clause, verdict: Verdict) -> Valu
     });
     view! {
         tallies,
+        tests: list(&clause.tests.shown, |test| view! { call: clause.tests.has_several_calls.then_some(&test.call), phrases: test.phrases().collect::<Vec<_>>() }),
+        more_tests: clause.tests.more,
         joined_by: clause.joined_by,
         source: clause.source,
         truth: truth(clause.truth),
@@ -152,7 +154,7 @@ pub fn size(subject: &Subject) -> usize {
     let clause = |clause: &Clause| {
         let items = clause.tallies.iter().flat_map(|tally| &tally.items);
         let items: usize = items.map(|item| 100 + item.label.len() + item.shown.len()).sum();
-        600 + clause.source.len() + clause.reads.len() * 260 + items
+        600 + clause.source.len() + (clause.reads.len() + clause.tests.shown.len()) * 260 + items
     };
     400 + tests.flat_map(|test| &test.clauses).map(clause).sum::<usize>()
 }

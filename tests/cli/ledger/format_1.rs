@@ -31,7 +31,9 @@ fn stored_in(folder: &str) -> Dir {
 fn it_opens_whole_with_the_same_verdicts() {
     let dir = stored();
     let (before, expected) = (dir.files(""), serde_json::from_str(&dir.read("expected.json")).unwrap());
-    let report = dir.run(&["audit", "--json", "--locked"]).json();
+    let mut report = dir.run(&["audit", "--json", "--locked"]).json();
+    // The release that stored it had no such disclosure.
+    report["findings"].as_array_mut().unwrap().retain(|finding| finding["code"] != "few-clusters");
     assert!(holds(&report, &expected), "{report:#}");
     dir.run(&["build", "--locked", "--out", "../site"]);
     assert!(dir.files("") == before);
