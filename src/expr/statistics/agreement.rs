@@ -1,6 +1,6 @@
 //! How well two lists of labels agree: Cohen's kappa and F1.
 
-use super::groups::group;
+use super::groups::group_strictly;
 use super::ranks::truths;
 use super::{fraction, paired};
 use crate::data::{Kind, List, Number, Value};
@@ -28,7 +28,7 @@ fn class_label(label: Value) -> Outcome {
 fn classes(meter: &mut Meter, first: &List, second: &List) -> Outcome<Vec<Class>> {
     meter.charge_each(first.len(), 2 * (ITEM + 4))?;
     let labels = Value::list(first.iter().chain(second.iter()).map(class_label).collect::<Outcome<_>>()?);
-    let (numbered, count) = group(meter, list(&labels)?)?;
+    let (numbered, count) = group_strictly(meter, list(&labels)?)?;
     let is_all_text = |list: &List| list.iter().all(|label| matches!(label.kind(), Kind::Text(_)));
     let has_no_text = |list: &List| !list.iter().any(|label| matches!(label.kind(), Kind::Text(_)));
     if is_all_text(first) && has_no_text(second) || is_all_text(second) && has_no_text(first) {

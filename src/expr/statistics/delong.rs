@@ -3,21 +3,21 @@
 use dashu_int::IBig;
 
 use super::normal::{critical_z, from_double, normal_p};
-use super::options::{Alternative, alternative, level};
+use super::options::{Alternative, alternative, level, optional_list};
 use super::ranks::truths;
 use super::{Ranking, fraction, paired, record};
 use crate::data::{Kind, List, Number, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::Meter;
 use crate::expr::power::sqrt;
-use crate::expr::unknown::{Outcome, list, unknown};
+use crate::expr::unknown::{Outcome, unknown};
 
 const NO_ERROR: &str =
     "`delong` has a standard error of zero, as when scores separate the labels fully or rank the rows alike";
 
 pub fn delong(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (labels, scores) = paired(given)?;
-    let other = given.optional(2).filter(|other| !other.is_null()).map(list).transpose()?;
+    let other = optional_list(given, 2)?;
     let (alternative, level) = (alternative(given, 3)?, level(given, 4)?);
     let labels = truths(meter, labels)?;
     let mut wins = doubled_wins(meter, &labels, scores)?;

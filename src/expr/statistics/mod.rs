@@ -30,7 +30,7 @@ pub use binomial::binom_test;
 pub use bootstrap::Generator;
 pub use bootstrap::bootstrap;
 pub use delong::delong;
-pub use groups::{group as number_groups, leaks};
+pub use groups::{group_strictly as number_groups, leaks};
 pub use moments::{mean, pearson, stdev};
 pub use multiple::{bh, holm};
 pub use ols::ols;

@@ -3,15 +3,15 @@
 use dashu_int::IBig;
 
 use super::column::{Column, fraction, product};
-use super::groups::group;
+use super::groups::group_strictly;
 use super::least_squares::Fit;
-use super::options::{Alternative, alternative, level};
+use super::options::{Alternative, alternative, level, optional_list};
 use super::student::{Estimate, critical_t, root};
 use super::{numbers, sample};
 use crate::data::{Kind, List, Number, Value};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::{ALLOCATION, Meter};
-use crate::expr::unknown::{Outcome, list, unknown, wrong};
+use crate::expr::unknown::{Outcome, unknown, wrong};
 
 /// The fields that are lists, with one item for each coefficient.
 const LISTS: [&str; 6] = ["coef", "se", "t", "p", "low", "high"];
@@ -28,8 +28,8 @@ pub fn ols(meter: &mut Meter, given: &Arguments) -> Outcome {
     let rows = sample(given)?.len();
     let columns = columns(meter, given)?;
     let fit = Fit::of(meter, &columns)?;
-    let variances = match given.optional(2).filter(|labels| !labels.is_null()) {
-        Some(labels) => clustered(meter, &fit, of_length(list(labels)?, rows)?)?,
+    let variances = match optional_list(given, 2)? {
+        Some(labels) => clustered(meter, &fit, of_length(labels, rows)?)?,
         None => plain(meter, &fit, rows)?,
     };
     let df = Number::from(variances.df);
@@ -86,7 +86,7 @@ fn plain(meter: &mut Meter, fit: &Fit, rows: usize) -> Outcome<Variances> {
 
 /// CR1: the sandwich, times G / (G − 1) × (n − 1) / (n − k).
 fn clustered(meter: &mut Meter, fit: &Fit, labels: &List) -> Outcome<Variances> {
-    let ((cluster_of, count), rows) = (group(meter, labels)?, labels.len());
+    let ((cluster_of, count), rows) = (group_strictly(meter, labels)?, labels.len());
     if count < 2 {
         return unknown("needs at least two clusters");
     }

@@ -1,8 +1,8 @@
 //! The arguments that several tests share.
 
-use crate::data::{Number, Value};
+use crate::data::{List, Number, Value};
 use crate::expr::functions::Arguments;
-use crate::expr::unknown::{Outcome, whole, wrong};
+use crate::expr::unknown::{Outcome, list, whole, wrong};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Alternative {
@@ -28,6 +28,11 @@ pub fn level(given: &Arguments, position: usize) -> Outcome<Number> {
         return wrong("a level between 0 and 1, such as 0.95", given.value(position));
     }
     Ok(level)
+}
+
+/// A list that the rule may leave out or give as `None`. A null in a file is missing data, and must not choose another test.
+pub fn optional_list<'a>(given: &'a Arguments, position: usize) -> Outcome<Option<&'a List>> {
+    given.optional(position).filter(|value| !value.is_null() || value.origin().is_some()).map(list).transpose()
 }
 
 pub fn resamples(given: &Arguments, position: usize, default: i128) -> Outcome<usize> {

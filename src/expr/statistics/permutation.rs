@@ -1,7 +1,8 @@
 //! A test of a mean against zero, by flipping the signs of whole clusters. Its stream of draws is permanent.
 
 use super::bootstrap::{Generator, clusters};
-use super::options::{Alternative, alternative, resamples, seed};
+use super::groups::group_strictly;
+use super::options::{Alternative, alternative, optional_list, resamples, seed};
 use super::{fraction, mean, record};
 use crate::data::Number;
 use crate::expr::functions::Arguments;
@@ -10,6 +11,10 @@ use crate::expr::unknown::Outcome;
 
 pub fn permutation(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (resamples, seed, alternative) = (resamples(given, 2, 9999)?, seed(given, 3)?, alternative(given, 4)?);
+    if let Some(labels) = optional_list(given, 1)? {
+        // `clusters` is the bootstrap's, which lets more through.
+        group_strictly(meter, labels)?;
+    }
     let sums: Vec<i128> = clusters(meter, given)?.0.iter().map(|cluster| cluster.units).collect();
     let p = Flips::of(&sums, alternative).p(meter, resamples as u64, seed)?;
     let fields = [("estimate", mean(meter, given)?), ("p", p.into()), ("n", Number::from(given.list(0)?.len()).into())];

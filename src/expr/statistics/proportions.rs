@@ -20,7 +20,14 @@ pub fn proportion(meter: &mut Meter, given: &Arguments) -> Outcome {
     }
     let (alternative, level) = (alternative(given, 2)?, level(given, 3)?);
     let z = critical_z(meter, &level, alternative)?;
-    let end = |z: f64| if z == 0.0 { Ok(fraction(k, n)) } else { from_double(wilson_end(k as f64, n as f64, z)) };
+    let end = |z: f64| {
+        // For huge counts, rounding could put an end on the wrong side of the estimate.
+        let own_side = if z < 0.0 { Number::min } else { Number::max };
+        if z == 0.0 {
+            return Ok(fraction(k, n));
+        }
+        from_double(wilson_end(k as f64, n as f64, z)).map(|end| own_side(end, fraction(k, n)))
+    };
     let low = if alternative == Alternative::Less { Number::ZERO } else { end(-z)? };
     let high = if alternative == Alternative::Greater { Number::ONE } else { end(z)? };
     let fields = [("estimate", fraction(k, n)), ("low", low), ("high", high), ("n", fraction(n, 1u8))];

@@ -3,7 +3,7 @@
 use dashu_int::IBig;
 
 use super::column::{Column, fraction, product, sum, sum_of_products};
-use super::options::{Alternative, alternative, level};
+use super::options::{Alternative, alternative, level, optional_list};
 use super::student::{Estimate, critical_t, standardized};
 use super::{numbers, paired, record, sample};
 use crate::data::{List, Number, Value};
@@ -102,7 +102,7 @@ struct Comparison {
 
 impl Comparison {
     fn of(meter: &mut Meter, given: &Arguments, is_paired: bool, is_pooled: bool) -> Outcome<Self> {
-        let has_ys = given.optional(1).is_some_and(|ys| !ys.is_null());
+        let has_ys = optional_list(given, 1)?.is_some();
         match (has_ys, is_paired) {
             (false, true) => unknown("needs `ys` to pair with"),
             (false, false) => {

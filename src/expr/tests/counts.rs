@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use super::oracles::doubles;
 use super::{evaluate, gives, holds, unknown};
-use crate::data::{Dataset, Kind, Number, Value};
+use crate::data::{Dataset, Number, Value};
 use crate::expr::Expression;
 use crate::expr::statistics::Generator;
 
@@ -30,16 +31,6 @@ fn million_rows() -> BTreeMap<String, Value> {
     ])
 }
 
-/// The fields or items of a value as doubles, with NaN for one that is unknown.
-fn doubles(value: &Value) -> Vec<f64> {
-    match value.kind() {
-        Kind::Object(object) => object.iter().flat_map(|(_, field)| doubles(&field)).collect(),
-        Kind::List(list) => list.iter().flat_map(|item| doubles(&item)).collect(),
-        Kind::Infinity { negative } => vec![if *negative { f64::NEG_INFINITY } else { f64::INFINITY }],
-        _ => vec![value.as_f64().unwrap_or(f64::NAN)],
-    }
-}
-
 #[test]
 fn they_equal_the_reference_libraries() {
     let cases: Vec<_> =
@@ -47,8 +38,8 @@ fn they_equal_the_reference_libraries() {
     assert!(cases.len() >= 700);
     let (names, mut faults) = (million_rows(), Vec::new());
     for (source, expected) in cases {
-        let found = doubles(&Expression::parse(source).unwrap().evaluate(&names).value);
-        let expected = doubles(&Dataset::parse("expected.json", expected.as_bytes(), 0).unwrap().value());
+        let found = doubles(Expression::parse(source).unwrap().evaluate(&names).value);
+        let expected = doubles(Dataset::parse("expected.json", expected.as_bytes(), 0).unwrap().value());
         // Where the exact result is zero, the libraries' may be a rounding error.
         let agree = |(a, b): (&f64, &f64)| {
             a == b
@@ -144,6 +135,42 @@ fn a_test_without_a_meaning_is_unknown() {
         ("group([1, 2], ['a', None])", "null"),
         ("unique([17, '17'])", "both as text and as a number"),
     ]);
+}
+
+#[test]
+fn a_null_in_a_file_does_not_choose_another_test() {
+    for call in [
+        "ttest(m.xs, LIST)",
+        "tost(m.xs, LIST, [0, 9])",
+        "ols(m.xs, [[1, 2, 4]], LIST)",
+        "permutation(m.xs, LIST)",
+        "delong([0, 1, 0, 1], [1, 2, 3, 4], LIST)",
+    ] {
+        holds(&format!("{}.n >= 3", call.replace("LIST", "None")));
+        for null in ["m.none", "[x for x in [m.none]][0]"] {
+            unknown(&[(&call.replace("LIST", null), "null")]);
+        }
+    }
+}
+
+#[test]
+fn labels_that_differ_only_in_type_are_unknown() {
+    for labels in ["[1, True, 2]", "[2, 1.5, '1.5']", "[False, 'FALSE', True]", "[['a', 17], ['b', 1], ['a', '17']]"] {
+        for call in ["unique(KEYS)", "group(m.xs, KEYS)", "permutation(m.xs, KEYS)", "ols(m.xs, [], KEYS)"] {
+            unknown(&[(&call.replace("KEYS", labels), "differ only in type")]);
+        }
+        holds(&format!("leaks({labels}, m.xs) == 0"));
+    }
+    unknown(&[
+        ("kappa(['True', 'False', 'unsure'], [True, False, 'unsure'])", "differ only in type"),
+        ("f1([['a', 1], ['b', 2]], [['a', '1'], ['b', 2]], 'macro')", "differ only in type"),
+    ]);
+    holds("len(unique(['7', '07', '7.0', 'true', 'True', '1e3', 1000, False, [7]])) == 9");
+}
+
+#[test]
+fn an_interval_for_a_huge_count_holds_its_estimate() {
+    holds("all(r.low <= r.estimate <= r.high for r in [proportion(2 ** 53 - k, 2 ** 53) for k in [1, 2, 3]])");
 }
 
 #[test]

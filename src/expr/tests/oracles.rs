@@ -22,13 +22,14 @@ fn spelled(value: &Value) -> String {
     }
 }
 
-/// A number, or each of a list.
+/// The fields or items of a value as doubles, with NaN for one that is unknown.
 pub fn doubles(value: Value) -> Vec<f64> {
-    let double = |item: &Value| match item.kind() {
-        Kind::Infinity { negative } => f64::INFINITY * if *negative { -1.0 } else { 1.0 },
-        _ => item.as_f64().unwrap_or(f64::NAN),
-    };
-    value.items().unwrap_or(vec![value]).iter().map(double).collect()
+    match value.kind() {
+        Kind::Object(object) => object.iter().flat_map(|(_, field)| doubles(field)).collect(),
+        Kind::List(list) => list.iter().flat_map(doubles).collect(),
+        Kind::Infinity { negative } => vec![if *negative { f64::NEG_INFINITY } else { f64::INFINITY }],
+        _ => vec![value.as_f64().unwrap_or(f64::NAN)],
+    }
 }
 
 #[test]
