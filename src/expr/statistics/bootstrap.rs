@@ -8,14 +8,14 @@ use dashu_int::ops::Gcd;
 use dashu_ratio::RBig;
 
 use super::groups::group;
-use super::options::level;
+use super::options::{level, resamples, seed};
 use super::ranks::interpolate;
 use super::{mean, numbers, paired, sample};
 use crate::data::{Number, Value, ten_to};
 use crate::expr::functions::Arguments;
 use crate::expr::meter::{ALLOCATION, Limit, Meter};
 use crate::expr::paper::Clusters;
-use crate::expr::unknown::{Outcome, unknown, whole, wrong};
+use crate::expr::unknown::{Outcome, unknown};
 
 /// Values are added as whole multiples of a unit, each below 10²⁴, so that no sum within the limits overflows.
 const GRID_DIGITS: i64 = 24;
@@ -57,28 +57,8 @@ impl Rows {
     }
 }
 
-struct Settings {
-    resamples: usize,
-    seed: u64,
-    level: Number,
-}
-
-impl Settings {
-    fn of(given: &Arguments) -> Outcome<Self> {
-        let resamples = given.optional(2).map_or(Ok(2000), whole)?;
-        if resamples < 2 {
-            return wrong("at least 2 resamples", given.value(2));
-        }
-        let Ok(seed) = given.optional(3).map_or(Ok(0), whole)?.try_into() else {
-            return wrong("a seed from 0 to 2⁶⁴ − 1", given.value(3));
-        };
-        let level = level(given, 4)?;
-        Ok(Self { resamples: resamples.try_into().unwrap_or(usize::MAX), seed, level })
-    }
-}
-
 pub fn bootstrap(meter: &mut Meter, given: &Arguments) -> Outcome {
-    let Settings { resamples, seed, level } = Settings::of(given)?;
+    let (resamples, seed, level) = (resamples(given, 2, 2000)?, seed(given, 3)?, level(given, 4)?);
     let (clusters, unit) = clusters(meter, given)?;
     meter.charge_draws((resamples as u64).saturating_mul(clusters.len() as u64))?;
     meter.charge_each(resamples, 8)?;
