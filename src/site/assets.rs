@@ -71,7 +71,10 @@ pub fn inline_in_markup(settings: &Settings, html: String) -> String {
 
 /// The stylesheet with the fonts and images inside it, fit to stand in a `style` element.
 pub fn inline_style(settings: &Settings, templates: &Templates) -> String {
-    let style = joined(templates, &STYLES).replace("</", "<\\/");
+    let mut names = STYLES.to_vec();
+    // The project's own `extra.css` stays last.
+    names.insert(names.len() - 1, "styles/export.css");
+    let style = joined(templates, &names).replace("</", "<\\/");
     let style = inline(settings, style, &[("url(", "", ")"), ("url(\"", "", "\")"), ("url('", "", "')")]);
     FONTS.iter().fold(style, |style, (name, font)| style.replacen(name, &data_address("font/woff2", font), 1))
 }

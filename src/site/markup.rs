@@ -8,7 +8,7 @@ pub fn escape(text: &str, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Each stretch of text with the tag that follows it; the last may have no tag.
-fn pieces(mut html: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn pieces(mut html: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let open = memchr::memchr(b'<', html.as_bytes()).unwrap_or(html.len());
         let close = html[open..].bytes().position(|byte| byte == b'>').map_or(html.len(), |at| open + at + 1);
@@ -16,6 +16,32 @@ fn pieces(mut html: &str) -> impl Iterator<Item = (&str, &str)> {
         html = &html[close..];
         (close > 0).then_some(piece)
     })
+}
+
+/// The name of the element that some markup starts with. An end tag has none.
+pub fn name(html: &str) -> &str {
+    html.strip_prefix('<').and_then(|rest| rest.split([' ', '\n', '>', '/']).next()).unwrap_or_default()
+}
+
+/// Each value of an attribute.
+pub fn values<'h>(html: &'h str, attribute: &str) -> impl Iterator<Item = &'h str> + use<'h> {
+    let opening = format!(" {attribute}=\"");
+    pieces(html).filter_map(move |(_, tag)| tag.split_once(&opening)?.1.split('"').next())
+}
+
+/// Gives the element that some markup starts with an attribute. A `class` or `style` that it has already is kept.
+pub fn with(html: &str, attribute: &str, value: &str) -> String {
+    let opening = format!(" {attribute}=\"");
+    let tag = &html[..html.find('>').unwrap_or(0)];
+    match (tag.find(&opening).map(|at| html.split_at(at + opening.len())), attribute) {
+        (Some((head, rest)), "class") => [head, value, " ", rest].concat(),
+        (Some((head, rest)), "style") => [head, value, "; ", rest].concat(),
+        (Some(_), _) => html.into(),
+        (None, _) => {
+            let (head, rest) = html.split_at(1 + name(html).len());
+            [head, &opening, value, "\"", rest].concat()
+        }
+    }
 }
 
 /// Appends the text that a reader sees.

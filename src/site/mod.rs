@@ -23,6 +23,7 @@ use std::io;
 use std::sync::{Mutex, OnceLock};
 
 use self::alphabet::Alphabet;
+pub use self::export::{Scope, confined, with_page_numbers};
 pub use self::hosting::HOST_FILES;
 pub use self::output::{MANIFEST, Output, OutputError};
 use self::page::{Failure, Writer};
@@ -51,7 +52,7 @@ pub struct Site<'a> {
 impl<'a> Site<'a> {
     /// Compiles the templates. If the project overrides any, every page is tried, so that rendering cannot fail later.
     pub fn new(audit: &'a Audit) -> Result<Self, Vec<Finding>> {
-        Self::prepare(audit, false)
+        Self::prepare(audit, None)
     }
 
     /// Makes every file of the site.
@@ -74,8 +75,8 @@ impl<'a> Site<'a> {
         self.for_sink(assets::write(self.writer(sink, false)))
     }
 
-    fn prepare(audit: &'a Audit, for_export: bool) -> Result<Self, Vec<Finding>> {
-        let templates = Templates::new(&audit.settings.templates, views::site(audit, for_export))?;
+    fn prepare(audit: &'a Audit, export: Option<Scope>) -> Result<Self, Vec<Finding>> {
+        let templates = Templates::new(&audit.settings.templates, views::site(audit, export))?;
         let site = Self {
             audit,
             templates,
@@ -85,7 +86,7 @@ impl<'a> Site<'a> {
         };
         if site.templates.need_trial() {
             let trial = site.writer(&|_, _| Ok(()), true);
-            site.for_user(if for_export { export::write(trial) } else { pages::write(trial) })?;
+            site.for_user(export.map_or_else(|| pages::write(trial), |scope| export::write(trial, scope)))?;
         }
         Ok(site)
     }
@@ -111,14 +112,14 @@ impl<'a> Site<'a> {
     }
 }
 
-/// Everything in one self-contained HTML file.
-pub fn export_html(audit: &Audit) -> Result<String, Vec<Finding>> {
-    let site = Site::prepare(audit, true)?;
+/// Everything, or one study, in one self-contained HTML file.
+pub fn export_html(audit: &Audit, scope: Scope) -> Result<String, Vec<Finding>> {
+    let site = Site::prepare(audit, Some(scope))?;
     let html = Mutex::new(String::new());
     let keep = |_: &str, bytes: &[u8]| {
         html.lock().iter_mut().for_each(|html| html.push_str(&String::from_utf8_lossy(bytes)));
         Ok(())
     };
-    site.for_user(export::write(site.writer(&keep, false)))?;
+    site.for_user(export::write(site.writer(&keep, false), scope))?;
     Ok(html.into_inner().unwrap_or_default())
 }

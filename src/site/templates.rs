@@ -21,7 +21,7 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "parts/codes.html", "parts/timeline.html", "parts/working.html",
     "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",
     "scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js",
-    "scripts/redirect.js",
+    "scripts/redirect.js", "styles/export.css",
 ];
 
 const LARGEST_PAGE: usize = 64 << 20;

@@ -2,6 +2,7 @@
 
 mod html;
 mod out_file;
+mod pdf;
 
 use std::path::PathBuf;
 
@@ -11,7 +12,8 @@ use crate::audit::Audited;
 
 const EXAMPLES: &str = "\
 Examples:
-  encyclo export html --out encyclopedia.html";
+  encyclo export html --out encyclopedia.html
+  encyclo export pdf --study replication --out supplement.pdf";
 
 /// Write one file for a paper, its supplement or an archive
 #[derive(clap::Args)]
@@ -24,12 +26,20 @@ pub struct Args {
     /// Read the project as it was at this commit
     #[arg(long, value_name = "REV")]
     at: Option<String>,
+    /// With html and pdf: only this study, as a supplement that stands alone
+    #[arg(long, value_name = "ID")]
+    study: Option<String>,
+    /// With pdf: the Chromium, Chrome or Edge that prints it [default: one that is installed]
+    #[arg(long, value_name = "PATH")]
+    browser: Option<PathBuf>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
     /// Every page in one file
     Html,
+    /// The same, printed by a browser
+    Pdf,
 }
 
 impl Args {
@@ -40,7 +50,14 @@ impl Args {
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
+    if args.study.is_some() && !matches!(args.format, Format::Html | Format::Pdf) {
+        return Err(Failure::System("`--study` goes only with `export html` and `export pdf`".into()));
+    }
+    if args.browser.is_some() && args.format != Format::Pdf {
+        return Err(Failure::System("`--browser` goes only with `export pdf`".into()));
+    }
     match args.format {
         Format::Html => html::run(context, &args),
+        Format::Pdf => pdf::run(context, &args),
     }
 }

@@ -13,7 +13,11 @@ use crate::site::views::{findings, links};
 type Owner = (fn(&Page, usize) -> Value, usize);
 
 pub fn write(writer: Writer) -> Written {
-    let (all, paging) = in_order(writer.audit);
+    write_these(writer, &writer.audit.findings)
+}
+
+pub fn write_these(writer: Writer, these: &[Finding]) -> Written {
+    let (all, paging) = in_order(these);
     let owners = owners(writer.audit);
     paging.write(writer, "findings.html", |page, range, pager| {
         let groups = list(all[range].chunk_by(same_group), |group| {
@@ -28,7 +32,7 @@ pub fn write(writer: Writer) -> Written {
 
 /// How many there are of each code, and where they are listed.
 pub fn tally(page: &Page) -> Value {
-    let (all, paging) = in_order(page.audit);
+    let (all, paging) = in_order(&page.audit.findings);
     tally_of(page, &all, &paging)
 }
 
@@ -46,9 +50,9 @@ fn same_group(a: &&Finding, b: &&Finding) -> bool {
     (a.severity, a.code) == (b.severity, b.code)
 }
 
-fn in_order(audit: &Audit) -> (Vec<&Finding>, Paging) {
+fn in_order(all: &[Finding]) -> (Vec<&Finding>, Paging) {
     use crate::finding::Severity::Warning;
-    let mut all: Vec<&Finding> = findings::published(&audit.findings).collect();
+    let mut all: Vec<&Finding> = findings::published(all).collect();
     all.sort_by_key(|finding| (finding.severity == Warning, finding.severity, finding.code));
     let paging = Paging::new("findings", all.iter().map(|finding| 600 + finding.message.len() + finding.hint.len()));
     (all, paging)

@@ -8,12 +8,13 @@ mod front;
 mod indexes;
 pub mod ledger;
 mod lists;
-mod provenance;
+pub mod provenance;
 mod registry;
 mod source;
 mod study;
 
 use super::page::{Writer, Written, for_each};
+use crate::audit::model::StudyIx;
 
 /// Writes everything that comes from a template.
 pub fn write(writer: Writer) -> Written {
@@ -29,8 +30,18 @@ pub fn write(writer: Writer) -> Written {
         &registry::write,
         &indexes::write,
         &feeds::write,
-        &|writer| provenance::write(writer, &sources),
+        &|writer| provenance::write(writer, &sources, None),
         &|writer| sources.write(writer),
     ];
     for_each(kinds, |write| write(writer))
+}
+
+/// Writes a study's page and those that it may lead to, with nothing in them that only other pages draw on.
+pub fn write_of_study(writer: Writer, ix: StudyIx) -> Written {
+    let sources = source::Sources::of_study(writer.audit, ix);
+    study::write(writer, ix)?;
+    study::write_shared(writer)?;
+    findings::write_these(writer, &writer.audit.studies[ix].findings)?;
+    provenance::write(writer, &sources, Some(ix))?;
+    sources.write(writer)
 }

@@ -67,8 +67,17 @@ impl<'a> Sources<'a> {
     pub fn gather(audit: &'a Audit) -> Self {
         let entries = audit.entries.iter().enumerate().map(|(ix, entry)| (&entry.uses, Some(ix), None));
         let studies = audit.studies.iter().enumerate().map(|(ix, study)| (&study.uses, None, Some(ix)));
+        Self::of(entries.chain(studies).chain([(&audit.uses, None, None)]))
+    }
+
+    /// Only what one study draws on.
+    pub fn of_study(audit: &'a Audit, ix: StudyIx) -> Self {
+        Self::of([(&audit.studies[ix].uses, None, Some(ix))].into_iter())
+    }
+
+    fn of(users: impl Iterator<Item = (&'a Vec<Use>, Option<EntryIx>, Option<StudyIx>)>) -> Self {
         let (mut sources, mut places) = (Vec::new(), FxHashMap::default());
-        for (uses, entry, study) in entries.chain(studies).chain([(&audit.uses, None, None)]) {
+        for (uses, entry, study) in users {
             for used in uses {
                 let file = used.file();
                 let place = *places.entry((&file.repo, &file.path, file.blob)).or_insert_with(|| {

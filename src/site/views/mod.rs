@@ -18,11 +18,13 @@ pub mod working;
 
 use tera::Value;
 
+use super::Scope;
 use super::page::view;
 use crate::audit::model::Audit;
 
 /// The variable `site`, which every template gets.
-pub fn site(audit: &Audit, export: bool) -> Value {
+pub fn site(audit: &Audit, export: Option<Scope>) -> Value {
+    let supplement = export.and_then(Scope::study).is_some();
     let spec = &audit.settings.site;
     let commit = audit.repos.first().and_then(|repo| repo.commit);
     view! {
@@ -33,8 +35,9 @@ pub fn site(audit: &Audit, export: bool) -> Value {
         version: env!("CARGO_PKG_VERSION"),
         errors: audit.findings.iter().filter(|finding| finding.is_error()).count(),
         has_registry: !audit.settings.registries.is_empty(),
-        has_stages: !audit.stages.is_empty(),
+        has_stages: !supplement && !audit.stages.is_empty(),
         proof: audit.proof,
-        export,
+        export: export.is_some(),
+        supplement,
     }
 }

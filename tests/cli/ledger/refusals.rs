@@ -81,7 +81,7 @@ fn wrong_usage_is_status_two() {
         &["decide", "s", "maybe", "--reason", "x"],
         &["record", "s", "--input", "r"],
         &["audit", "--deny", "no-such-code"],
-        &["export", "pdf", "--out", "x"],
+        &["export", "docx", "--out", "x"],
         &["-C", "missing", "audit"],
     ] {
         dir.ends(2, args);

@@ -12,5 +12,6 @@ mod page;
 mod passwords;
 mod publishing;
 mod records;
+mod supplement;
 mod truth;
 mod wording;
