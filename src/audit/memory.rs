@@ -32,6 +32,7 @@ impl Memory {
             (name, repo.as_ref().ok().map(|repo| (repo.pinned, repo.head(), &repo.tips, folder(repo))))
                 .hash(&mut state);
         }
+        crate::workspace::people::withholding(&workspace.settings).hash(&mut state);
         let key = state.finish();
         match &self.repos {
             Some((known, repos, datasets))

@@ -62,6 +62,7 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
             Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared)),
             None => audit_studies(&shared),
         };
+        audit.data_files = shared.data_files.clone();
         let library = records::Library::read(&shared);
         let auditor = entry::Auditor::new(&shared, &studies, &library);
         let mut entries: Vec<Entry> = specs.par_iter().map(|spec| auditor.audit(spec)).collect();
@@ -104,7 +105,7 @@ fn repo_states(workspace: &Workspace) -> Vec<RepoState> {
         name: spec.name.value.clone(),
         commit: workspace.repos.get(&spec.name).ok().and_then(|repo| repo.pinned),
         url: spec.url.as_ref().map(|url| url.value.clone()),
-        publish_files: spec.publish_files,
+        publish_files: spec.publish == project::settings::Publish::Files,
     };
     workspace.settings.repos.iter().map(state).collect()
 }

@@ -10,6 +10,7 @@ pub use crate::workspace::datasets::Read;
 use crate::finding::Finding;
 use crate::git::{CommitInfo, ObjectId};
 use crate::project::settings::Settings;
+use crate::workspace::people::DataFiles;
 
 #[derive(Debug, Default)]
 pub struct Audit {
@@ -19,6 +20,8 @@ pub struct Audit {
     pub proof: bool,
     /// The project's own first.
     pub repos: Vec<RepoState>,
+    /// The files whose lines are withheld.
+    pub data_files: Arc<DataFiles>,
     /// In order of title, A to Z.
     pub entries: Vec<Entry>,
     /// In natural order of id.

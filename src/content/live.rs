@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::model::{Live, StudyIx, Use};
 use super::text::Resolver;
 use crate::expr::{self, ExprFault, Expression};
-use crate::finding::{Code, Finding, Span};
+use crate::finding::{Code, Fault, Finding, Severity, Span};
 use crate::workspace::datasets::Bound;
 
 /// The names that an entry's expressions can use.
@@ -33,6 +33,13 @@ pub fn placed(faults: impl IntoIterator<Item = ExprFault>, text: &str, at: &Span
     faults.into_iter().map(|ExprFault { range, fault }| fault.at(&at.part(text, range))).collect()
 }
 
+/// The warning that something which the author asked for is not shown.
+pub fn withheld(what: &str, at: &Span) -> Finding {
+    let message = format!("{what} is withheld, as it would show single rows and `publish` is \"aggregates\"");
+    let hint = "show a count, or a statistic of several rows such as `mean(…)`";
+    Fault::new(Code::Expression, message, hint).with_severity(Severity::Warning).at(at)
+}
+
 impl Resolver<'_> {
     /// The value of `EXPRESSION :FORMAT`. An error with no finding has been reported elsewhere.
     pub fn live(&mut self, text: &str, at: &Span) -> Result<Live, Vec<Finding>> {
@@ -47,6 +54,7 @@ impl Resolver<'_> {
             expression: text.trim().to_owned(),
             text: None,
             why_unknown: None,
+            is_withheld: false,
             number: None,
             waits_for,
             is_verbatim: false,
@@ -57,6 +65,9 @@ impl Resolver<'_> {
             return Ok(live);
         }
         let evaluated = expression.evaluate(&self.data.bound.values);
+        if evaluated.value.holds_rows() {
+            return Ok(Live { is_withheld: true, ..live });
+        }
         live.text = Some(format.show(&evaluated.value).map_err(|why| {
             let message = format!("the live value `{}` cannot be shown: {why}", live.expression);
             vec![Finding::new(

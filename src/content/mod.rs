@@ -8,3 +8,4 @@ mod quoting;
 pub mod records;
 mod study;
 pub mod text;
+mod withheld;

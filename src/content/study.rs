@@ -54,6 +54,7 @@ impl std::ops::Deref for Study {
 impl Study {
     /// Live values in its claim are those of the headline's evidence.
     pub fn resolve(shared: &Shared, index: StudyIx, mut judged: judged::Study) -> Self {
+        super::withheld::withhold(shared, &mut judged);
         let mut text = Resolver::new(shared);
         let result_values = std::mem::take(&mut judged.result_values);
         let present = present_data(&judged, index, &result_values);

@@ -17,6 +17,7 @@ use crate::records::NumberIndex;
 use crate::records::pattern::{Case, Pattern};
 use crate::text::suggest;
 use crate::workspace::Workspace;
+use crate::workspace::people::DataFiles;
 
 /// How the message about a link to no entry starts.
 pub const NO_ENTRY: &str = "there is no entry";
@@ -25,6 +26,7 @@ pub const NO_ENTRY: &str = "there is no entry";
 pub struct Shared<'a> {
     pub workspace: &'a Workspace,
     pub typesetter: Typesetter,
+    pub data_files: Arc<DataFiles>,
     /// Ids, and former ids.
     ids: FxHashMap<&'a str, EntryIx>,
     sorted_ids: BTreeMap<&'a str, ()>,
@@ -41,7 +43,19 @@ impl<'a> Shared<'a> {
             entries.iter().zip(0..).flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str(), entry)));
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str(), ())).collect();
-        (Self { workspace, typesetter, ids, sorted_ids, patterns: Memo::default(), numbers: Memo::default() }, findings)
+        let data_files = Arc::new(DataFiles::of(workspace, entries));
+        (
+            Self {
+                workspace,
+                typesetter,
+                data_files,
+                ids,
+                sorted_ids,
+                patterns: Memo::default(),
+                numbers: Memo::default(),
+            },
+            findings,
+        )
     }
 
     /// A regular expression, compiled once however many entries use it.
@@ -172,6 +186,10 @@ impl<'a> Resolver<'a> {
             },
             (Piece::Live(text), TextOrigin::Quoted(_)) => Part::Html(code(&format!("= {text}"))),
             (Piece::Live(text), _) => match (self.live(&text, at), origin) {
+                (Ok(live), TextOrigin::Author | TextOrigin::Plan) if live.is_withheld => {
+                    self.findings.push(super::live::withheld(&format!("`{}`", live.expression), &at.narrow(&text)));
+                    Part::Live(live)
+                }
                 (Ok(live), _) => Part::Live(live),
                 (Err(findings), TextOrigin::Author) => {
                     self.findings.extend(findings);

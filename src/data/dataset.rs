@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::store::{Node, Store};
-use super::{Kind, Origin, Reader, Reading, Value, binary, key_step, text_formats};
+use super::{Kind, Origin, Privacy, Reader, Reading, Value, binary, key_step, text_formats};
 use crate::finding::{Code, Fault};
 use crate::text;
 
@@ -81,6 +81,11 @@ impl Dataset {
     /// For another file with the same content: nothing is parsed or copied, and every [`Origin`] has `file`.
     pub fn for_file(&self, file: u32) -> Self {
         Self(self.0.for_file(file))
+    }
+
+    /// As [`Self::for_file`], with every value marked as a row's.
+    pub fn for_file_of_rows(&self, file: u32) -> Self {
+        self.for_file(Privacy::Row.on(file))
     }
 
     pub fn value(&self) -> Value {

@@ -238,9 +238,10 @@ impl Store {
 
     fn value_of(self: &Arc<Self>, node: Node, level: usize, index: usize) -> Value {
         let run = || Items::Read(Run { store: self.clone(), level: level as u32, index: index as u32 });
+        let whole = |kind: Kind| Value::from(kind).with_privacy(super::Privacy::of(self.file));
         let kind = match node {
-            Node::List { .. } => return Kind::List(List(run())).into(),
-            Node::Object { .. } => return Kind::Object(Object(run())).into(),
+            Node::List { .. } => return whole(Kind::List(List(run()))),
+            Node::Object { .. } => return whole(Kind::Object(Object(run()))),
             Node::Spelled { at, meaning, len, quoted } => {
                 let spelling = Text { source: self.text.clone(), start: at + u32::from(quoted), len };
                 return self.value_of(self.tree.meanings[meaning as usize], level, index).spelled(spelling);

@@ -5,7 +5,7 @@ use std::fmt::{self, Write};
 use std::sync::Arc;
 
 use super::store::{Keys, Run};
-use super::{Number, Origin};
+use super::{Number, Origin, Privacy};
 
 /// The limit on nesting, in data and in expressions.
 pub const MAX_NESTING: usize = 128;
@@ -14,7 +14,7 @@ pub const MAX_NESTING: usize = 128;
 #[derive(Clone, Debug)]
 pub struct Value {
     held: Held,
-    origin: Origin,
+    pub(super) origin: Origin,
 }
 
 /// A spelling is rare, so it is kept on the heap, where it makes no other value larger.
@@ -136,7 +136,8 @@ impl Value {
     }
 
     pub fn origin(&self) -> Option<Origin> {
-        (self.origin != NOWHERE).then_some(self.origin)
+        let file = Privacy::Open.on(self.origin.file);
+        (self.origin.offset != NOWHERE.offset).then_some(Origin { file, ..self.origin })
     }
 
     pub fn unknown_reason(&self) -> Option<&str> {
@@ -323,13 +324,15 @@ pub(super) struct Made {
     note: Option<Arc<Note>>,
     nesting: usize,
     first_unknown: Option<usize>,
+    pub(super) holds_rows: bool,
 }
 
 impl Made {
     fn new(values: Vec<Value>, keys: Option<Arc<Keys>>) -> Self {
         let nesting = 1 + values.iter().map(Value::nesting).max().unwrap_or(0);
         let first_unknown = values.iter().position(|value| value.computed_unknown().is_some());
-        Self { values, keys, paths: None, note: None, nesting, first_unknown }
+        let holds_rows = values.iter().any(Value::holds_rows);
+        Self { values, keys, paths: None, note: None, nesting, first_unknown, holds_rows }
     }
 }
 

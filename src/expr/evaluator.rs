@@ -31,7 +31,7 @@ impl Trace {
     }
 
     pub(super) fn note(&mut self, value: &Value) {
-        value.origin().into_iter().for_each(|origin| self.add(origin));
+        value.origin().filter(|_| !value.is_row()).into_iter().for_each(|origin| self.add(origin));
     }
 
     pub(super) fn note_items(&mut self, value: &Value) {
@@ -54,7 +54,7 @@ impl Trace {
 
     /// Puts the result first if it is itself a scalar of a file, and adds the items of one that is a list.
     fn lead_with(&mut self, result: &Value) {
-        if let Some(origin) = result.origin() {
+        if let Some(origin) = result.origin().filter(|_| !result.is_row()) {
             self.reads.retain(|read| *read != origin);
             self.reads.truncate(READS - 1);
             self.reads.insert(0, origin);
@@ -191,6 +191,7 @@ impl<'a> Evaluator<'a> {
         let truth = value.as_bool();
         let reason = truth.is_none().then(|| match value.unknown_reason() {
             Some(reason) => reason.to_owned(),
+            None if value.is_row() => "a test must give True or False, but this gives a value that is withheld".into(),
             None => format!("a test must give True or False, but this gives {}", unknown::describe(&value)),
         });
         let purpose = purpose.filter(|_| limit.is_none());

@@ -100,13 +100,16 @@ impl Machine<'_> {
     pub fn fold(&mut self, fold: Fold, comprehension: &Comprehension, source: &Range<usize>) -> Outcome {
         let mut folding = Box::new(Folding::new(fold));
         let outer = std::mem::take(&mut self.trace.lineage);
+        let mut gave_rows = false;
         let ended = self.each(&comprehension.loops, &mut |machine| {
             let item = machine.value(&comprehension.item)?;
+            gave_rows |= item.is_row();
             Ok(folding.add(&mut machine.meter, &item)?)
         });
         let list = Operand::list(folding.seen, std::mem::replace(&mut self.trace.lineage, outer));
         let result = ended.and_then(|()| folding.finish(&mut self.meter))?;
         self.check_rows(source, list);
+        self.has_met_row = self.follows_rows && self.loops_give_a_row(comprehension, Some(fold), gave_rows);
         Ok(result)
     }
 }

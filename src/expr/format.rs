@@ -57,6 +57,9 @@ impl Format {
 
     /// The value as text, a list with commas between its items. The error says why it cannot be shown.
     pub fn show(&self, value: &Value) -> Result<String, String> {
+        if value.holds_rows() {
+            return Err("it is a single row's, which `publish = \"aggregates\"` withholds".to_owned());
+        }
         let mut shown = String::new();
         self.write(value, &mut shown, false)?;
         Ok(shown)

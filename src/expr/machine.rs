@@ -8,6 +8,7 @@ use super::functions::Arguments;
 use super::hollow::Repeated;
 use super::meter::{ALLOCATION, ITEM, Limit, Meter};
 use super::paper::LoopedTests;
+use super::rows::{self, Visits};
 use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
 use super::unknown::{self, Outcome, Stop, known, number, unknown};
 use super::{Expression, compare, power, sides};
@@ -32,6 +33,12 @@ pub struct Machine<'a> {
     pub looped_tests: LoopedTests,
     /// For the working: those of the evaluation that it explains.
     pub earlier_tests: Option<&'a LoopedTests>,
+    /// Whether any name holds rows that are not to be published.
+    pub follows_rows: bool,
+    /// Whether the node that is being computed has used such a row's value.
+    pub has_met_row: bool,
+    /// Those of the comprehension that ended last.
+    pub visits: Visits,
 }
 
 impl<'a> Machine<'a> {
@@ -51,23 +58,36 @@ impl<'a> Machine<'a> {
             outer_loops: 0,
             looped_tests,
             earlier_tests: None,
+            follows_rows: names.iter().any(|name| name.value.holds_rows()),
+            has_met_row: false,
+            visits: Visits::default(),
         }
     }
 
     /// The node's value, which may be unknown. Only a limit is an error.
     pub fn value(&mut self, node: &Node) -> Result<Value, Limit> {
         self.meter.charge(1)?;
-        match node.memo {
+        let value = match node.memo {
             Some(slot) => self.remembered(node, slot),
-            None => self.compute(node).or_else(|stop| self.settle(stop, &node.range)),
-        }
+            None => self.settled(node),
+        };
+        self.has_met_row |= self.follows_rows && value.as_ref().is_ok_and(Value::is_row);
+        value
+    }
+
+    /// Computes a node, and marks it as a row's if it used a row's value.
+    #[inline]
+    fn settled(&mut self, node: &Node) -> Result<Value, Limit> {
+        let outer = std::mem::take(&mut self.has_met_row);
+        let value = self.compute(node).or_else(|stop| self.settle(stop, &node.range));
+        if std::mem::replace(&mut self.has_met_row, outer) { value.map(Value::into_row) } else { value }
     }
 
     fn remembered(&mut self, node: &Node, slot: usize) -> Result<Value, Limit> {
         if self.memos[slot].value.is_none() {
             let (outer, mark) = (std::mem::take(&mut self.trace), self.repeated.mark());
             let outer_loops = std::mem::replace(&mut self.outer_loops, self.positions.len());
-            let value = self.compute(node).or_else(|stop| self.settle(stop, &node.range));
+            let value = self.settled(node);
             self.outer_loops = outer_loops;
             let value = value?;
             self.check_repeated(mark);
@@ -86,6 +106,10 @@ impl<'a> Machine<'a> {
             Stop::Unknown(what) => {
                 let reason = format!("`{}` {what}", self.expression.excerpt(range));
                 self.meter.charge(ALLOCATION + reason.len() as u64 / 8)?;
+                if self.follows_rows {
+                    let source = self.expression.excerpt(range);
+                    return Ok(Value::unknown(format!("`{source}` {}", rows::without_values(&what))));
+                }
                 Ok(Value::unknown(reason))
             }
         }
@@ -163,6 +187,8 @@ impl<'a> Machine<'a> {
             Ok(())
         })?;
         items.shrink_to_fit();
+        self.has_met_row =
+            self.follows_rows && self.loops_give_a_row(comprehension, None, items.iter().any(Value::is_row));
         self.trace.lineage.looped = true;
         Ok(self.meter.list(items)?)
     }
@@ -182,8 +208,9 @@ impl<'a> Machine<'a> {
         outer: usize,
         visit: &mut dyn FnMut(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
-        let mut lists = vec![self.open(&loops[0].over)?];
-        while let Some(list) = lists.last() {
+        let mut visits = Visits::default();
+        let mut lists = vec![self.open(&loops[0].over, &mut visits)?];
+        while let Some((list, whole)) = lists.last() {
             let level = lists.len() - 1;
             let position = self.positions[outer + level];
             if position == list.len() {
@@ -192,28 +219,36 @@ impl<'a> Machine<'a> {
                 continue;
             }
             self.positions[outer + level] += 1;
+            if self.follows_rows {
+                visits.step(whole);
+            }
             self.assign(&loops[level].target, list.at(position))?;
             if self.passes(&loops[level].filters)? {
                 match loops.get(level + 1) {
-                    Some(inner) => lists.push(self.open(&inner.over)?),
-                    None => visit(self)?,
+                    Some(inner) => lists.push(self.open(&inner.over, &mut visits)?),
+                    None => {
+                        visits.visit();
+                        visit(self)?;
+                    }
                 }
             } else {
                 self.trace.lineage.filtered = true;
             }
         }
+        self.visits = visits;
         Ok(())
     }
 
-    /// Starts a loop. An object gives its keys.
-    fn open(&mut self, over: &Node) -> Outcome<crate::data::List> {
+    /// Starts a loop: its list, and the same as a value. An object gives its keys.
+    fn open(&mut self, over: &Node, visits: &mut Visits) -> Outcome<(crate::data::List, Value)> {
         let (mut value, operand) = self.operand(over)?;
         self.trace.lineage.merge(operand.lineage);
         if let Kind::Object(object) = value.kind() {
-            value = super::functions::keys_of(&mut self.meter, object)?;
+            value = rows::labels(&value, super::functions::keys_of(&mut self.meter, object)?);
         }
         self.positions.push(0);
-        unknown::list(&value).cloned()
+        visits.open(&value);
+        Ok((unknown::list(&value)?.clone(), value))
     }
 
     fn passes(&mut self, filters: &[Node]) -> Outcome<bool> {
@@ -265,6 +300,8 @@ impl<'a> Machine<'a> {
         given.iter().flatten().try_for_each(|value| known(value).map(drop))?;
         let result = (function.run)(&mut self.meter, &Arguments(&given))?;
         self.check_call(function, source, &operands, &result);
+        let result = if self.follows_rows { rows::of_call(function.name, &given, result) } else { result };
+        self.has_met_row = false;
         Ok(self.described(call, source, &given, result))
     }
 
@@ -313,7 +350,8 @@ impl<'a> Machine<'a> {
             && a.is_near(b)
         {
             self.meter.charge_each(4 * ALLOCATION as usize, 1 + a.words() + b.words())?;
-            let (a, b) = sides::apart(a, b);
+            let is_withheld = left.is_row() || right.is_row();
+            let (a, b) = if is_withheld { (rows::WITHHELD.into(), rows::WITHHELD.into()) } else { sides::apart(a, b) };
             self.trace.near_tie = Some(format!("{a} {} {b}", relation.symbol()).into());
         }
         Ok(truth)

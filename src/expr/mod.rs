@@ -14,6 +14,7 @@ mod meter;
 mod paper;
 mod paths;
 mod power;
+mod rows;
 mod sides;
 mod statistics;
 mod syntax;
@@ -28,6 +29,7 @@ use std::ops::Range;
 
 pub use evaluator::{Binding, Evaluator, READS};
 pub use format::Format;
+pub use rows::WITHHELD;
 pub use sides::Purpose;
 #[cfg(test)]
 pub use statistics::Generator;

@@ -16,12 +16,15 @@ impl Machine<'_> {
         {
             self.meter.charge(1)?;
             self.trace.tests.read(&self.variables[*variable]);
+            let value = if self.follows_rows { self.variables[*variable].passing_on(value, true) } else { value };
             return self.noted(value);
         }
         let mut value = self.value(base)?;
+        self.has_met_row = false;
         for step in steps {
             self.meter.charge(1)?;
             value = match self.select(&value, &step.selector) {
+                Ok(selected) if self.follows_rows => marked(&value, &step.selector, selected),
                 Ok(selected) => selected,
                 Err(stop) => return Ok(self.settle(stop, &(base.range.start..step.end))?),
             };
@@ -83,6 +86,16 @@ impl Machine<'_> {
             self.trace.lineage.sliced_off += whole.len() - part.len();
         }
         Ok(sliced)
+    }
+}
+
+/// What was selected from `whole`, marked as a row's if it is one. The items of a list have their own marks.
+fn marked(whole: &Value, selector: &Selector, selected: Value) -> Value {
+    match (whole.kind(), selector) {
+        (Kind::Object(_), _) => whole.passing_on(selected, matches!(selector, Selector::Key(_))),
+        (Kind::List(_), Selector::Index(_)) => selected,
+        _ if whole.is_row() => selected.into_row(),
+        _ => selected,
     }
 }
 

@@ -1,8 +1,8 @@
 //! Prints the two sides of a comparison, and the distance between them.
 
-use super::Comparison;
 use super::syntax::Relation;
 use super::unknown::quoted;
+use super::{Comparison, WITHHELD};
 use crate::data::{Digits, Kind, Number, Value};
 
 /// What a test is for, which decides how a distance is worded.
@@ -56,6 +56,8 @@ fn difference(a: &Number, b: &Number) -> Number {
 /// Any value in a few characters, as the rule would spell it.
 pub fn show(value: &Value) -> String {
     match value.kind() {
+        _ if value.is_row() => WITHHELD.to_owned(),
+        Kind::List(_) if value.holds_rows() => value.to_string(),
         Kind::Null => "None".to_owned(),
         Kind::Bool(truth) => if *truth { "True" } else { "False" }.to_owned(),
         Kind::Number(number) => brief(number, DIGITS).to_string(),
@@ -69,7 +71,7 @@ pub fn show(value: &Value) -> String {
 
 pub fn show_both(left: &Value, right: &Value) -> (String, String) {
     match (left.as_number(), right.as_number()) {
-        (Some(a), Some(b)) => apart(a, b),
+        (Some(a), Some(b)) if !left.is_row() && !right.is_row() => apart(a, b),
         _ => (show(left), show(right)),
     }
 }
@@ -87,11 +89,13 @@ impl Link<'_> {
     pub fn comparison(&self, purpose: Purpose) -> Comparison {
         let (left, right) = show_both(self.left, self.right);
         let (value, bar) = if self.bar_on_left { (self.right, self.left) } else { (self.left, self.right) };
+        let is_shown = !value.holds_rows() && !bar.holds_rows();
         let distance = match (value.as_number(), bar.as_number(), self.truth) {
+            _ if !is_shown => None,
             (Some(value), Some(bar), Some(truth)) => Some(self.distance(value, bar, truth, purpose)),
             _ => self.first_difference(),
         };
-        let value_and_bar = value.as_f64().zip(bar.as_f64());
+        let value_and_bar = value.as_f64().zip(bar.as_f64()).filter(|_| is_shown);
         Comparison {
             left,
             operator: self.relation.symbol(),

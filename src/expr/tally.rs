@@ -4,7 +4,7 @@ use super::fold::Fold;
 use super::machine::Machine;
 use super::meter::Limit;
 use super::sides::{show, show_both};
-use super::syntax::{Call, Comprehension, Form, Loop, Node};
+use super::syntax::{Call, Comprehension, Form, Loop, Node, Target};
 use super::unknown::{Outcome, Stop, advice, in_brief, list};
 use super::{Item, Tally};
 use crate::data::{Kind, Value, key_step};
@@ -19,16 +19,20 @@ struct Piles([Pile; 3]);
 #[derive(Default)]
 struct Pile {
     count: usize,
+    /// How many of them are rows that are not to be published.
+    withheld: usize,
     first: Vec<Item>,
 }
 
 impl Piles {
     /// Counts an item, and describes it if there is room.
-    fn add(&mut self, value: &Value, details: impl FnOnce() -> Outcome<(String, String)>) -> Outcome<()> {
+    fn add(&mut self, value: &Value, is_row: bool, details: impl FnOnce() -> Outcome<(String, String)>) -> Outcome<()> {
         let truth = value.as_bool();
         let pile = &mut self.0[truth.map_or(2, usize::from)];
         pile.count += 1;
-        if pile.first.len() < SHOWN {
+        if is_row || value.holds_rows() {
+            pile.withheld += 1;
+        } else if pile.first.len() < SHOWN {
             let (label, filled) = details()?;
             let doubt = || {
                 value.unknown_reason().map_or_else(
@@ -50,14 +54,20 @@ impl Piles {
             0 => format!("{name}: no items"),
             _ => format!("{name}: {} of {total} {verb}{doubts}", holding.count),
         };
-        let deciding = match fold {
-            Fold::All if failing.count > 0 => failing,
-            Fold::Any if holding.count > 0 => holding,
-            _ if unknown.count > 0 => unknown,
-            _ if holding.count > 0 => holding,
-            _ => failing,
+        let (fails, holds) = (["fails", "fail"], ["holds", "hold"]);
+        let (deciding, verbs) = match fold {
+            Fold::All if failing.count > 0 => (failing, fails),
+            Fold::Any if holding.count > 0 => (holding, holds),
+            _ if unknown.count > 0 => (unknown, ["is unknown", "are unknown"]),
+            _ if holding.count > 0 => (holding, holds),
+            _ => (failing, fails),
         };
-        Tally { summary, more: deciding.count - deciding.first.len(), items: deciding.first }
+        let summary = match deciding.withheld {
+            0 => summary,
+            1 => format!("{summary}; the row that {} is withheld", verbs[0]),
+            rows => format!("{summary}; the {rows} rows that {} are withheld", verbs[1]),
+        };
+        Tally { summary, more: deciding.count - deciding.withheld - deciding.first.len(), items: deciding.first }
     }
 }
 
@@ -94,12 +104,13 @@ impl Machine<'_> {
         let sorted = match &*argument.form {
             Form::Comprehension(comprehension) => self.sort_loops(comprehension, &mut piles),
             Form::List(items) => items.iter().try_for_each(|item| {
-                piles.add(&self.value(item)?, || Ok((self.expression.excerpt(&item.range), self.filled(item)?)))
+                piles.add(&self.value(item)?, false, || Ok((self.expression.excerpt(&item.range), self.filled(item)?)))
             }),
             _ => list(&self.value(argument)?).and_then(|list| {
                 self.meter.charge_each(list.len(), 1)?;
                 let mut items = list.iter().enumerate();
-                items.try_for_each(|(at, item)| piles.add(&item, || Ok((self.place(argument, at)?, show(&item)))))
+                items
+                    .try_for_each(|(at, item)| piles.add(&item, false, || Ok((self.place(argument, at)?, show(&item)))))
             }),
         };
         match sorted {
@@ -111,8 +122,16 @@ impl Machine<'_> {
 
     fn sort_loops(&mut self, Comprehension { item, loops }: &Comprehension, piles: &mut Piles) -> Outcome<()> {
         self.each(loops, &mut |machine| {
-            piles.add(&machine.value(item)?, || Ok((machine.label(loops)?, machine.filled(item)?)))
+            let is_row = machine.follows_rows && loops.iter().any(|one| machine.is_at_row(&one.target));
+            piles.add(&machine.value(item)?, is_row, || Ok((machine.label(loops)?, machine.filled(item)?)))
         })
+    }
+
+    fn is_at_row(&self, target: &Target) -> bool {
+        match target {
+            Target::Name { variable, .. } => self.variables[*variable].is_row(),
+            Target::Unpack(targets) => targets.iter().all(|target| self.is_at_row(target)),
+        }
     }
 
     /// Where the innermost running loops stand.
@@ -132,8 +151,11 @@ impl Machine<'_> {
             Form::Call(call) if ["values", "keys"].contains(&call.name.as_str()) => &call.arguments[0].value,
             _ => list,
         };
-        Ok(match self.value(object)?.kind() {
-            Kind::Object(found) => self.expression.excerpt(&object.range) + &key_step(&found.keys()[at]),
+        let whole = self.value(object)?;
+        Ok(match whole.kind() {
+            Kind::Object(found) if !whole.holds_rows() => {
+                self.expression.excerpt(&object.range) + &key_step(&found.keys()[at])
+            }
             _ => format!("{}[{at}]", self.expression.excerpt(&list.range)),
         })
     }

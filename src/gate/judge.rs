@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::rule::{IT, MAX_STEPS_ACROSS_EACH, Rule, Test};
 use super::{Judgement, Outcome, Subject, Trial, Verdict, Working, counting};
 use crate::data::{Kind, List, Value};
-use crate::expr::{Binding, Evaluator, Expression, Format, Purpose};
+use crate::expr::{Binding, Evaluator, Expression, Format, Purpose, WITHHELD};
 use crate::text::counted;
 
 impl Rule {
@@ -171,6 +171,9 @@ impl<'a> Judge<'a> {
             subjects.push(self.subject(Some(subjects.len() + 1)));
         }
         self.unjudged = list.len() - subjects.len();
+        if items.value.holds_rows() && list.iter().any(|item| item.is_row()) {
+            hide_order(&mut subjects);
+        }
         subjects
     }
 
@@ -197,10 +200,29 @@ impl<'a> Judge<'a> {
         if !self.keeps_criteria {
             criteria = Vec::new();
         }
-        let named = self.label.as_mut().and_then(|label| Format::default().show(&scope.value(label, false).value).ok());
-        let label =
-            number.map(|number| named.filter(|name| !name.is_empty()).unwrap_or_else(|| format!("item {number}")));
+        let name = self.label.as_mut().map(|label| scope.value(label, false).value);
+        let label = number.map(|number| match name.as_ref().and_then(|name| Format::default().show(name).ok()) {
+            Some(name) if !name.is_empty() => name,
+            _ if name.as_ref().is_some_and(Value::holds_rows) => withheld_label(number),
+            _ => format!("item {number}"),
+        });
         let reported = self.reported.as_mut().and_then(|reported| scope.value(reported, false).value.as_bool());
         Subject { label, verdict, reported, criteria }
+    }
+}
+
+fn withheld_label(number: usize) -> String {
+    format!("item {number} (name {WITHHELD})")
+}
+
+/// Numbers subjects that are single rows by their outcomes, since a row's place in its file would tell whose it is.
+fn hide_order(subjects: &mut [Subject]) {
+    subjects.sort_by_cached_key(|subject| {
+        let tests = subject.criteria.iter().flat_map(|outcome| std::iter::once(&outcome.test).chain(&outcome.fails_if));
+        let truths: Vec<_> = tests.flat_map(|test| &test.clauses).map(|clause| clause.truth).collect();
+        (subject.verdict.is_pass(), subject.verdict.word(), truths, subject.reported)
+    });
+    for (subject, number) in subjects.iter_mut().zip(1..) {
+        subject.label = Some(withheld_label(number));
     }
 }

@@ -45,6 +45,8 @@ pub struct PinnedFile {
     pub path: String,
     pub blob: ObjectId,
     pub content: Arc<Content>,
+    /// Where it is, if `path` is a neutral name.
+    real_path: Option<String>,
     source: OnceLock<Option<Arc<SourceFile>>>,
     identity: OnceLock<Digest>,
 }
@@ -52,7 +54,29 @@ pub struct PinnedFile {
 impl PinnedFile {
     pub(super) fn new(repo: &str, commit: ObjectId, path: &str, blob: ObjectId, content: Arc<Content>) -> Arc<Self> {
         let (source, identity) = Default::default();
-        Arc::new(Self { repo: repo.into(), commit, path: path.into(), blob, content, source, identity })
+        Arc::new(Self {
+            repo: repo.into(),
+            commit,
+            path: path.into(),
+            blob,
+            content,
+            real_path: None,
+            source,
+            identity,
+        })
+    }
+
+    /// The same file under a name that may be published.
+    pub fn shown_as(&self, path: &str) -> Arc<Self> {
+        let Self { repo, commit, blob, content, .. } = self;
+        let (repo, path, content) = (repo.clone(), path.to_owned(), content.clone());
+        let (real_path, (source, identity)) = (Some(self.real_path().to_owned()), Default::default());
+        Arc::new(Self { repo, commit: *commit, path, blob: *blob, content, real_path, source, identity })
+    }
+
+    /// Its path in the repository, for what is computed and never for what is shown.
+    pub fn real_path(&self) -> &str {
+        self.real_path.as_deref().unwrap_or(&self.path)
     }
 
     /// Every blob that would hold this content: with either kind of line end, and in git, Git LFS or DVC.

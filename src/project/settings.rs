@@ -23,8 +23,19 @@ pub struct RepoSpec {
     pub url: Option<Typed>,
     pub rev: Option<Typed>,
     pub optional: bool,
-    /// Whether a cited file is published whole.
-    pub publish_files: bool,
+    pub publish: Publish,
+}
+
+/// How much of a repository's files the site shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Publish {
+    /// Counts and statistics of its data, and no row.
+    Aggregates,
+    /// The lines that are cited and the values that are read.
+    #[default]
+    Lines,
+    /// All of each file that is cited or read.
+    Files,
 }
 
 /// One `[[claims]]`.

@@ -37,6 +37,7 @@ pub struct Contents {
 
 impl Contents {
     pub fn of(workspace: &Workspace) -> Result<Self, PackError> {
+        workspace.check_may_carry_files("a proof or an archive").map_err(PackError::Refused)?;
         let known = &workspace.settings.secrets;
         let mut project = workspace.source.files_read();
         if workspace.lock != workspace.lock_read {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use crate::data::{Dataset, Origin, Reader, Reading, Value};
+use crate::data::{Dataset, Kind, Origin, Privacy, Reader, Reading, Value};
 use crate::finding::Fault;
 use crate::git::{ObjectId, PinnedFile};
 use crate::ledger::OneOrList;
@@ -16,6 +16,8 @@ pub type Inputs = BTreeMap<String, Input>;
 
 #[derive(Default)]
 pub struct Datasets {
+    /// The repositories that publish only aggregates.
+    withholding: Vec<String>,
     parsed: Memo<(ObjectId, Reader), Dataset>,
     count: AtomicU32,
 }
@@ -24,17 +26,41 @@ pub fn ending(path: &str) -> String {
     path.rsplit_once('.').map(|(_, ending)| ending.to_lowercase()).unwrap_or_default()
 }
 
+/// Without what the reader said of the content, which may quote it.
+fn without_cause(mut fault: Fault, file: &PinnedFile) -> Fault {
+    let name = format!("`{}`", file.name());
+    let said = fault.message.strip_prefix(&name).unwrap_or_default();
+    let up_to_line = said.split_once(", ").map(|(start, _)| start).filter(|start| start.contains(": on line "));
+    fault.message = format!("{name}{}, for a reason that is withheld", up_to_line.unwrap_or(" cannot be read"));
+    fault.hint = "the reason may quote a row; `encyclo eval` on the file gives it".to_owned();
+    fault
+}
+
 impl Datasets {
+    pub fn new(withholding: Vec<String>) -> Self {
+        Self { withholding, ..Self::default() }
+    }
+
+    pub fn withholds_rows(&self, repo: &str) -> bool {
+        self.withholding.iter().any(|name| name == repo)
+    }
+
+    pub fn withholds_any_rows(&self) -> bool {
+        !self.withholding.is_empty()
+    }
+
     pub fn content(&self, file: &PinnedFile, reader: Reader) -> Result<Dataset, Fault> {
         let parse = || Dataset::read(&file.name(), &file.content.bytes, 0, reader);
-        self.parsed.try_get(&(file.blob, reader.settled_for(&file.path)), parse)
+        let parsed = self.parsed.try_get(&(file.blob, reader.settled_for(&file.path)), parse);
+        parsed.map_err(|fault| if self.withholds_rows(&file.repo) { without_cause(fault, file) } else { fault })
     }
 
     /// Under a new number, so that its scalars are told from those of any other file with the same content.
     fn get(&self, file: &PinnedFile, reader: Reader) -> Result<(u32, Dataset), Fault> {
         let content = self.content(file, reader)?;
         let number = self.count.fetch_add(1, Ordering::Relaxed);
-        Ok((number, content.for_file(number)))
+        let is_withheld = self.withholds_rows(&file.repo);
+        Ok((number, if is_withheld { content.for_file_of_rows(number) } else { content.for_file(number) }))
     }
 }
 
@@ -59,16 +85,26 @@ impl Bound {
     pub fn bind(&mut self, datasets: &Datasets, name: &str, input: &Input, reader: Reader) -> Result<(), Fault> {
         let values = input.try_map(|file| {
             let (number, dataset) = datasets.get(file, reader)?;
-            Ok::<_, Fault>(self.files.entry(number).or_insert((file.clone(), dataset)).1.value())
+            let value = self.files.entry(number).or_insert((file.clone(), dataset)).1.value();
+            let privacy = match (input, value.kind()) {
+                _ if !value.is_row() => Privacy::Open,
+                (OneOrList::List(_), _) => Privacy::FileOfGlob,
+                (_, Kind::Number(_) | Kind::Bool(_)) => Privacy::Open,
+                _ => Privacy::Table,
+            };
+            Ok::<_, Fault>(value.with_privacy(privacy))
         })?;
         let value = match values {
             OneOrList::One(value) => value,
             OneOrList::List(values) => {
-                Value::list_of_files(values, &input.as_slice().iter().map(|file| &file.path).collect::<Vec<_>>())
+                Value::list_of_files(values, &input.as_slice().iter().map(|file| file.real_path()).collect::<Vec<_>>())
             }
         };
+        // The name of a glob's file may be a person's.
+        let is_named = matches!(input, OneOrList::One(_)) || !value.holds_rows();
         self.values.insert(name.to_owned(), value);
-        self.first_files.extend(input.as_slice().first().map(|file| (name.to_owned(), file.clone())));
+        self.first_files
+            .extend(input.as_slice().first().filter(|_| is_named).map(|file| (name.to_owned(), file.clone())));
         Ok(())
     }
 

@@ -3,6 +3,7 @@
 pub mod datasets;
 mod files;
 pub mod manifest;
+pub mod people;
 mod place;
 mod source;
 
@@ -59,8 +60,9 @@ impl Workspace {
             findings.extend(repo.as_ref().err().map(|fault| fault.clone().at(&spec.name.at)));
             repos.0.insert(spec.name.value.clone(), repo);
         }
+        let datasets = Arc::new(Datasets::new(people::withholding(&settings)));
         let (settings, repos) = (Arc::new(settings), Arc::new(repos));
-        Self { source, settings, ledger, repos, datasets: Arc::default(), lock, lock_read, findings }
+        Self { source, settings, ledger, repos, datasets, lock, lock_read, findings }
     }
 
     pub fn spec(&self, repo: &str) -> Option<&RepoSpec> {

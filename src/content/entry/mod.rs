@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 use super::model::{Entry, Measurement, Part, Rich, Section, Study, StudyIx, StudyResult, Use};
 use super::records::Library;
 use super::text::{Resolver, Shared};
+use super::withheld::NeutralNames;
 use crate::data::Reader;
 use crate::finding::{self, Code, Fault, Typed};
 use crate::git::{Excerpt, ObjectId};
@@ -46,8 +47,9 @@ impl<'a> Auditor<'a> {
     pub fn audit(&self, spec: &EntrySpec) -> Entry {
         let (mut text, settings) = (Resolver::new(self.shared), &self.shared.workspace.settings);
         let mut studies: Vec<StudyIx> = spec.studies.iter().filter_map(|id| self.study(id, &mut text)).collect();
+        let mut names = NeutralNames::default();
         for (name, data) in &spec.data {
-            if self.bind(name, data, &mut text, &mut studies).is_none() {
+            if self.bind(name, data, &mut text, &mut studies, &mut names).is_none() {
                 text.data.broken.insert(name.value.clone());
             }
         }
@@ -102,6 +104,7 @@ impl<'a> Auditor<'a> {
         entry.findings.extend(
             spec.reviewed.iter().flat_map(|date| review::stale(&self.shared.workspace.repos, date, &text.moving)),
         );
+        names.rename_in_findings(&mut entry.findings);
         finding::sort(&mut entry.findings);
         entry.links = unique([&text.links[..], &entry.related, &entry.depends_on].concat());
         entry.uses = text.uses;
@@ -114,18 +117,27 @@ impl<'a> Auditor<'a> {
     }
 
     /// Gives one name of `data` its value, or leaves it waiting. `None` if it can do neither.
-    fn bind(&self, name: &str, data: &DataSpec, text: &mut Resolver, studies: &mut Vec<StudyIx>) -> Option<()> {
+    fn bind(
+        &self,
+        name: &str,
+        data: &DataSpec,
+        text: &mut Resolver,
+        studies: &mut Vec<StudyIx>,
+        names: &mut NeutralNames,
+    ) -> Option<()> {
         let workspace = self.shared.workspace;
         let (input, at, reader) = match data {
             DataSpec::File(typed, format) => {
                 let citation = text.check(workspace.repos.parse(typed), &typed.at)?;
+                names.add(workspace, &citation);
                 let whole = Fault::new(Code::Config, "data is read from whole files", "leave out the line numbers");
-                let files = text.check(
+                let mut files = text.check(
                     if citation.lines.is_whole() { workspace.repos.files(&citation) } else { Err(whole) },
                     &typed.at,
                 )?;
                 let moving = files.iter().filter(|_| citation.rev.is_none());
                 text.moving.extend(moving.map(|file| Excerpt { file: file.clone(), lines: Default::default() }));
+                files.iter_mut().for_each(|file| names.rename_file(file));
                 (OneOrList::for_files(&citation, files), &typed.at, Reader::of(*format))
             }
             DataSpec::Study { study: id, input } => {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use crate::content::live::placed;
+use crate::content::live::{placed, withheld};
 use crate::content::model::{Cell, ComputedRow, ComputedTable, Live, Use};
 use crate::content::text::Resolver;
 use crate::data::{Origin, Value};
@@ -48,7 +48,8 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
         .find_map(|name| data.waiting.get(name).copied());
     let exploratory = spec.exploratory || !names.is_disjoint(&data.exploratory);
     let file = names.iter().find_map(|name| data.bound.first_files.get(name).cloned());
-    let mut sheet = Sheet { values: data.bound.values.clone(), file, origins: Vec::new(), findings: Vec::new() };
+    let mut sheet =
+        Sheet { values: data.bound.values.clone(), file, origins: Vec::new(), findings: Vec::new(), withheld_rows: 0 };
     let mut rows = if waits_for.is_some() { Some(Vec::new()) } else { sheet.rows(&rows, label.as_ref(), &columns) };
     text.findings.append(&mut sheet.findings);
     trace(rows.as_mut()?, &sheet.origins, text);
@@ -62,6 +63,7 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
         waits_for,
         pending: spec.pending.clone().unwrap_or_else(|| pending.into()),
         empty_columns,
+        withheld_rows: sheet.withheld_rows,
         columns: spec.columns.iter().map(|column| column.title.clone()).collect(),
         rows,
     })
@@ -101,6 +103,7 @@ struct Sheet {
     file: Option<Arc<PinnedFile>>,
     origins: Vec<Vec<Origin>>,
     findings: Vec<Finding>,
+    withheld_rows: usize,
 }
 
 impl Sheet {
@@ -131,14 +134,33 @@ impl Sheet {
         if items.len() * columns.len() > CELL_LIMIT {
             return self.refuse(rows, format!("the table is past the limit of {CELL_LIMIT} cells"));
         }
+        if items.iter().any(Value::is_row) {
+            self.withheld_rows = items.len();
+            self.findings.push(withheld("this table", &rows.typed.at));
+            return Some(Vec::new());
+        }
         let row = |(item, number): (Value, usize)| {
             self.values.insert("it".into(), item);
-            let label =
-                label.map_or(Some(None), |label| Some(Format::default().show(&self.evaluate(label)?.0).ok()))?;
+            let label = label.map_or(Some(None), |label| self.label(label, number))?;
             let cells = columns.iter().map(|column| self.cell(column)).collect::<Option<_>>()?;
             Some(ComputedRow { label: label.unwrap_or_else(|| number.to_string()), cells })
         };
         items.into_iter().zip(1..).map(row).collect()
+    }
+
+    /// The inner `None` is a label that cannot be shown.
+    fn label(&mut self, formula: &Formula, number: usize) -> Option<Option<String>> {
+        let (value, _) = self.evaluate(formula)?;
+        let neutral = || self.is_withheld(formula, &value).then(|| format!("{number} (name {})", expr::WITHHELD));
+        Some(Format::default().show(&value).ok().or_else(neutral))
+    }
+
+    /// Warns of a value that is a row's, once for each formula.
+    fn is_withheld(&mut self, Formula { typed, .. }: &Formula, value: &Value) -> bool {
+        if value.holds_rows() && !self.findings.iter().any(|finding| finding.at.range == typed.at.range) {
+            self.findings.push(withheld(&format!("`{}`", typed.value), &typed.at));
+        }
+        value.holds_rows()
     }
 
     fn cell(&mut self, column: &Column) -> Option<Cell> {
@@ -155,10 +177,12 @@ impl Sheet {
     fn live(&mut self, formula: &Formula, format: &Format) -> Option<Live> {
         let (value, origins) = self.evaluate(formula)?;
         self.origins.push(origins);
+        let is_withheld = self.is_withheld(formula, &value);
         // A column's `digits` do not apply to text in it.
         let shown = format.show(&value).or_else(|_| Format::default().show(&value));
         // The advice after a semicolon may name keys that are not to be published.
-        let why_unknown = shown.as_ref().err().and_then(|why| why.split("; ").next()).map(str::to_owned);
+        let why_unknown =
+            shown.as_ref().err().filter(|_| !is_withheld).and_then(|why| why.split("; ").next()).map(str::to_owned);
         let (text, is_verbatim) = (shown.ok().filter(|_| !value.is_null()), value.origin().is_some());
         let (expression, file) = (formula.typed.value.clone(), self.file.clone());
         Some(Live {
@@ -166,7 +190,8 @@ impl Sheet {
             text,
             why_unknown,
             is_verbatim,
-            number: value.as_f64(),
+            is_withheld,
+            number: value.as_f64().filter(|_| !is_withheld),
             waits_for: None,
             reads: Vec::new(),
             file,

@@ -90,6 +90,8 @@ pub struct ComputedTable {
     pub pending: String,
     /// For each column that no row has a value for, the reason.
     pub empty_columns: Vec<String>,
+    /// How many rows it leaves out, each being a single row of data about people.
+    pub withheld_rows: usize,
     pub columns: Vec<String>,
     pub rows: Vec<ComputedRow>,
 }

@@ -39,6 +39,8 @@ pub struct Live {
     pub text: Option<String>,
     /// Why a table's cell has no value, unless it is null.
     pub why_unknown: Option<String>,
+    /// Whether it has no text because it is a single row's, under `publish = "aggregates"`.
+    pub is_withheld: bool,
     /// For plots.
     pub number: Option<f64>,
     /// The study that it waits for.

@@ -3,10 +3,12 @@
 use std::collections::BTreeSet;
 
 use super::named::{Record, nothing};
+use crate::content::live::withheld;
 use crate::content::model::{LeanFile, Part, Quoted, QuotedTable, Rich};
 use crate::content::text::Resolver;
 use crate::data::Dataset;
 use crate::finding::Typed;
+use crate::git::PinnedFile;
 use crate::project::entry::{ResultFileSpec, Selection};
 use crate::prose::escape;
 use crate::records::pattern::Case;
@@ -14,10 +16,17 @@ use crate::records::results::{Grid, grids};
 use crate::records::select::{matching_passages, matching_rows};
 use crate::records::table::{Row, Table};
 
+/// Whether a file may be quoted. Otherwise the author is warned.
+fn may_quote(file: &PinnedFile, typed: &Typed, text: &mut Resolver) -> bool {
+    let is_data = text.shared.data_files.contains(file);
+    text.findings.extend(is_data.then(|| withheld(&format!("what is quoted from `{}`", typed.value), &typed.at)));
+    !is_data
+}
+
 pub fn cells(selection: &Selection, text: &mut Resolver) -> Option<Vec<QuotedTable>> {
     let Selection { file, pattern: typed } = selection;
     let (record, pattern) = (Record::cited(file, text), text.check(text.shared.pattern(typed, Case::Exact), &typed.at));
-    let (record, pattern) = record.zip(pattern)?;
+    let (record, pattern) = record.filter(|record| may_quote(&record.file, file, text)).zip(pattern)?;
     let mut tables = text.check(matching_rows(record.text(), &pattern), &typed.at)?;
     tables.iter_mut().for_each(|table| table.rows.retain(|row| record.covers(row.line)));
     tables.retain(|table| !table.rows.is_empty());
@@ -64,7 +73,8 @@ pub fn errata(selections: &[Selection], text: &mut Resolver) -> Vec<Quoted> {
     let (mut errata, mut met) = (Vec::new(), BTreeSet::new());
     for Selection { file, pattern: typed } in selections {
         let pattern = text.check(text.shared.pattern(typed, Case::Exact), &typed.at);
-        let Some((record, pattern)) = Record::cited(file, text).zip(pattern) else { continue };
+        let record = Record::cited(file, text).filter(|record| may_quote(&record.file, file, text));
+        let Some((record, pattern)) = record.zip(pattern) else { continue };
         let Some(mut passages) = text.check(matching_passages(record.text(), &pattern), &typed.at) else { continue };
         passages.retain(|passage| passage.lines.iter().any(|(first, last)| (*first..=*last).any(|n| record.covers(n))));
         if passages.is_empty() {
@@ -82,7 +92,7 @@ pub fn errata(selections: &[Selection], text: &mut Resolver) -> Vec<Quoted> {
 
 pub fn results(spec: &ResultFileSpec, text: &mut Resolver) -> Option<Vec<QuotedTable>> {
     let mut note = spec.note.as_ref().map(|note| text.prose(note));
-    let source = text.cite(&spec.file)?;
+    let source = text.cite(&spec.file).filter(|source| may_quote(&source.file, &spec.file, text))?;
     let dataset = text.check(Dataset::parse(&source.file.name(), &source.file.content.bytes, 0), &spec.file.at)?;
     let row = |cells: Vec<String>| -> Vec<Rich> {
         cells.iter().map(|cell| Rich { parts: vec![Part::Html(escape(cell).into_owned())] }).collect()

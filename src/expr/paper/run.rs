@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::data::{Kind, Number, Value};
 use crate::expr::functions::Function;
 use crate::expr::machine::Machine;
-use crate::expr::syntax::{Call, Form, Node, Target};
+use crate::expr::syntax::{Call, Form, Node};
 use crate::expr::unknown::quoted;
 
 const TESTS: [&str; 14] = [
@@ -107,7 +107,9 @@ impl Machine<'_> {
             figures: figures(&result),
         });
         if result.as_number().is_some() {
-            self.trace.tests.read(&Value::object(vec![("p", result.clone())]).with_note(run));
+            self.trace
+                .tests
+                .read(&Value::object(vec![("p", result.clone())]).with_note(run).with_privacy(result.privacy()));
             return result;
         }
         let result = result.with_note(run);
@@ -120,7 +122,7 @@ impl Machine<'_> {
     fn turn_in_words(&self, call: &Call) -> String {
         let Some(position) = self.positions[self.outer_loops..].last() else { return String::new() };
         let named = outer_variables(call).into_iter().find_map(|variable| {
-            let text = quoted(self.variables[variable].as_str()?);
+            let text = quoted(Some(&self.variables[variable]).filter(|value| !value.is_row())?.as_str()?);
             Some(format!(" with {} = {text}", self.expression.resolved.variables[variable]))
         });
         named.unwrap_or_else(|| format!(" for item {position}"))
@@ -135,20 +137,13 @@ fn outer_variables(call: &Call) -> Vec<usize> {
         let Some(node) = open.pop() else { break };
         match &*node.form {
             Form::Variable(variable) => used.push(*variable),
-            Form::Comprehension(inner) => first_inner = first_inner.min(first_variable(&inner.loops[0].target)),
+            Form::Comprehension(inner) => first_inner = first_inner.min(inner.loops[0].target.first_variable()),
             _ => {}
         }
         open.extend(node.form.children().into_iter().take(SEARCHED_NODES).rev());
     }
     used.retain(|variable| *variable < first_inner);
     used
-}
-
-fn first_variable(target: &Target) -> usize {
-    match target {
-        Target::Name { variable, .. } => *variable,
-        Target::Unpack(targets) => targets.first().map_or(usize::MAX, first_variable),
-    }
 }
 
 fn figures(result: &Value) -> Vec<f64> {

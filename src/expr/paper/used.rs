@@ -46,8 +46,10 @@ impl UsedTests {
     /// Notes that a value was looked into, if it is a test's result.
     pub fn read(&mut self, value: &Value) {
         let Some(run) = Run::of(value) else { return };
-        self.add(run.serial, value);
-        self.last_read = Some(value.clone());
+        if !value.is_row() {
+            self.add(run.serial, value);
+            self.last_read = Some(value.clone());
+        }
         if let Some(count) = run.clusters.filter(|count| self.are_fewest(*count)) {
             let are_rows = run.argument("clusters").is_none();
             self.few_clusters = Some(Arc::new(FewClusters { source: run.source.clone(), count, are_rows }));
@@ -70,6 +72,9 @@ impl UsedTests {
 
     pub fn extend(&mut self, other: &Self) {
         self.is_corrected |= other.is_corrected;
+        if other.few_clusters.as_ref().is_some_and(|few| self.are_fewest(few.count)) {
+            self.few_clusters.clone_from(&other.few_clusters);
+        }
         if other.is_empty() {
             return;
         }
@@ -79,9 +84,6 @@ impl UsedTests {
         }
         (self.count, self.newest) = (self.count.max(other.count), self.newest.max(other.newest));
         self.rounding.extend(&other.rounding);
-        if other.few_clusters.as_ref().is_some_and(|few| self.are_fewest(few.count)) {
-            self.few_clusters.clone_from(&other.few_clusters);
-        }
     }
 
     /// Notes a comparison, if a side is a figure of a test.

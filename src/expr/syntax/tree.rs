@@ -145,6 +145,16 @@ impl Relation {
     }
 }
 
+impl Target {
+    /// The lowest of the variables that it sets. Those of the loops around it are lower still.
+    pub fn first_variable(&self) -> usize {
+        match self {
+            Self::Name { variable, .. } => *variable,
+            Self::Unpack(targets) => targets.first().map_or(usize::MAX, Self::first_variable),
+        }
+    }
+}
+
 impl Node {
     pub fn new(range: Range<usize>, form: Form) -> Self {
         Self { range, form: Box::new(form), memo: None }

@@ -6,7 +6,7 @@ use crate::finding::{Code, Finding, Span, Typed};
 use crate::git::OWN;
 use crate::project::document::{Table, Value};
 use crate::project::settings::{
-    BookSpec, ClaimColumns, ClaimsSpec, RegistrySpec, RepoSpec, ResultsSpec, Settings, SiteSpec,
+    BookSpec, ClaimColumns, ClaimsSpec, Publish, RegistrySpec, RepoSpec, ResultsSpec, Settings, SiteSpec,
 };
 use crate::project::{keys, names};
 
@@ -39,7 +39,7 @@ pub fn read_site_and_repos(root: &Table) -> Settings {
     if let Some(table) = root.table("site", &keys::SITE) {
         settings.site = site(&table);
         settings.repos[0].url = table.text("repo_url");
-        settings.repos[0].publish_files = publishes_files(&table);
+        settings.repos[0].publish = publish(&table);
     }
     for value in root.pairs("repos") {
         match check_new_repo(&value.key(), &settings.repos) {
@@ -80,8 +80,10 @@ fn base_url(value: Value) -> Option<String> {
     Some(format!("{url}/"))
 }
 
-fn publishes_files(table: &Table) -> bool {
-    table.get("publish").and_then(|value| value.choice(&[("lines", false), ("files", true)])).unwrap_or(false)
+/// A misspelled value is an error, and withholds the most in a build that keeps going.
+fn publish(table: &Table) -> Publish {
+    let choices = [("lines", Publish::Lines), ("files", Publish::Files), ("aggregates", Publish::Aggregates)];
+    table.get("publish").map_or(Publish::Lines, |value| value.choice(&choices).unwrap_or(Publish::Aggregates))
 }
 
 fn check_new_repo(name: &Typed, earlier: &[RepoSpec]) -> Result<(), Finding> {
@@ -100,7 +102,7 @@ fn check_new_repo(name: &Typed, earlier: &[RepoSpec]) -> Result<(), Finding> {
 }
 
 fn repo_at(name: Typed, path: &str) -> RepoSpec {
-    RepoSpec { name, path: path.replace('\\', "/"), url: None, rev: None, optional: false, publish_files: false }
+    RepoSpec { name, path: path.replace('\\', "/"), url: None, rev: None, optional: false, publish: Publish::Lines }
 }
 
 fn repo(value: Value) -> Option<RepoSpec> {
@@ -112,7 +114,7 @@ fn repo(value: Value) -> Option<RepoSpec> {
         url: table.text("url"),
         rev: table.text("rev"),
         optional: table.flag("optional").unwrap_or(false),
-        publish_files: publishes_files(&table),
+        publish: publish(&table),
         ..repo_at(value.key(), &table.required_text("path")?)
     })
 }

@@ -132,10 +132,10 @@ impl<'a> Source<'a> {
     }
 
     /// The lines that may be shown, or that hold a value that may.
-    fn lines(&self, whole: bool) -> BTreeMap<u32, Line<'a>> {
+    fn lines(&self, whole: bool, withheld: bool) -> BTreeMap<u32, Line<'a>> {
         let mut lines: BTreeMap<u32, Line> = BTreeMap::new();
         let text = ((whole || !self.ranges.is_empty()) && !self.is_binary()).then(|| self.file.source()).flatten();
-        if let Some(text) = text {
+        if let Some(text) = text.filter(|_| !withheld) {
             let (mut ranges, mut cited_to) = (self.ranges.keys().peekable(), 0);
             for (number, text) in (1..).zip(text.text.lines()) {
                 while let Some((_, last)) = ranges.next_if(|(first, _)| *first <= number) {
@@ -147,6 +147,8 @@ impl<'a> Source<'a> {
                 }
             }
         }
+        // A citation of withheld lines leads to the number of its first.
+        lines.extend(self.ranges.keys().filter(|_| withheld).map(|(first, _)| (*first, Line::default())));
         for reading in &self.values {
             lines.entry(reading.line).or_default().values.push(reading);
         }
@@ -155,9 +157,11 @@ impl<'a> Source<'a> {
 
     fn write(&self, writer: Writer) -> Written {
         let file = self.file;
-        let whole = self.cited_whole || links::repo(writer.audit, &file.repo).is_some_and(|repo| repo.publish_files);
+        let withheld = writer.audit.data_files.contains(file);
+        let whole = !withheld
+            && (self.cited_whole || links::repo(writer.audit, &file.repo).is_some_and(|repo| repo.publish_files));
         let mut parts: BTreeMap<usize, Vec<(u32, Line)>> = BTreeMap::from([(0, Vec::new())]);
-        for (number, line) in self.lines(whole) {
+        for (number, line) in self.lines(whole, withheld) {
             if line.has_too_many_values() {
                 self.write_values(writer, number, &line)?;
             }
@@ -172,7 +176,7 @@ impl<'a> Source<'a> {
         for (at, (part, lines)) in parts.iter().enumerate() {
             let page = writer.page(address::part(&stem, *part));
             let view = view! {
-                whole, sha256, binary,
+                whole, withheld, sha256, binary,
                 name: file.name(),
                 blob: file.blob,
                 bytes: file.content.bytes.len(),
@@ -237,7 +241,7 @@ impl<'a> Source<'a> {
     }
 
     fn pins(&self, page: &Page) -> Value {
-        let forge = links::forge(page.audit, &self.file.repo);
+        let forge = links::forge(page.audit, &self.file.repo).filter(|_| self.file.path == self.file.real_path());
         list(self.pins.keys().take(LINKS), |id| {
             view! { commit: links::commit(page, *id), forge: forge.as_ref().map(|at| at.file(*id, &self.file.path, None)) }
         })

@@ -94,7 +94,8 @@ pub fn citation(page: &Page, excerpt: &Excerpt, inner: Option<&str>) -> Value {
     let Some((first, _)) = lines.0.first() else {
         return source(page, file, None, &file.name(), inner);
     };
-    let passage = file.passages(lines).ok().map(|passages| shorten(passages[0], PREVIEW));
+    let passage = file.passages(lines).ok().filter(|_| !page.audit.data_files.contains(file));
+    let passage = passage.map(|passages| shorten(passages[0], PREVIEW));
     source(page, file, Some((*first, passage.unwrap_or_default())), &format!("{}:{lines}", file.name()), inner)
 }
 
@@ -139,6 +140,7 @@ pub fn live(page: &Page, live: &Live) -> Value {
         place,
         text: live.text,
         known: live.text.is_some(),
+        withheld: live.is_withheld,
         absent: word_for_absent(page.audit, live),
         why_unknown: live.why_unknown,
         href: waited.or(source).map(|path| page.href(&path)),
@@ -163,6 +165,9 @@ fn live_preview(live: &Live) -> String {
 
 /// What stands in place of a value that a study has not given.
 pub fn word_for_absent(audit: &Audit, live: &Live) -> &'static str {
+    if live.is_withheld {
+        return crate::expr::WITHHELD;
+    }
     let is_withdrawn = live.waits_for.is_some_and(|study| audit.studies[study].state == State::Withdrawn);
     if is_withdrawn { "withdrawn" } else { "pending" }
 }

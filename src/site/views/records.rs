@@ -67,7 +67,10 @@ pub fn computed_table(page: &Page, table: &ComputedTable) -> Value {
         view! { value: links::live(page, &cell.value), interval: cell.interval.as_ref().map(ends) }
     };
     let rows = list(&table.rows, |row| {
-        let known = row.cells.iter().any(|cell| cell.value.text.is_some() || cell.value.why_unknown.is_some());
+        let known = row
+            .cells
+            .iter()
+            .any(|Cell { value, .. }| value.text.is_some() || value.why_unknown.is_some() || value.is_withheld);
         view! { label: row.label, known, cells: list(&row.cells, cell) }
     });
     view! {
@@ -79,6 +82,7 @@ pub fn computed_table(page: &Page, table: &ComputedTable) -> Value {
         is_withdrawn: table.waits_for.is_some_and(|study| page.audit.studies[study].state == State::Withdrawn),
         pending: table.pending,
         empty_columns: table.empty_columns,
+        withheld_rows: table.withheld_rows,
         columns: table.columns,
         plots: plot::intervals(table),
     }
