@@ -135,7 +135,8 @@ fn count_only(diff: &mut Diff) {
             text: format!("({} of data withheld)", counted(changed.count(), "line", "lines")),
         })
     };
-    diff.hunks = vec![['-', '+'].into_iter().filter_map(count).collect()];
+    let counts: Vec<DiffLine> = ['-', '+'].into_iter().filter_map(count).collect();
+    diff.hunks = Vec::from_iter((!counts.is_empty()).then_some(counts));
 }
 
 fn rename_in_rows(workspace: &Workspace, study: &mut Study, names: &mut NeutralNames) {

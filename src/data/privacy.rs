@@ -24,7 +24,7 @@ pub enum Privacy {
 impl Privacy {
     /// A file number with this mark in place of any other.
     pub(super) fn on(self, file: u32) -> u32 {
-        file & ((1 << SHIFT) - 1) | (self as u32) << SHIFT
+        (file & ((1 << SHIFT) - 1)) | ((self as u32) << SHIFT)
     }
 
     pub(super) fn of(file: u32) -> Self {

@@ -10,6 +10,7 @@ mod hosts;
 mod overrides;
 mod page;
 mod passwords;
+mod people;
 mod publishing;
 mod records;
 mod supplement;
