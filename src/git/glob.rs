@@ -11,6 +11,7 @@ const SPECIAL: [char; 4] = ['*', '?', '[', '{'];
 
 /// One path, or a glob in which `*` stays inside a folder and `**` crosses folders. No wildcard stands for the dot
 /// that starts a hidden name.
+#[derive(Debug)]
 pub struct Pattern {
     /// As it was typed. A file of this very name matches, whatever brackets it has.
     text: String,
@@ -23,6 +24,7 @@ pub struct Pattern {
 }
 
 /// The part of a glob between two slashes.
+#[derive(Debug)]
 struct Segment {
     text: String,
     /// Whether it can stand for any number of names: `**`, or braces with a slash inside.
