@@ -134,7 +134,7 @@ columns = [{{ title = 'Mean', value = 'mean(x.score for x in it.items)', low = '
         ("passes", study("", &one("mean(x.score for x in g) > 60"))),
     ];
     for (id, plan) in &plans {
-        project.write(&format!("ledger/{id}.toml"), plan).run(&["seal", id]);
+        project.write(&format!("ledger/{id}.toml"), plan).run(&["seal", id, "--seen"]);
     }
     project.commit();
     project.remove("out/each").write("out/each/zqx-ann.json", r#"{"score": 13.5625}"#);
@@ -172,8 +172,7 @@ fn no_row_reaches_a_page_a_report_or_an_export() {
     assert!(found(project.files("site")).len() > 100, "without the setting, rows are shown");
     let open = project.report();
 
-    let build = project.write("entries.toml", entries).run(&["build"]);
-    build.says("`r[0].score` is withheld").says("this table is withheld");
+    project.write("entries.toml", entries).run(&["build"]).says("`r[0].score` is withheld");
     project.run(&["export", "html", "--out", "all.html"]);
     let printed = [&["audit", "--json"][..], &["gate", "all"], &["gate", "rows"], &["diff", "HEAD~1"]].map(|args| {
         let run = project.try_run(args);
@@ -184,6 +183,10 @@ fn no_row_reaches_a_page_a_report_or_an_export() {
     assert!(leaks.is_empty(), "{}", leaks.join("\n"));
 
     let withheld = project.report();
+    let findings = withheld["findings"].to_string();
+    for value in OF_ONE_ROW {
+        assert!(findings.contains(&format!("`{value}` is withheld")), "no warning of {value}");
+    }
     for study in open["studies"].as_array().expect("a list of studies") {
         let other = with_id(&withheld["studies"], study["id"].as_str().expect("an id"));
         for key in ["verdict", "timing", "disclosures", "clean"] {
