@@ -84,6 +84,11 @@ impl<'a> Index<'a> {
         for edit in &study.edits {
             self.at(&edit.frozen.file.repo, edit.now).add_study(number, "edited document");
         }
+        for deviation in &study.deviations.all {
+            for (repo, commit) in &deviation.commits {
+                self.at(repo, *commit).studies.entry(number).or_insert_with(|| vec![deviation.kind.word()]);
+            }
+        }
     }
 
     /// Adds the commits that findings name in their messages, each for whatever the finding is about.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 pub use crate::content::model::*;
 pub use crate::judge::model::{Basis, Change, Evidence, Rewording, State, StudyRow, StudyRule, Unrecorded};
+pub use crate::judge::model::{Deviation, DeviationKind, Effect};
 pub use crate::workspace::datasets::Read;
 
 use crate::finding::Finding;

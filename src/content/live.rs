@@ -55,6 +55,7 @@ impl Resolver<'_> {
             text: None,
             why_unknown: None,
             is_withheld: false,
+            is_null: false,
             number: None,
             waits_for,
             is_verbatim: false,
@@ -78,6 +79,7 @@ impl Resolver<'_> {
             )]
         })?);
         live.is_verbatim = evaluated.value.origin().is_some();
+        live.is_null = evaluated.value.is_null();
         live.number = evaluated.value.as_f64();
         let reads = self.data.bound.reads(evaluated.reads.iter().copied());
         live.reads = evaluated.reads.iter().filter_map(|origin| reads.get(origin).cloned()).collect();

@@ -21,7 +21,7 @@ pub fn disclosures(case: &Case, pass: &Scored) -> Vec<Finding> {
     faults.into_iter().map(|fault| fault.at(&case.chain.span(pass.link.line))).collect()
 }
 
-fn out_of_reach(case: &Case, input: &Citation) -> Option<Fault> {
+pub fn out_of_reach(case: &Case, input: &Citation) -> Option<Fault> {
     let (why, hint) = match case.workspace.repos.get(&input.repo) {
         Err(_) if input.repo == OWN => return None,
         Err(_) => (

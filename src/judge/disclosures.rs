@@ -106,18 +106,26 @@ fn part_of_glob(case: &Case, planned: &Citation, pins: &[Pin], is_format_1: bool
     (!all.is_empty() && !is_whole(&all)).then(|| format!("{} of {} matching files", pins.len(), all.len()))
 }
 
-fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
-    case.rules[result.governing].sealed.plan.fresh_inputs().find_map(|(name, planned)| {
+/// Each input that a result takes from another place than was planned: its name, the plan, and the place in words.
+pub fn changed_inputs<'c>(
+    case: &'c Case,
+    result: &'c Scored,
+) -> impl Iterator<Item = (&'c String, &'c Citation, String)> {
+    case.rules[result.governing].sealed.plan.fresh_inputs().filter_map(|(name, planned)| {
         let pins = result.recorded.inputs.get(name)?.as_slice();
         let elsewhere = stray(planned, pins, is_format_1(case, result))
             .map(|pin| format!("`{}`", cited_path(&pin.repo, &pin.path)));
-        let what = elsewhere.or_else(|| part_of_glob(case, planned, pins, is_format_1(case, result)))?;
-        let message = format!(
-            "row {} of `{}` takes `{name}` from {what}, where the rule planned `{planned}`",
-            result.link.line, case.id
-        );
-        Some(Fault::new(Code::InputChanged, message, "amend the plan before the run if its output is to go elsewhere"))
+        Some((name, planned, elsewhere.or_else(|| part_of_glob(case, planned, pins, is_format_1(case, result)))?))
     })
+}
+
+fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
+    let (name, planned, what) = changed_inputs(case, result).next()?;
+    let message = format!(
+        "row {} of `{}` takes `{name}` from {what}, where the rule planned `{planned}`",
+        result.link.line, case.id
+    );
+    Some(Fault::new(Code::InputChanged, message, "amend the plan before the run if its output is to go elsewhere"))
 }
 
 pub fn of_amendments(case: &Case, results: &[Scored]) -> Vec<Finding> {

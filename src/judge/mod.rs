@@ -3,6 +3,7 @@
 mod attempts;
 mod blind_spots;
 mod case;
+mod deviations;
 mod disclosures;
 mod documents;
 mod edits;

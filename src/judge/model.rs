@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+pub use super::deviations::model::*;
 use crate::data::{Edition, Origin, Reader};
 use crate::diff::Diff;
 use crate::finding::{Code, Finding, Severity, Span, words};
@@ -63,6 +64,7 @@ pub struct Study {
     pub attempts: usize,
     pub unrecorded: Vec<Unrecorded>,
     pub edits: Vec<DocumentEdit>,
+    pub deviations: Deviations,
     /// What each origin in a result's working stands for.
     pub reads: BTreeMap<Origin, Read>,
     /// The inputs of each of `results`, for live values.
@@ -220,6 +222,13 @@ pub struct Unrecorded {
     pub commit: ObjectId,
     pub path: String,
     pub verdict: Verdict,
+    pub is_readable: bool,
+}
+
+impl Unrecorded {
+    pub fn is_of_the_same_state(&self, other: &Self) -> bool {
+        (&self.repo, self.commit, self.verdict) == (&other.repo, other.commit, other.verdict)
+    }
 }
 
 /// A frozen document whose text was not always what was frozen.

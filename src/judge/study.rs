@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::case::{Case, SealedRule};
+use super::deviations::Judged;
 use super::documents::{self, Frozen};
 use super::lost_rows::{self, LostResult};
 use super::model::{State, Study, StudyRow, StudyRule};
@@ -26,14 +27,17 @@ pub fn judge(case: &Case) -> Study {
     let rows: Vec<StudyRow> = case.chain.links.iter().map(|link| row(case, link, &mut lost)).collect();
 
     let (file, mut findings) = plans::check(case.workspace, case.index);
-    let (edits, about_documents) = edits::examine(case, &frozen, &results);
-    let (unrecorded, about_states) = states::unrecorded(case, &results);
+    let (edits, edited, about_documents) = edits::examine(case, &frozen, &results);
+    let (unaccounted, about_states) = states::unrecorded(case, &results);
     findings.extend([about_rows(case, &results), about_results(case, &frozen, &results)].into_iter().flatten());
     findings.extend(about_documents.into_iter().chain(about_states));
     if let Some(pass) = headline.map(|index| &results[index]).filter(|best| best.has_passed()) {
         findings.extend(about_a_pass(case, &results, pass, &lost));
     }
     finding::sort(&mut findings);
+    let judged =
+        Judged { case, results: &results, headline: headline.map(|index| &results[index]), findings: &findings };
+    let deviations = judged.deviations(edited, &unaccounted);
 
     let typed = file.as_ref().and_then(|file| file.plan.as_ref());
     let plan = case.rules.last().map(|rule| &rule.sealed.plan).or(typed).cloned();
@@ -53,8 +57,9 @@ pub fn judge(case: &Case) -> Study {
         results: results.into_iter().map(|result| result.shown).collect(),
         headline,
         rows,
-        unrecorded,
+        unrecorded: unaccounted.files,
         edits,
+        deviations,
         findings,
     }
 }
@@ -119,7 +124,7 @@ fn state(case: &Case, has_headline: bool) -> State {
 }
 
 /// A ledger that has been tampered with, or has lost rows, may be hiding a failure.
-fn trusted(verdict: Verdict, findings: &[Finding]) -> Verdict {
+pub fn trusted(verdict: Verdict, findings: &[Finding]) -> Verdict {
     let doubts =
         |finding: &Finding| matches!(finding.code, Code::ChainBroken | Code::LedgerRewritten | Code::EvidenceMismatch);
     if verdict == Verdict::Pass && findings.iter().any(doubts) { Verdict::Undecidable } else { verdict }

@@ -14,7 +14,7 @@ use crate::workspace::datasets::Inputs;
 
 /// How many of a path's versions from before a rule, or from a parallel branch, are compared with the evidence by
 /// value, newest first.
-const COMPARED_VERSIONS: usize = 100;
+pub const COMPARED_VERSIONS: usize = 100;
 
 /// By repository, blob, and the file's own commit where the pinned one does not reach it.
 pub type FirstCommitsMemo = Memo<(String, ObjectId, Option<ObjectId>), Vec<ObjectId>>;
@@ -178,6 +178,11 @@ impl<'a> Case<'a> {
         let first_seen = FirstSeen { repo: file.repo.clone(), path: file.path.clone(), commits: worst.first_commits };
         let basis = (timing == Timing::Prospective).then_some(worst.basis);
         ((timing, basis), Some(first_seen).filter(|first| !first.commits.is_empty()))
+    }
+
+    /// How a rule stands to files that it need not read itself, each with its input's name. `None` without any.
+    pub fn timing_of_files(&self, rule: usize, files: Vec<(&str, &Arc<PinnedFile>)>) -> Option<Timing> {
+        files.into_iter().map(|(input, file)| self.file_timing(&self.rules[rule], input, file).timing).min()
     }
 
     /// The latest rule that is neither retrospective nor of the same commit, or else the seal.

@@ -30,6 +30,8 @@ pub struct EntrySpec {
     /// In place of `figures/ID.svg`.
     pub figure: Option<Box<FigureSpec>>,
     pub data: Vec<(Typed, DataSpec)>,
+    /// Names, each with its `EXPRESSION :FORMAT`.
+    pub values: Vec<(Typed, Typed)>,
     pub measurements: Vec<MeasurementSpec>,
     pub tables: Vec<TableSpec>,
     pub sections: Vec<SectionSpec>,

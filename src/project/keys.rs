@@ -56,6 +56,7 @@ pub static ENTRY: Keys = within(
         "reviewed",
         "figure",
         "data",
+        "values",
         "measurement",
         "table",
         "section",

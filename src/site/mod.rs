@@ -17,6 +17,7 @@ mod pages;
 mod paging;
 mod search;
 mod templates;
+mod values;
 mod views;
 
 use std::io;
@@ -30,6 +31,7 @@ use self::page::{Failure, Writer};
 use self::paging::Paging;
 use self::templates::Templates;
 pub use self::templates::{custom_templates, unused_templates};
+pub use self::values::ValuesFormat;
 use self::views::shared::Shared;
 use crate::audit::Reader;
 use crate::audit::model::{Audit, EntryIx};

@@ -3,6 +3,7 @@
 mod html;
 mod out_file;
 mod pdf;
+mod values;
 
 use std::path::PathBuf;
 
@@ -13,7 +14,8 @@ use crate::audit::Audited;
 const EXAMPLES: &str = "\
 Examples:
   encyclo export html --out encyclopedia.html
-  encyclo export pdf --study replication --out supplement.pdf";
+  encyclo export pdf --study replication --out supplement.pdf
+  encyclo export values --out numbers.tex";
 
 /// Write one file for a paper, its supplement or an archive
 #[derive(clap::Args)]
@@ -23,6 +25,9 @@ pub struct Args {
     /// The file to write
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+    /// With `values`: write nothing, and fail if the file is out of date
+    #[arg(long)]
+    check: bool,
     /// Read the project as it was at this commit
     #[arg(long, value_name = "REV")]
     at: Option<String>,
@@ -36,6 +41,8 @@ pub struct Args {
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Format {
+    /// Named values and verdicts, as .tex, .json or .yml
+    Values,
     /// Every page in one file
     Html,
     /// The same, printed by a browser
@@ -56,7 +63,11 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.browser.is_some() && args.format != Format::Pdf {
         return Err(Failure::System("`--browser` goes only with `export pdf`".into()));
     }
+    if args.check && args.format != Format::Values {
+        return Err(Failure::System("`--check` goes only with `export values`".into()));
+    }
     match args.format {
+        Format::Values => values::run(context, &args),
         Format::Html => html::run(context, &args),
         Format::Pdf => pdf::run(context, &args),
     }

@@ -35,8 +35,13 @@ pub fn write(context: &Context, out: &Path, kind: &Kind, content: &[u8]) -> Outc
         let message = format!("`{}` exists, and is not {}", out.display(), kind.name);
         return Err(Failure::refused(message, "name another file with `--out`"));
     }
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(Failure::io("write", &path))?;
-    replace_file(&path, content).map_err(Failure::io("write", &path))?;
+    replace(context, out, &path, content)
+}
+
+/// Writes at `path`, which is the destination of `out`, whatever is there.
+pub fn replace(context: &Context, out: &Path, path: &Path, content: &[u8]) -> Outcome {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(Failure::io("write", path))?;
+    replace_file(path, content).map_err(Failure::io("write", path))?;
     context.note(format!("Wrote {}", out.display()));
     Ok(Status::Done)
 }

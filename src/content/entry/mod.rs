@@ -2,6 +2,7 @@
 
 mod review;
 mod tables;
+mod values;
 
 use std::sync::Arc;
 
@@ -81,6 +82,7 @@ impl<'a> Auditor<'a> {
             evidence: spec.evidence.iter().filter_map(|citation| text.cite(citation)).collect(),
             measurements: spec.measurements.iter().map(|spec| measurement(spec, &mut text)).collect(),
             tables: spec.tables.iter().filter_map(|table| tables::compute(table, &mut text)).collect(),
+            values: spec.values.iter().map(|(name, typed)| values::compute(name, typed, &mut text)).collect(),
             sections: spec
                 .sections
                 .iter()

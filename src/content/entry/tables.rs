@@ -192,6 +192,7 @@ impl Sheet {
             is_verbatim,
             is_withheld,
             number: value.as_f64().filter(|_| !is_withheld),
+            is_null: value.is_null(),
             waits_for: None,
             reads: Vec::new(),
             file,

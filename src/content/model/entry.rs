@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 
 use super::{EntryIx, Imported, Live, Rich, StudyIx, Use};
-use crate::finding::Finding;
+use crate::finding::{Finding, Typed};
 use crate::git::Excerpt;
 
 #[derive(Clone, Debug, Default)]
@@ -30,6 +30,7 @@ pub struct Entry {
     /// Those typed in the entry. The book's are in `imported`.
     pub measurements: Vec<Measurement>,
     pub tables: Vec<ComputedTable>,
+    pub values: Vec<NamedValue>,
     pub sections: Vec<Section>,
     /// The `data:` address of a figure that is read from a commit.
     pub figure: Option<String>,
@@ -54,6 +55,14 @@ pub struct Entry {
     pub rests_on_failures: Vec<EntryIx>,
     pub uses: Vec<Use>,
     pub findings: Vec<Finding>,
+}
+
+/// One of an entry's `values`.
+#[derive(Clone, Debug)]
+pub struct NamedValue {
+    pub name: Typed,
+    /// As printed, or why it cannot be.
+    pub text: Result<String, Vec<Finding>>,
 }
 
 #[derive(Clone, Debug)]

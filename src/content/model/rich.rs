@@ -41,6 +41,7 @@ pub struct Live {
     pub why_unknown: Option<String>,
     /// Whether it has no text because it is a single row's, under `publish = "aggregates"`.
     pub is_withheld: bool,
+    pub is_null: bool,
     /// For plots.
     pub number: Option<f64>,
     /// The study that it waits for.

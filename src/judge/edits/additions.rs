@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::Edited;
 use super::runs::Runs;
 use crate::finding::{Code, Fault};
 use crate::git::{Citation, ObjectId, Pattern, Repo, cited_path};
+use crate::judge::deviations::change;
 use crate::judge::documents::Frozen;
 use crate::ledger::DocumentSet;
 use crate::text::listed;
@@ -13,21 +15,35 @@ use crate::text::listed;
 const NAMED: usize = 5;
 const HINT: &str = "a new file can change what frozen code does; amend the plan before the run to freeze it too";
 
-pub fn disclosures(repo: &Repo, set: &DocumentSet, documents: &[Frozen], runs: &Runs) -> Vec<Fault> {
+pub fn disclosures(repo: &Repo, set: &DocumentSet, documents: &[Frozen], runs: &Runs) -> Vec<(Edited, Fault)> {
     let Some(watched) = Watched::new(repo, set, documents) else { return Vec::new() };
     let (cited, frozen_at) = (&set.cited, watched.frozen_at.short());
-    let now = repo.pinned.and_then(|now| watched.added_at(now));
+    let now = repo.pinned.and_then(|now| Some((watched.added_at(now)?, now)));
     let strangers =
         repo.history().paths_matching(&watched.pattern).into_iter().filter(|path| !watched.paths.contains(path));
     let changes: Vec<ObjectId> =
         strangers.flat_map(|path| repo.history().changes(path)).map(|change| change.commit).collect();
-    let on_its_branch =
-        |commit| repo.history().precedes(watched.frozen_at, commit).then(|| watched.added_at(commit))?;
-    let then = (!changes.is_empty()).then(|| runs.find(repo, changes.into_iter(), on_its_branch)).flatten();
-    let then = then.filter(|(added, _)| Some(added) != now.as_ref());
-    let then = then.map(|(added, when)| format!("`{cited}`, frozen at {frozen_at}, also held {added} {when}"));
-    let now = now.map(|added| format!("`{cited}` has gained {added} since it was frozen at {frozen_at}"));
-    now.into_iter().chain(then).map(|message| Fault::new(Code::DocumentEdited, message, HINT)).collect()
+    let on_its_branch = |commit| {
+        repo.history().precedes(watched.frozen_at, commit).then(|| Some((watched.added_at(commit)?, commit)))?
+    };
+    let then = (!changes.is_empty()).then(|| runs.find(repo, changes.iter().copied(), on_its_branch)).flatten();
+    let then = then.filter(|((added, _), _)| now.as_ref().is_none_or(|(since, _)| since != added));
+    let disclose = |added: &str, compared: ObjectId, message: String| {
+        let told = change(
+            cited.to_string(),
+            format!("as frozen at {frozen_at}"),
+            format!("gained {}", added.replace('`', "")),
+        );
+        let edited = Edited::new(told, repo, [watched.frozen_at, compared], changes.clone());
+        (edited, Fault::new(Code::DocumentEdited, message, HINT))
+    };
+    let then = then.map(|((added, commit), when)| {
+        disclose(&added, commit, format!("`{cited}`, frozen at {frozen_at}, also held {added} {when}"))
+    });
+    let now = now.map(|(added, commit)| {
+        disclose(&added, commit, format!("`{cited}` has gained {added} since it was frozen at {frozen_at}"))
+    });
+    now.into_iter().chain(then).collect()
 }
 
 struct Watched<'a> {

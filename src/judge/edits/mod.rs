@@ -6,8 +6,9 @@ mod runs;
 use rustc_hash::FxHashSet;
 
 use super::case::Case;
+use super::deviations::change;
 use super::documents::{Frozen, holds};
-use super::model::DocumentEdit;
+use super::model::{Change, DocumentEdit};
 use super::results::Scored;
 use crate::diff::Diff;
 use crate::finding::{Code, Fault, Finding};
@@ -16,8 +17,32 @@ use runs::Runs;
 
 const HINT: &str = "the study's page shows the frozen text and the difference";
 
+/// An edit or an added file, as a deviation tells it.
+pub struct Edited {
+    pub change: Change,
+    pub repo: String,
+    /// Those that may have made it, oldest first.
+    pub commits: Vec<ObjectId>,
+}
+
+impl Edited {
+    /// Of `changes`, it keeps those that lie between the freezing and the commit that was compared.
+    fn new(change: Change, repo: &Repo, [frozen, compared]: [ObjectId; 2], changes: Vec<ObjectId>) -> Self {
+        let (history, mut commits) = (repo.history(), changes);
+        commits.retain(|commit| history.leads_to(*commit, compared) && !history.leads_to(*commit, frozen));
+        commits.sort_by_key(|commit| history.position(*commit));
+        commits.dedup();
+        Self { change, repo: repo.name.clone(), commits }
+    }
+}
+
 /// The findings and edits of the documents that the last rule, or one that gave a verdict, freezes.
-pub fn examine(case: &Case, frozen: &[Vec<Frozen>], results: &[Scored]) -> (Vec<DocumentEdit>, Vec<Finding>) {
+pub fn examine(
+    case: &Case,
+    frozen: &[Vec<Frozen>],
+    results: &[Scored],
+) -> (Vec<DocumentEdit>, Vec<Edited>, Vec<Finding>) {
+    let (mut edited, mut told_additions) = (Vec::new(), FxHashSet::default());
     let (mut edits, mut findings, mut told) = (Vec::new(), Vec::new(), FxHashSet::default());
     for (index, documents) in frozen.iter().enumerate().rev().filter(|(_, documents)| !documents.is_empty()) {
         let is_last = index + 1 == frozen.len();
@@ -29,7 +54,11 @@ pub fn examine(case: &Case, frozen: &[Vec<Frozen>], results: &[Scored]) -> (Vec<
         let (at, runs) = (case.chain.span(case.rules[index].link.line), Runs::of(case, index, &judged));
         let sets = &case.rules[index].sealed.document_sets;
         for (set, repo) in sets.iter().filter_map(|set| Some((set, case.workspace.repos.get(&set.cited.repo).ok()?))) {
-            findings.extend(additions::disclosures(repo, set, documents, &runs).into_iter().map(|fault| fault.at(&at)));
+            for (addition, fault) in additions::disclosures(repo, set, documents, &runs) {
+                let is_new = told_additions.insert((addition.change.what.clone(), addition.change.to.clone()));
+                edited.extend(is_new.then_some(addition));
+                findings.push(fault.at(&at));
+            }
         }
         let patterns: Vec<Pattern> = sets.iter().filter_map(|set| set.pattern().ok()).collect();
         for document in documents {
@@ -46,13 +75,14 @@ pub fn examine(case: &Case, frozen: &[Vec<Frozen>], results: &[Scored]) -> (Vec<
             };
             for (edit, content, fault) in watched.now().into_iter().chain(watched.during(&runs)) {
                 if told.insert((&document.pin.path, document.pin.blob, &document.pin.lines, content)) {
+                    edited.push(watched.as_deviation(&edit, content));
                     edits.push(edit);
                     findings.push(fault.at(&at));
                 }
             }
         }
     }
-    (edits, findings)
+    (edits, edited, findings)
 }
 
 /// An edit, the blob that it led to, and its disclosure.
@@ -77,6 +107,24 @@ impl Watched<'_> {
         let file = &self.frozen.file;
         let message = format!("`{}` {what} since it was frozen at {}", file.name(), file.commit.short());
         Some((edit, content, Fault::new(Code::DocumentEdited, message, HINT)))
+    }
+
+    /// A whole file was edited where it got this content. Of frozen lines, any change to their file may be the edit.
+    fn as_deviation(&self, edit: &DocumentEdit, content: Option<ObjectId>) -> Edited {
+        let (history, Excerpt { file, lines }) = (self.repo.history(), self.frozen);
+        let here = history.changes(&file.path).filter(|change| change.blob == content || !lines.is_whole());
+        let mut changes: Vec<_> = here.collect();
+        if !changes.iter().any(|change| change.blob == content) {
+            changes.extend(content.into_iter().flat_map(|blob| history.holders(blob)));
+        }
+        let done = match (content, &edit.diff) {
+            (None, _) => "deleted or moved",
+            (_, Some(diff)) if diff.appends_only => "text appended",
+            _ => "edited",
+        };
+        let name = if lines.is_whole() { file.name() } else { format!("{}:{lines}", file.name()) };
+        let told = change(name, format!("as frozen at {}", file.commit.short()), done);
+        Edited::new(told, self.repo, [file.commit, edit.now], changes.iter().map(|change| change.commit).collect())
     }
 
     /// How it differs at a commit, and its blob there. Nothing before it was frozen is an edit, nor is a move.

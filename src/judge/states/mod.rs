@@ -55,28 +55,38 @@ impl Budget {
     }
 }
 
+/// What history holds and no row records.
+pub struct Unaccounted {
+    pub files: Vec<Unrecorded>,
+    /// The disclosure's message, if states of two repositories fail together.
+    pub across_repos: Option<String>,
+}
+
 /// The states that history holds and no row accounts for, and their disclosures.
-pub fn unrecorded<'a>(case: &Case<'a>, results: &[Scored<'a>]) -> (Vec<Unrecorded>, Vec<Finding>) {
+pub fn unrecorded<'a>(case: &Case<'a>, results: &[Scored<'a>]) -> (Unaccounted, Vec<Finding>) {
     let (layouts, mut budget) = (layout::layouts(case), Budget::default());
     let (mut found, progress): (Vec<_>, Vec<_>) =
         layouts.iter().map(|layout| search(case, results, layout, &mut budget)).collect();
     drop_repeats(&layouts, &mut found);
     let (mut files, mut findings) = (Vec::new(), Vec::new());
-    findings.extend(across_repos::disclosure(case, &layouts, &progress, &mut budget));
+    let together = across_repos::disclosure(case, &layouts, &progress, &mut budget);
+    let across_repos = together.as_ref().map(|finding| finding.message.clone());
+    findings.extend(together);
     findings.extend(past_limit(case, &budget));
     for (layout, states) in layouts.iter().zip(&found) {
         findings.extend(disclose(case, layout, states));
-        for Found { commit, paths, verdict, .. } in states {
+        for Found { commit, paths, verdict, is_readable, .. } in states {
             let (repo, commit, verdict) = (&layout.repo.name, *commit, *verdict);
             files.extend(paths.iter().map(|path| Unrecorded {
                 repo: repo.clone(),
                 commit,
                 path: path.to_string(),
                 verdict,
+                is_readable: *is_readable,
             }));
         }
     }
-    (files, findings)
+    (Unaccounted { files, across_repos }, findings)
 }
 
 fn search<'a>(

@@ -38,6 +38,7 @@ pub fn read(table: &Table, repos: &[RepoSpec]) -> Option<EntrySpec> {
         reviewed: table.get("reviewed").and_then(reviewed),
         figure: table.table("figure", &keys::FIGURE).and_then(|table| figure(&table)).map(Box::new),
         data: table.pairs("data").into_iter().filter_map(|value| data(table, value)).collect(),
+        values: table.pairs("values").into_iter().filter_map(named_value).collect(),
         measurements: table.each("measurement", &keys::MEASUREMENT, measurement),
         tables: table.each("table", &keys::TABLE, computed_table),
         sections: table.each("section", &keys::SECTION, section),
@@ -86,6 +87,16 @@ fn data(entry: &Table, value: Value) -> Option<(Typed, DataSpec)> {
     let table = value.table(&keys::STUDY_INPUT)?;
     let (study, input) = (table.required_text("study"), table.required_text("input"));
     Some((name, DataSpec::Study { study: study?, input: input? }))
+}
+
+/// A name becomes part of a key in LaTeX and in Quarto, so it keeps to the characters of an id.
+fn named_value(value: Value) -> Option<(Typed, Typed)> {
+    let name = value.key();
+    if names::check_id(&name).is_err() {
+        let hint = "use ASCII letters, digits, `-`, `_` and `.`, and start with a letter or digit";
+        return value.refuse(format!("`{}` cannot name a value", name.value), hint);
+    }
+    Some((name, value.filled_text()?))
 }
 
 fn measurement(table: &Table) -> Option<MeasurementSpec> {

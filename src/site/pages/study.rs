@@ -161,6 +161,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         headline: study.headline.map(|headline| result(page, study, headline)),
         promised: (study.headline.is_none() || superseded).then(|| working::promised(page, study)),
         others: list(others, |other| result(page, study, other)),
+        deviations: views::deviations::table(page, study),
         grid: grid(page, study),
         timeline: list(&study.rows, |row| timeline::row(page, study, row)),
         unrecorded: list(versions, |version| unrecorded(page, version)),

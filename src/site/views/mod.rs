@@ -1,5 +1,6 @@
 //! What templates are told about the things that appear on more than one kind of page.
 
+pub mod deviations;
 pub mod filters;
 pub mod findings;
 pub mod graph;

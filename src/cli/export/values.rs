@@ -1,0 +1,83 @@
+//! `encyclo export values`.
+
+use std::io::ErrorKind;
+use std::path::Path;
+
+use super::Args;
+use super::out_file;
+use crate::audit::Audited;
+use crate::cli::context::real_path;
+use crate::cli::{Context, Failure, Outcome, Status};
+use crate::git::{Pattern, Repo};
+use crate::site::ValuesFormat;
+use crate::text;
+
+pub fn run(context: &Context, args: &Args) -> Outcome {
+    let (out, name) = (&args.out, args.out.display());
+    let format = out.extension().and_then(|ending| ValuesFormat::of_ending(ending.to_str()?)).ok_or_else(|| {
+        Failure::System(format!("cannot tell the format of `{name}`; end its name with .tex, .json or .yml"))
+    })?;
+    let audited = args.audit(context, false)?;
+    let fresh = format.write(&audited.audit)?;
+    let path = if args.check { context.path(out) } else { context.destination(out)? };
+    let stored = read(&path)?;
+    if args.check {
+        return check(context, out, format, stored.as_deref(), &fresh);
+    }
+    let refuse = |why: &str| Err(Failure::refused(format!("`{name}` {why}"), "name another file with `--out`"));
+    if is_evidence(&audited, &path) {
+        return refuse("is evidence that the project reads or plans to read");
+    }
+    if stored.as_ref().is_some_and(|bytes| !text::decode(bytes).is_some_and(|old| format.is_an_export(&old))) {
+        return refuse("exists, and holds more than an earlier export of values");
+    }
+    out_file::replace(context, out, &path, &text::saved_like(stored.as_deref().unwrap_or_default(), &fresh))
+}
+
+fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
+    if path.exists() && !path.is_file() {
+        return Err(Failure::System(format!("{} is not an ordinary file", path.display())));
+    }
+    match std::fs::read(path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).map_err(Failure::io("read", path)),
+    }
+}
+
+fn check(context: &Context, out: &Path, format: ValuesFormat, stored: Option<&[u8]>, fresh: &str) -> Outcome {
+    let name = out.display();
+    let refuse =
+        |why: String| Err(Failure::refused(format!("`{name}` {why}"), "run the same command without `--check`"));
+    let Some(stored) = stored else { return refuse("does not exist".into()) };
+    let Some(stored) = text::decode(stored) else { return refuse(text::NOT_TEXT.into()) };
+    let Some(found) = format.staleness(&stored, fresh) else {
+        context.note(format!("{name} is up to date."));
+        return Ok(Status::Done);
+    };
+    let kinds = [("stale", found.stale), ("missing", found.missing), ("left over", found.left_over)];
+    let lines =
+        kinds.iter().flat_map(|(kind, keys)| keys.iter().map(move |key| format!("\n{kind}: {}", key.escape_debug())));
+    match lines.collect::<String>() {
+        lines if lines.is_empty() => {
+            refuse("has the right values, but differs elsewhere from what would be written".into())
+        }
+        lines => refuse(format!("is out of date:{lines}")),
+    }
+}
+
+/// Whether a path is an input or a document of a study, even one that is not there yet, or a file that is cited.
+fn is_evidence(Audited { audit, workspace }: &Audited, path: &Path) -> bool {
+    let real = real_path(path);
+    workspace.repos.present().any(|repo: &Repo| {
+        let top = repo.checkout.as_ref().and_then(|checkout| checkout.work_tree.as_deref());
+        let Some(inside) = top.and_then(|top| real.strip_prefix(real_path(top)).ok()) else { return false };
+        let inside = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let plans =
+            audit.studies.iter().flat_map(|study| study.rules.iter().map(|rule| &rule.plan).chain([&study.plan]));
+        let mut planned = plans.flat_map(|plan| plan.inputs.values().chain(&plan.documents));
+        let of_entries = audit.entries.iter().flat_map(|entry| &entry.uses);
+        let mut used = audit.studies.iter().flat_map(|study| &study.uses).chain(of_entries).chain(&audit.uses);
+        planned.any(|cited| cited.repo == repo.name && Pattern::of(cited).is_ok_and(|pattern| pattern.matches(&inside)))
+            || used.any(|used| used.file().repo == repo.name && used.file().path == inside)
+    })
+}

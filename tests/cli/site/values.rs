@@ -1,0 +1,112 @@
+//! `export values`.
+
+use serde_json::{Value, json};
+
+use crate::harness::{BAD, Dir, GAIN, GOOD, RESULT, entry, plan, plan_with};
+
+const FILES: [&str; 3] = ["numbers.tex", "numbers.json", "_variables.yml"];
+const DATA: &str = "data = { r = { study = 's', input = 'r' } }";
+
+fn with_values(values: &str) -> String {
+    entry("a", &format!("{DATA}\nvalues = {{ {values} }}"))
+}
+
+fn scored(entries: &str, evidence: &str) -> Dir {
+    let dir = Dir::project(entries);
+    dir.seal("s", &plan(GAIN));
+    dir.record("s", evidence);
+    dir
+}
+
+fn export(file: &str) -> [&str; 4] {
+    ["export", "values", "--out", file]
+}
+
+fn check(file: &str) -> [&str; 5] {
+    ["export", "values", "--out", file, "--check"]
+}
+
+#[test]
+fn a_pass_that_is_not_clean_is_told_in_every_format() {
+    let dir = Dir::project(&with_values("model = 'r.model :.1%'"));
+    dir.write(RESULT, GOOD).commit();
+    dir.seal("s", &plan(GAIN));
+    dir.record("s", GOOD);
+    for file in FILES {
+        dir.run(&export(file));
+        assert!(dir.read(file).contains("pass, retrospective"), "{file}");
+    }
+    let values: Value = serde_json::from_str(&dir.read("numbers.json")).unwrap();
+    let study = &values["study"]["s"];
+    assert_eq!(values["entry"], json!({ "a": { "model": "81.0%" } }));
+    assert_eq!(
+        json!([study["verdict"], study["clean"], study["disclosures"]]),
+        json!(["pass", false, ["not-prospective"]])
+    );
+}
+
+#[test]
+fn the_check_names_what_differs_and_ignores_how_a_file_is_saved() {
+    for file in FILES {
+        let dir = Dir::project(&with_values("model = 'r.model', old = '1'"));
+        dir.write("protocol.md", "One.\n").commit();
+        dir.seal("s", &plan_with("documents = ['protocol.md']", RESULT, GAIN));
+        dir.write("protocol.md", "Two.\n").record("s", BAD);
+        dir.ends(1, &check(file)).says("does not exist");
+        dir.run(&export(file));
+        let saved = format!("\u{feff}{}", dir.read(file).replace('\n', "\r\n"));
+        dir.write(file, &saved).commit();
+        dir.run(&check(file));
+        dir.write("entries.toml", dir.read("entries.toml").replace("'r.model', old", "'r.baseline', new"));
+        let run = dir.ends(1, &check(file));
+        run.says("stale: entry.a.model").says("missing: entry.a.new").says("left over: entry.a.old");
+        assert!(!run.stderr.contains("study.s") && dir.read(file) == saved);
+        dir.run(&export(file));
+        dir.run(&check(file));
+    }
+}
+
+#[test]
+fn a_value_that_is_not_known_stops_the_export_and_not_the_build() {
+    let dir = scored(&with_values("typo = 'r.modle', broken = '1 +', empty = 'r.none'"), "{\"none\": null}");
+    dir.ends(1, &export("n.tex")).says("entry.a.typo").says("entry.a.broken").says("entry.a.empty");
+    assert!(!dir.has("n.tex"));
+    dir.run(&["build"]);
+    let waiting = Dir::project(&with_values("model = 'r.model'"));
+    waiting.seal("s", &plan(GAIN));
+    waiting.ends(1, &export("n.json")).says("entry.a.model").says("no confirmatory result");
+}
+
+#[test]
+fn two_values_cannot_share_a_key() {
+    let dir = Dir::project(&(entry("a", "values = { 'b.c' = '1' }") + &entry("a.b", "values = { c = '2' }")));
+    dir.ends(1, &export("n.tex")).says("entry.a.b.c");
+}
+
+#[test]
+fn only_an_earlier_export_is_replaced() {
+    let dir = scored(&with_values("model = 'r.model'"), GOOD);
+    dir.run(&export("_variables.yml"));
+    let extended = dir.read("_variables.yml") + "journal: Nature\n";
+    let own =
+        [("paper.tex", "\\documentclass{article}"), ("_variables.yml", &extended), ("own.json", "{}"), (RESULT, GOOD)];
+    for (file, text) in own {
+        dir.write(file, text).ends(1, &export(file));
+        assert_eq!(dir.read(file), text);
+    }
+    dir.remove(RESULT).ends(1, &export(RESULT)).says("is evidence");
+    dir.ends(2, &export("entries.toml"));
+    dir.ends(2, &["export", "html", "--out", "all.html", "--check"]);
+}
+
+#[test]
+fn no_single_row_is_exported_under_aggregates() {
+    let table = "[[entry.table]]\nrows = 'r'\ncolumns = [{ value = 'it.score' }]\n";
+    let dir = Dir::project(&format!("publish = 'aggregates'\n{}{table}", with_values("one = 'r[0].score'")));
+    dir.seal("s", &plan("len(r) > 1"));
+    dir.record("s", "[{\"score\": 37.125}, {\"score\": 91.875}]");
+    dir.ends(1, &export("n.tex")).says("entry.a.one").says("withheld");
+    dir.write("entries.toml", dir.read("entries.toml").replace("r[0].score", "mean(x.score for x in r)"));
+    dir.run(&export("n.tex"));
+    assert!(dir.read("n.tex").contains("64.5") && !dir.read("n.tex").contains("37.1"));
+}
