@@ -150,9 +150,13 @@ fn ragged(audit: &Audit, words: &str) -> String {
 }
 
 fn side_by_side(audit: &Audit, label: &str, sides: [&str; 2]) -> String {
-    let columns = [vec![label.to_owned()], pieces(sides[0]), pieces(sides[1])];
-    let line = |at: usize| row(columns.iter().map(|column| ragged(audit, column.get(at).map_or("", String::as_str))));
-    (0..columns[1].len().max(columns[2].len())).map(line).collect()
+    let (label, sides) = (tex::narrow_text(&publishable(audit, label)), sides.map(pieces));
+    let line = |at: usize| {
+        let first = if at == 0 { format!("\\raggedright{label}") } else { String::new() };
+        let rest = sides.iter().map(|side| ragged(audit, side.get(at).map_or("", String::as_str)));
+        row(std::iter::once(first).chain(rest))
+    };
+    (0..sides[0].len().max(sides[1].len())).map(line).collect()
 }
 
 fn across(audit: &Audit, label: &str, words: &str) -> String {

@@ -44,6 +44,15 @@ pub fn read(file: &str) -> BTreeMap<String, String> {
 
 /// LaTeX that prints exactly this text, in a paragraph, a heading or a formula.
 pub fn text(text: &str) -> String {
+    with_breaks(text, WORD)
+}
+
+/// As [`text`], for a narrow column.
+pub fn narrow_text(text: &str) -> String {
+    with_breaks(text, WORD / 2)
+}
+
+fn with_breaks(text: &str, longest_word: usize) -> String {
     let (line, mut out, mut line_start) = (one_line(&text.nfc().collect::<String>()), String::new(), 0);
     for word in line.split_inclusive(' ') {
         let letters: Vec<char> = word.chars().collect();
@@ -56,8 +65,8 @@ pub fn text(text: &str) -> String {
             }
             push_character(c, before, after, &mut out);
             unbroken += 1;
-            let is_a_place = "/_=(".contains(c) || unbroken >= WORD / 2;
-            if letters.len() > WORD && is_a_place && after.is_some_and(|next| next != ' ') {
+            let is_a_place = "/_=(:".contains(c) || unbroken >= WORD / 2;
+            if letters.len() > longest_word && is_a_place && after.is_some_and(|next| next != ' ') {
                 out += "\\encycloBreak{}";
                 unbroken = 0;
             }

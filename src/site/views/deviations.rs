@@ -28,7 +28,7 @@ pub fn table(page: &Page, study: &Study) -> Value {
 pub fn status(study: &Study, effect: Effect) -> Option<Status> {
     match effect {
         Effect::Stands => Some(Status::of_study(study)),
-        Effect::WouldBe(verdict) => Some(Status::of_verdict(verdict)),
+        Effect::WouldBe(verdict) => Some(Status::hypothetical(verdict)),
         Effect::Unshown | Effect::DoesNotApply => None,
     }
 }

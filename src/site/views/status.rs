@@ -58,6 +58,12 @@ impl Status {
         Self::plain(verdict.word(), verdict.word())
     }
 
+    /// A verdict that is recomputed for comparison. Such a pass must not read as a clean one.
+    pub fn hypothetical(verdict: Verdict) -> Self {
+        let others = verdict.is_pass().then_some("hypothetical").into_iter().collect();
+        Self::of_verdict(verdict).qualified(Qualifiers { timing: None, others })
+    }
+
     pub fn of_result(study: &Study, ix: usize) -> Self {
         let result = &study.results[ix];
         let status = Self { attempt: study.attempt(ix), ..Self::of_verdict(result.judgement.verdict) };

@@ -37,7 +37,10 @@ fn a_late_amendment_has_both_verdicts_and_does_not_count() {
     amend(&dir);
     let table = deviations(&dir);
     table.shows(GAIN).shows(EASY).shows("The bar was too high.").shows("yes It follows evidence of row 2");
-    table.shows("with it: pass").shows("without it: fail").shows("comes from the rule in row 1, not from this one");
+    table
+        .shows("with it: pass, hypothetical")
+        .shows("without it: fail")
+        .shows("comes from the rule in row 1, not from this one");
 }
 
 #[test]
