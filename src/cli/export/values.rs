@@ -54,6 +54,9 @@ fn check(context: &Context, out: &Path, format: ValuesFormat, stored: Option<&[u
         context.note(format!("{name} is up to date."));
         return Ok(Status::Done);
     };
+    if found.is_malformed {
+        return refuse("is not well formed, so none of its values can be read".into());
+    }
     let kinds = [("stale", found.stale), ("missing", found.missing), ("left over", found.left_over)];
     let lines =
         kinds.iter().flat_map(|(kind, keys)| keys.iter().map(move |key| format!("\n{kind}: {}", key.escape_debug())));

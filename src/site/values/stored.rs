@@ -8,6 +8,8 @@ use crate::data::{Dataset, Kind, Reader, Value};
 /// The keys by which a file differs from what an export would write now.
 #[derive(Default)]
 pub struct Staleness {
+    /// Then no key is named.
+    pub is_malformed: bool,
     pub stale: Vec<String>,
     pub missing: Vec<String>,
     pub left_over: Vec<String>,
@@ -35,6 +37,9 @@ impl ValuesFormat {
         if stored.trim() == fresh.trim() {
             return None;
         }
+        if self != Self::Tex && self.parse(stored).is_none() {
+            return Some(Staleness { is_malformed: true, ..Staleness::default() });
+        }
         let (mut old, mut found) = (self.read(stored), Staleness::default());
         for (key, value) in self.read(fresh) {
             match old.remove(&key) {
@@ -45,7 +50,7 @@ impl ValuesFormat {
         }
         found.left_over = old.into_keys().collect();
         let has_same_values = found.stale.is_empty() && found.missing.is_empty() && found.left_over.is_empty();
-        (!has_same_values || self == Self::Tex || self.parse(stored).is_none()).then_some(found)
+        (!has_same_values || self == Self::Tex).then_some(found)
     }
 
     fn parse(self, text: &str) -> Option<Value> {

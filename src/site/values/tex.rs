@@ -77,6 +77,9 @@ fn with_breaks(text: &str, longest_word: usize) -> String {
 
 fn push_character(c: char, before: Option<char>, after: Option<char>, out: &mut String) {
     let is_in_a_word = before.is_some_and(char::is_alphabetic) && after.is_some_and(char::is_alphabetic);
+    if "-,<>".contains(c) && (before == Some(c) || before == Some('–')) {
+        out.push_str("\\encycloApart{}");
+    }
     let command = match c {
         '#' | '$' | '%' | '&' | '_' => return out.extend(['\\', c]),
         '\\' => "textbackslash",
@@ -90,9 +93,6 @@ fn push_character(c: char, before: Option<char>, after: Option<char>, out: &mut 
         '`' => "textasciigrave",
         '\'' if !is_in_a_word => "textquotesingle",
         '"' => return out.push_str("\\encycloInTOne{\\textquotedbl}"),
-        '-' | ',' if before == Some(c) || before == Some('–') => {
-            return out.extend(["\\encycloApart{}", &c.to_string()]);
-        }
         _ if c.is_ascii() => return out.push(c),
         _ => return out.push_str(&beyond_ascii(c)),
     };
