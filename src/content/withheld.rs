@@ -6,11 +6,14 @@ use super::text::Shared;
 use crate::diff::{Diff, DiffLine};
 use crate::finding::Finding;
 use crate::git::{Citation, Pattern, PinnedFile, cited_path};
-use crate::judge::model::Study;
+use crate::judge::model::{DeviationKind, Study};
 use crate::ledger::{Body, OneOrList, Pin};
 use crate::text::counted;
 use crate::workspace::Workspace;
 use crate::workspace::datasets::ending;
+
+/// The most bytes of a path that is looked for in plain words.
+const LONGEST_PATH: usize = 1024;
 
 /// Neutral names for the files of some globs, since a file may be named after the person whose data it holds.
 #[derive(Default)]
@@ -19,6 +22,8 @@ pub struct NeutralNames {
     globs: Vec<(String, Pattern)>,
     /// By repository and path.
     given: BTreeMap<(String, String), String>,
+    /// The same, with both paths as they are cited.
+    cited: BTreeMap<String, String>,
 }
 
 impl NeutralNames {
@@ -29,12 +34,18 @@ impl NeutralNames {
         }
     }
 
+    fn is_empty(&self) -> bool {
+        self.globs.is_empty() && self.given.is_empty()
+    }
+
     fn name(&mut self, repo: &str, path: &str, folder: &str) -> String {
         let number = self.given.len() + 1;
         let ending =
             Some(ending(path)).filter(|ending| crate::data::FileFormat::of_path(&format!(".{ending}")).is_some());
         let neutral = || format!("{folder}withheld-{number}{}", ending.map(|it| format!(".{it}")).unwrap_or_default());
-        self.given.entry((repo.to_owned(), path.to_owned())).or_insert_with(neutral).clone()
+        let neutral = self.given.entry((repo.to_owned(), path.to_owned())).or_insert_with(neutral).clone();
+        self.cited.insert(cited_path(repo, path), cited_path(repo, &neutral));
+        neutral
     }
 
     /// `None` for a path that is not withheld.
@@ -71,7 +82,10 @@ impl NeutralNames {
     fn rename_in(&mut self, text: &str) -> String {
         let repos: Vec<String> = self.globs.iter().map(|(repo, _)| repo.clone()).collect();
         let mut renamed = |word: &str| {
-            repos.iter().find_map(|repo| {
+            if let Some(known) = self.cited.get(word) {
+                return Some(known.clone());
+            }
+            repos.iter().filter(|_| !word.contains('*')).find_map(|repo| {
                 let cited = word.strip_prefix(&cited_path(repo, "")).and_then(|path| self.of(repo, path));
                 cited.map(|path| cited_path(repo, &path)).or_else(|| self.of(repo, word))
             })
@@ -91,8 +105,23 @@ impl NeutralNames {
         pieces.collect::<Vec<_>>().join("`")
     }
 
+    /// In plain words, only the files that have a neutral name already. Their paths may hold spaces.
+    fn rename_in_words(&self, text: &mut String) {
+        let (mut renamed, mut rest) = (String::new(), text.as_str());
+        while !rest.is_empty() {
+            let near = &rest[..rest.floor_char_boundary(LONGEST_PATH)];
+            let ends = near.match_indices([' ', ',', ';', ':', '@', ')', '.']).map(|(at, _)| at).chain([near.len()]);
+            let known = ends.rev().find_map(|end| Some((end, self.cited.get(&rest[..end])?.as_str())));
+            let word = rest.find([' ', '(']).map_or(rest.len(), |at| at + 1);
+            let (end, shown) = known.unwrap_or((word, &rest[..word]));
+            renamed += shown;
+            rest = &rest[end..];
+        }
+        *text = renamed;
+    }
+
     pub fn rename_in_findings(&mut self, findings: &mut [Finding]) {
-        if self.globs.is_empty() {
+        if self.is_empty() {
             return;
         }
         for Finding { fault, .. } in findings {
@@ -118,10 +147,13 @@ pub fn withhold(Shared { workspace, data_files, .. }: &Shared, study: &mut Study
 
     let mut names = NeutralNames::default();
     study.rules.iter().flat_map(|rule| rule.plan.inputs.values()).for_each(|cited| names.add(workspace, cited));
-    if !names.globs.is_empty() {
-        rename_in_rows(workspace, study, &mut names);
-        rename_in_results(study, &mut names);
+    rename_in_rows(workspace, study, &mut names);
+    if !names.is_empty() {
+        rename_in_results(workspace, study, &mut names);
         names.rename_in_findings(&mut study.findings);
+        let changes = study.rules.iter_mut().flat_map(|rule| &mut rule.changes);
+        changes.for_each(|change| names.rename_in_words(&mut change.what));
+        rename_in_deviations(study, &names);
     }
 }
 
@@ -157,7 +189,7 @@ fn rename_in_rows(workspace: &Workspace, study: &mut Study, names: &mut NeutralN
     }
 }
 
-fn rename_in_results(study: &mut Study, names: &mut NeutralNames) {
+fn rename_in_results(workspace: &Workspace, study: &mut Study, names: &mut NeutralNames) {
     study.rules.iter_mut().flat_map(|rule| &mut rule.fixed).for_each(|file| names.rename_file(file));
     study.unrecorded.iter_mut().for_each(|found| names.rename(&found.repo, &mut found.path));
     for result in &mut study.results {
@@ -169,7 +201,7 @@ fn rename_in_results(study: &mut Study, names: &mut NeutralNames) {
             }
         }
         // The content may have had another name then, which no glob matches.
-        if let Some(first) = &mut result.first_seen {
+        if let Some(first) = result.first_seen.as_mut().filter(|first| workspace.datasets.withholds_rows(&first.repo)) {
             let mut single = result.inputs.values().filter(|input| matches!(input, OneOrList::One(_)));
             if !single.any(|input| input.as_slice()[0].pin.path == first.path) {
                 first.path =
@@ -177,5 +209,17 @@ fn rename_in_results(study: &mut Study, names: &mut NeutralNames) {
             }
         }
         result.judgement.note = result.judgement.note.take().map(|note| names.rename_in(&note));
+    }
+}
+
+fn rename_in_deviations(study: &mut Study, names: &NeutralNames) {
+    for deviation in &mut study.deviations.all {
+        names.rename_in_words(&mut deviation.seen_because);
+        // The two sides of an amendment are the authors' own words.
+        let is_typed = deviation.kind == DeviationKind::Amendment;
+        for change in &mut deviation.changes {
+            let sides = change.from.iter_mut().chain(&mut change.to).filter(|_| !is_typed);
+            sides.chain([&mut change.what]).for_each(|words| names.rename_in_words(words));
+        }
     }
 }

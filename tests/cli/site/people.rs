@@ -100,6 +100,7 @@ evidence = ['out/rows.csv', 'out/log.txt', 'frozen.csv:2']
 results = [{{ file = 'out/rows.csv' }}]
 errata = [{{ file = 'out/log.txt', match = 'ann' }}]
 reviewed = '2020-01-01'
+values = {{ mean = 'mean(x.score for x in r)' }}
 [[entry.table]]
 title = 'Rows'
 rows = 'r'
@@ -145,6 +146,8 @@ columns = [{{ title = 'Mean', value = 'mean(x.score for x in it.items)', low = '
     for (id, _) in &plans {
         project.run(&["record", id]);
     }
+    let amended = project.read("ledger/passes.toml").replace("> 60", "> 61");
+    project.write("ledger/passes.toml", amended).run(&["amend", "passes", "--reason", "A higher bar."]);
     project.run(&["decide", "passes", "go", "--reason", "The first had `= g[0].score`."]);
     project.commit();
     project
@@ -178,7 +181,13 @@ fn no_row_reaches_a_page_a_report_or_an_export() {
         let run = project.try_run(args);
         (args.join(" "), (run.stdout + &run.stderr).into_bytes())
     });
-    let exported = ["all.html"].map(|name| (name.to_owned(), project.read(name).into_bytes()));
+    project.run(&["export", "html", "--study", "passes", "--out", "one.html"]);
+    for name in ["values.tex", "values.json", "values.yml"] {
+        project.run(&["export", "values", "--out", name]);
+        assert!(project.read(name).contains("54.4125"), "{name}");
+    }
+    let exported = ["all.html", "one.html", "values.tex", "values.json", "values.yml"];
+    let exported = exported.map(|name| (name.to_owned(), project.read(name).into_bytes()));
     let leaks = found(project.files("site").into_iter().chain(printed).chain(exported));
     assert!(leaks.is_empty(), "{}", leaks.join("\n"));
 
@@ -239,6 +248,15 @@ fn what_would_carry_whole_files_is_refused_before_anything_is_written() {
         assert_ne!(project.try_run(args).says("carries the evidence files whole").status, 0);
         assert!(before == project.files(""), "{args:?} wrote something");
     }
+}
+
+#[test]
+fn a_rows_value_is_not_exported() {
+    let keys = "data = { r = 'rows.csv' }\nvalues = { first = 'r[0].score' }";
+    let project = Dir::project(&format!("{AGGREGATES}{}", entry("a", keys)));
+    project.write("rows.csv", ROWS).commit();
+    project.ends(1, &["export", "values", "--out", "values.tex"]).says("is withheld");
+    assert!(!project.has("values.tex"));
 }
 
 #[test]
