@@ -21,7 +21,7 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "parts/codes.html", "parts/deviations.html", "parts/timeline.html", "parts/working.html",
     "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",
     "scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js",
-    "scripts/redirect.js", "styles/export.css",
+    "scripts/redirect.js", "styles/export.css", "tables.html",
 ];
 
 const LARGEST_PAGE: usize = 64 << 20;

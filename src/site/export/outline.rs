@@ -10,12 +10,13 @@ use crate::site::page::{Writer, list, view};
 use crate::text::natural_order;
 
 /// The kinds of page in reading order. A kind is a page's folder, or else its name.
-const KINDS: [&str; 12] = [
+const KINDS: [&str; 13] = [
     "index",
     "entry",
     "ledger",
     "stages",
     "study",
+    "tables",
     "registry",
     "document",
     "findings",
@@ -128,7 +129,7 @@ pub fn contents(sheets: &[Sheet], scope: Scope) -> Value {
     list(listed.chunk_by(|a, b| a.is_in_part && a.kind == b.kind), |run| {
         let first = run[0];
         if !first.is_in_part {
-            return first.line(if is_supplement { first.sections() } else { Value::none() });
+            return first.line(if first.kind == "study" { first.sections() } else { Value::none() });
         }
         let is_itemised =
             matches!(first.kind, "entry" | "study" | "document") || is_supplement && first.kind == "source";

@@ -12,9 +12,9 @@ use crate::site::page::{Page, list, view};
 use crate::site::views::{findings, links};
 
 /// Drops each page that the study's page does not lead to, such as the whole of a list that was not cut short.
-/// The provenance page always stays, since it explains the study's words.
+/// Its tables stay, and so does the provenance page, which explains its words.
 pub fn keep_what_is_linked(pages: &mut Pages, study_page: &str) {
-    let mut queue = vec![study_page, "provenance"];
+    let mut queue = vec![study_page, "tables", "provenance"];
     let mut reached: BTreeSet<String> = queue.iter().map(|name| (*name).to_owned()).collect();
     while let Some(from) = queue.pop() {
         let addresses = pages.get(from).into_iter().flat_map(|html| markup::values(html, "href"));

@@ -12,6 +12,7 @@ pub mod provenance;
 mod registry;
 mod source;
 mod study;
+mod tables;
 
 use super::page::{Writer, Written, for_each};
 use crate::audit::model::StudyIx;
@@ -38,7 +39,9 @@ pub fn write(writer: Writer) -> Written {
 
 /// Writes a study's page and those that it may lead to, with nothing in them that only other pages draw on.
 pub fn write_of_study(writer: Writer, ix: StudyIx) -> Written {
-    let sources = source::Sources::of_study(writer.audit, ix);
+    let tables = tables::Tables::of_study(writer.audit, ix);
+    let sources = source::Sources::of_study(writer.audit, ix, &tables.values);
+    tables.write(writer)?;
     study::write(writer, ix)?;
     study::write_shared(writer)?;
     findings::write_these(writer, &writer.audit.studies[ix].findings)?;

@@ -65,17 +65,18 @@ pub struct Sources<'a>(Vec<Source<'a>>);
 
 impl<'a> Sources<'a> {
     pub fn gather(audit: &'a Audit) -> Self {
-        let entries = audit.entries.iter().enumerate().map(|(ix, entry)| (&entry.uses, Some(ix), None));
-        let studies = audit.studies.iter().enumerate().map(|(ix, study)| (&study.uses, None, Some(ix)));
-        Self::of(entries.chain(studies).chain([(&audit.uses, None, None)]))
+        let entries = audit.entries.iter().enumerate().map(|(ix, entry)| (&entry.uses[..], Some(ix), None));
+        let studies = audit.studies.iter().enumerate().map(|(ix, study)| (&study.uses[..], None, Some(ix)));
+        Self::of(entries.chain(studies).chain([(&audit.uses[..], None, None)]))
     }
 
-    /// Only what one study draws on.
-    pub fn of_study(audit: &'a Audit, ix: StudyIx) -> Self {
-        Self::of([(&audit.studies[ix].uses, None, Some(ix))].into_iter())
+    /// Only what one study draws on, and `more` of its files.
+    pub fn of_study(audit: &'a Audit, ix: StudyIx, more: &[&'a Use]) -> Self {
+        let uses = audit.studies[ix].uses.iter().chain(more.iter().copied());
+        Self::of(uses.map(|used| (std::slice::from_ref(used), None, Some(ix))))
     }
 
-    fn of(users: impl Iterator<Item = (&'a Vec<Use>, Option<EntryIx>, Option<StudyIx>)>) -> Self {
+    fn of(users: impl Iterator<Item = (&'a [Use], Option<EntryIx>, Option<StudyIx>)>) -> Self {
         let (mut sources, mut places) = (Vec::new(), FxHashMap::default());
         for (uses, entry, study) in users {
             for used in uses {

@@ -47,6 +47,24 @@ fn a_supplement_has_all_of_one_study_and_nothing_else() {
 }
 
 #[test]
+fn a_supplement_has_the_tables_that_read_its_evidence_alone() {
+    let table = |title: &str, data: &str| {
+        format!(
+            "[[entry.table]]\ntitle = '{title}'\nrows = '[{data}]'\nlabel = '\"all\"'\ncolumns = [{{ title = 'Model', value = 'it.model' }}]\n"
+        )
+    };
+    let keys = "studies = ['s']\ndata = { own = { study = 's', input = 'r' }, other = 'other.json' }\n";
+    let project = Dir::project("");
+    project.write("other.json", "{\"model\": 0.333}").seal("s", &plan(GAIN));
+    project.record("s", BAD);
+    let tables = table("Its own scores", "own") + &table("Other scores", "other");
+    project.write("entries.toml", project.read("entries.toml") + &entry("a", &(keys.to_owned() + &tables)));
+    let supplement = exported(&project, &["--study", "s"]);
+    supplement.part("tables").shows("Its own scores").shows("0.62");
+    supplement.lacks("Other scores").lacks("0.333").lacks("About a");
+}
+
+#[test]
 fn an_unknown_study_and_a_misplaced_flag_write_nothing() {
     let project = project();
     project.ends(1, &["export", "html", "--study", "frist", "--out", "s.html"]).says("`first`");

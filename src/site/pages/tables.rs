@@ -1,0 +1,47 @@
+//! A supplement's page for the tables that entries compute from its study's evidence.
+
+use std::collections::BTreeSet;
+
+use crate::audit::model::{Audit, ComputedTable, StudyIx, Use};
+use crate::site::page::{Writer, Written, list, view};
+use crate::site::views::records;
+
+pub struct Tables<'a> {
+    tables: Vec<&'a ComputedTable>,
+    /// The values that their entries read from that evidence.
+    pub values: Vec<&'a Use>,
+}
+
+impl<'a> Tables<'a> {
+    /// Of the entries that show the study, each table that reads its files and no other.
+    pub fn of_study(audit: &'a Audit, ix: StudyIx) -> Self {
+        let evidence: BTreeSet<_> = audit.studies[ix].uses.iter().map(|used| used.file().key()).collect();
+        let reads_only_that = |table: &ComputedTable| {
+            let cells = table.rows.iter().flat_map(|row| &row.cells);
+            let lives =
+                cells.flat_map(|cell| cell.interval.iter().flat_map(|(low, high)| [low, high]).chain([&cell.value]));
+            let files = lives.flat_map(|live| live.reads.iter().map(|read| &read.file).chain(&live.file));
+            let are_its_own: Vec<bool> = files.map(|file| evidence.contains(&file.key())).collect();
+            !are_its_own.is_empty() && !are_its_own.contains(&false)
+        };
+        let (mut tables, mut values) = (Vec::new(), Vec::new());
+        for entry in audit.study_links[ix].entries.iter().map(|entry| &audit.entries[*entry]) {
+            let before = tables.len();
+            tables.extend(entry.tables.iter().filter(|table| reads_only_that(table)));
+            if tables.len() > before {
+                let read = entry.uses.iter().filter(|used| matches!(used, Use::Value(_)));
+                values.extend(read.filter(|used| evidence.contains(&used.file().key())));
+            }
+        }
+        Self { tables, values }
+    }
+
+    pub fn write(&self, writer: Writer) -> Written {
+        if self.tables.is_empty() {
+            return Ok(());
+        }
+        let page = writer.page("tables.html".into());
+        let tables = list(&self.tables, |table| records::computed_table(&page, table));
+        page.write("tables.html", view! { tables })
+    }
+}
