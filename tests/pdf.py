@@ -64,12 +64,13 @@ class Printing(unittest.TestCase):
         formulas = [f"$$\\frac{{{terms}}}{{2}}$$", f"$${terms}+{terms}$$", f"In a line, $\\sqrt{{{terms}}}$."]
         long_word = "0123456789abcdef" * 16
         text = "\n\n".join([*tables, *formulas, f"a|b\n-|-\n{long_word}|end", f"```\n{long_word}\n```", long_word])
-        self.add("entries.toml", f"\n[[entry]]\nid = 'wide'\ntitle = 'Wide'\nkind = 'note'\nexample = '''\n{text}'''\n")
+        self.add("entries.toml", f"\n[[entry]]\nid = 'wide'\ntitle = 'Wide'\nkind = 'note'\nexample = '''\n{text}'''")
         printed = "".join(self.export())
         for number in sum(numbers, []):
             self.assertIn(number, printed)
-        self.assertEqual(printed.count("723"), 4)
-        boxes = re.findall(r'yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.*)<', self.call("pdftotext", "-bbox", "out.pdf", "-"))
+        self.assertEqual(len(re.findall(r"(?<![\da-f.])723(?![\da-f])", printed)), 4)
+        words = self.call("pdftotext", "-bbox", "out.pdf", "-")
+        boxes = re.findall(r'yMin="(\S+)" xMax="(\S+)" yMax="(\S+)">(.*)<', words)
         self.assertEqual([html.unescape(word) for _, right, _, word in boxes if float(right) > RIGHT_EDGE], [])
         # A browser shrinks every page to make room for one thing that is too wide.
         heights = [float(bottom) - float(top) for top, _, bottom, word in boxes if word == "Contents"]
