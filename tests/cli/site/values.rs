@@ -30,7 +30,7 @@ fn check(file: &str) -> [&str; 5] {
 fn a_pass_that_is_not_clean_is_told_in_every_format() {
     let dir = Dir::project(&with_values("model = 'r.model :.1%'"));
     dir.write(RESULT, GOOD).commit();
-    dir.seal("s", &plan(GAIN));
+    dir.write("ledger/s.toml", plan(GAIN)).run(&["seal", "s", "--seen"]);
     dir.record("s", GOOD);
     for file in FILES {
         dir.run(&export(file));
