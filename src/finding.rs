@@ -61,6 +61,8 @@ words! {
         NumberUnsupported = "number-unsupported",
         RelatedUnknown = "related-unknown",
         CitationUnresolved = "citation-unresolved",
+        ReferenceUnknown = "reference-unknown",
+        ReferenceInvalid = "reference-invalid",
         MathInvalid = "math-invalid",
         ClaimRow = "claim-row",
         MatchNone = "match-none",

@@ -52,6 +52,26 @@ pub fn suggest<K: Borrow<str> + Ord, V>(word: &str, names: &BTreeMap<K, V>) -> O
     did_you_mean(word, before.chain(after).map(|(name, _)| name.borrow()))
 }
 
+/// Text that TeX prints as it is, on one line. Its braces are paired, as BibTeX requires.
+pub fn tex_escaped(text: &str) -> String {
+    let mut escaped = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '#' | '$' | '%' | '&' | '_' => escaped.extend(['\\', c]),
+            '\\' => escaped += "\\textbackslash{}",
+            '{' => escaped += "\\textbraceleft{}",
+            '}' => escaped += "\\textbraceright{}",
+            '~' => escaped += "\\textasciitilde{}",
+            '^' => escaped += "\\textasciicircum{}",
+            '<' => escaped += "\\textless{}",
+            '>' => escaped += "\\textgreater{}",
+            '|' => escaped += "\\textbar{}",
+            _ => escaped.push(if c.is_control() { ' ' } else { c }),
+        }
+    }
+    escaped
+}
+
 /// "1 study", "2 studies".
 pub fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

@@ -20,7 +20,7 @@ pub type Studies = (Vec<Arc<Study>>, Vec<Finding>);
 pub struct Memory {
     repos: Option<(u64, Arc<Repos>, Arc<Datasets>)>,
     studies: Option<(u64, Studies)>,
-    typeset: (Vec<(String, String)>, Arc<Typeset>),
+    typeset: (u64, Arc<Typeset>),
 }
 
 impl Memory {
@@ -47,35 +47,41 @@ impl Memory {
         }
     }
 
-    /// The texts that have been typeset since a repository last moved or a macro changed.
+    /// The texts that have been typeset since a repository last moved, or a macro or the bibliography changed.
     pub(super) fn typeset(&mut self, workspace: &Workspace) -> Arc<Typeset> {
-        let macros = workspace.settings.site.macros.iter().map(|(name, tex)| (name.clone(), tex.value.clone()));
-        let macros: Vec<_> = macros.collect();
-        if self.typeset.0 != macros {
-            self.typeset = (macros, Arc::default());
+        let key = typesetting_state(workspace).finish();
+        if self.typeset.0 != key {
+            self.typeset = (key, Arc::default());
         }
         self.typeset.1.clone()
     }
 
-    /// The studies of the last audit, unless a plan, a row, a macro or the list of entries has changed.
+    /// The studies of the last audit, unless a plan, a row, a macro, the bibliography or the list of entries has changed.
     pub(super) fn studies(
         &mut self,
         workspace: &Workspace,
         entries: &[EntrySpec],
         audit: impl FnOnce() -> Studies,
     ) -> Studies {
-        let mut state = DefaultHasher::new();
+        let mut state = typesetting_state(workspace);
         for (id, chain) in workspace.ledger.ids.iter().zip(&workspace.ledger.chains) {
             (id, &chain.source.text, workspace.source.files.read(&ledger::plan_path(id))).hash(&mut state);
         }
         for (index, entry) in entries.iter().enumerate() {
             entry.was.iter().chain([&entry.id]).for_each(|id| (index, &id.value).hash(&mut state));
         }
-        workspace.settings.site.macros.iter().for_each(|(name, tex)| (name, &tex.value).hash(&mut state));
         let key = state.finish();
         let is_sound =
             |(studies, _): &Studies| !studies.iter().flat_map(|study| &study.findings).any(Finding::is_error);
         let known = self.studies.take().filter(|(known, studies)| *known == key && is_sound(studies));
         self.studies.insert(known.unwrap_or_else(|| (key, audit()))).1.clone()
     }
+}
+
+/// A hash of all that a typeset text depends on besides its own words.
+fn typesetting_state(workspace: &Workspace) -> DefaultHasher {
+    let mut state = DefaultHasher::new();
+    workspace.settings.site.macros.iter().for_each(|(name, tex)| (name, &tex.value).hash(&mut state));
+    workspace.settings.bibliography.as_ref().map(|file| (&file.name, &file.text)).hash(&mut state);
+    state
 }

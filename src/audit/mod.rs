@@ -5,6 +5,7 @@ mod links;
 mod memory;
 pub mod model;
 mod qualifiers;
+mod references;
 mod report;
 mod resting;
 
@@ -56,7 +57,7 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
     let mut audit = Audit { settings: workspace.settings.clone(), repos: repo_states(&workspace), ..Audit::default() };
     // Without the settings, every plan and pin would seem to name the wrong repository.
     if readable {
-        let (mut shared, macro_findings) = Shared::new(&workspace, &specs);
+        let (mut shared, setting_findings) = Shared::new(&workspace, &specs);
         shared.typesetter.remembered = memory.as_mut().map(|memory| memory.typeset(&workspace));
         let (studies, gone) = match memory {
             Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared)),
@@ -73,8 +74,9 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
         let (records, mut uses, record_findings) = library.finish(&entries);
         uses.append(&mut text.uses);
         audit = Audit { description, entries, studies, study_links, stages, records, uses, ..audit };
+        audit.references = references::cited(&shared, &audit.studies);
         audit.claim_documents = links::link_claims(&audit.records);
-        findings.extend([macro_findings, gone, cycles, record_findings, text.findings].into_iter().flatten());
+        findings.extend([setting_findings, gone, cycles, record_findings, text.findings].into_iter().flatten());
         findings.extend(workspace.ledger.findings.iter().cloned().chain(workspace.history_findings()));
     }
     audit.findings = gather(&audit, findings, &workspace.findings);

@@ -11,6 +11,7 @@ pub use crate::workspace::datasets::Read;
 use crate::finding::Finding;
 use crate::git::{CommitInfo, ObjectId};
 use crate::project::settings::Settings;
+use crate::prose::Work;
 use crate::workspace::people::DataFiles;
 
 #[derive(Debug, Default)]
@@ -34,6 +35,8 @@ pub struct Audit {
     pub records: Records,
     /// For each claim, the indexes of the registered documents that it cites.
     pub claim_documents: Vec<Vec<usize>>,
+    /// The works of the bibliography that any text cites, by key.
+    pub references: BTreeMap<String, Reference>,
     /// Every commit that anything is pinned to, or that a page names.
     pub commits: BTreeMap<ObjectId, PinnedCommit>,
     /// What the site's description and the imported records publish.
@@ -41,6 +44,14 @@ pub struct Audit {
     /// All of them, in the order reported; entries, studies and documents repeat their own.
     /// `pin-behind` is among them and must not enter the site.
     pub findings: Vec<Finding>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Reference {
+    /// Among all references, from A to Z.
+    pub place: usize,
+    /// Its year has a letter if another would be cited alike.
+    pub work: Work,
 }
 
 #[derive(Clone, Debug)]
@@ -78,6 +89,11 @@ pub struct StudyLinks {
 impl Audit {
     pub fn has_errors(&self) -> bool {
         self.findings.iter().any(Finding::is_error)
+    }
+
+    /// The date of the commit at which the project's own repository was read.
+    pub fn commit_date(&self) -> Option<chrono::DateTime<chrono::FixedOffset>> {
+        Some(self.commits.get(&self.repos.first()?.commit?)?.info.as_ref()?.date)
     }
 
     /// The one commit among [`Self::commits`] that has this short id.

@@ -88,14 +88,18 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         out.strip_prefix(&context.dir).unwrap_or(&out).join("index.html").display()
     ));
     if args.proof {
-        context.note(format!("The proof {}.", proof::CARRIES));
-    }
-    if is_redacted {
-        context.note(REDACTED);
+        note_what_a_proof_carries(context, is_redacted);
     }
     std::mem::forget(site);
     super::leave(audited);
     Ok(if fails { Status::Faulty } else { Status::Done })
+}
+
+pub fn note_what_a_proof_carries(context: &Context, is_redacted: bool) {
+    context.note(format!("The proof {}.", proof::CARRIES));
+    if is_redacted {
+        context.note(REDACTED);
+    }
 }
 
 /// Only packs are split.

@@ -161,6 +161,7 @@ fn parts(audit: &Audit, entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
     let word = |part: &Part| match part {
         Part::Html(text) | Part::Broken(text) | Part::Cite { inner: text, .. } => text.clone(),
         Part::Entry { entry, words } => format!("{}{words:?}", audit.entries[*entry].id),
+        Part::Reference { key, year_only } => format!("{year_only}{:?}", audit.references.get(key).map(|it| &it.work)),
         Part::Live(live) => format!("{:?}", live.text),
     };
     let said = |texts: Vec<&Rich>| texts.iter().map(|rich| rich.parts.iter().map(word).collect()).collect();

@@ -6,6 +6,7 @@ mod live;
 pub mod model;
 mod quoting;
 pub mod records;
+mod references;
 mod study;
 pub mod text;
 mod withheld;

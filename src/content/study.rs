@@ -25,6 +25,8 @@ pub struct Study {
     /// By the line of each rule and result.
     wordings: BTreeMap<usize, Wording>,
     pub uses: Vec<Use>,
+    /// The keys of the bibliography that its texts cite.
+    pub references: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -70,6 +72,10 @@ impl Study {
         let mut values = std::mem::take(&mut judged.row_values);
         let texts = |row: &StudyRow| (row.line, row_texts(&mut text, index, row, values.remove(&row.line)));
         let row_texts = judged.rows.iter().map(texts).collect();
+        let plan_file = Span { range: 0..judged.claim_at.file.text.len(), ..judged.claim_at.clone() };
+        for words in judged.plan.criteria.iter().filter_map(|criterion| criterion.text.as_ref()) {
+            text.check_references(words, &plan_file);
+        }
         judged.findings.append(&mut text.findings);
         finding::sort(&mut judged.findings);
         let mut uses = text.uses;
@@ -83,6 +89,7 @@ impl Study {
             row_texts,
             wordings,
             uses,
+            references: text.references,
         }
     }
 

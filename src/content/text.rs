@@ -8,11 +8,12 @@ use rustc_hash::FxHashMap;
 use super::live::Data;
 use super::model::{EntryIx, Equation, Part, Rich, Use};
 use super::quoting::DeadLink;
+use super::references::CitedKeys;
 use crate::finding::{Code, Fault, Finding, Severity, Span, Typed};
 use crate::git::{Citation, Excerpt, Lines, OWN, ObjectId};
 use crate::memo::Memo;
 use crate::project::entry::EntrySpec;
-use crate::prose::{self, Labels, Piece, Prose, Typesetter};
+use crate::prose::{self, Bibliography, Labels, Piece, Prose, Typesetter};
 use crate::records::NumberIndex;
 use crate::records::pattern::{Case, Pattern};
 use crate::text::suggest;
@@ -27,6 +28,7 @@ pub struct Shared<'a> {
     pub workspace: &'a Workspace,
     pub typesetter: Typesetter,
     pub data_files: Arc<DataFiles>,
+    pub cited_keys: CitedKeys,
     /// Ids, and former ids.
     ids: FxHashMap<&'a str, EntryIx>,
     sorted_ids: BTreeMap<&'a str, ()>,
@@ -38,24 +40,18 @@ pub struct Shared<'a> {
 impl<'a> Shared<'a> {
     /// `entries` are in the audit's order.
     pub fn new(workspace: &'a Workspace, entries: &'a [EntrySpec]) -> (Self, Vec<Finding>) {
-        let (typesetter, findings) = Typesetter::new(&workspace.settings.site.macros);
+        let (mut typesetter, mut findings) = Typesetter::new(&workspace.settings.site.macros);
+        if let Some((bibliography, faults)) = workspace.settings.bibliography.as_ref().map(Bibliography::read) {
+            typesetter.bibliography = Some(bibliography);
+            findings.extend(faults);
+        }
         let former =
             entries.iter().zip(0..).flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str(), entry)));
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str(), ())).collect();
         let data_files = Arc::new(DataFiles::of(workspace, entries));
-        (
-            Self {
-                workspace,
-                typesetter,
-                data_files,
-                ids,
-                sorted_ids,
-                patterns: Memo::default(),
-                numbers: Memo::default(),
-            },
-            findings,
-        )
+        let (cited_keys, patterns, numbers) = Default::default();
+        (Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers }, findings)
     }
 
     /// A regular expression, compiled once however many entries use it.
@@ -93,6 +89,8 @@ pub struct Resolver<'a> {
     pub findings: Vec<Finding>,
     pub uses: Vec<Use>,
     pub links: Vec<EntryIx>,
+    /// The keys of the bibliography that are cited.
+    pub references: Vec<String>,
     /// What is cited without `@REV`, and so can change after a review.
     pub moving: Vec<Excerpt>,
     /// Those met in quoted text, until they are reported together.
@@ -109,6 +107,7 @@ impl<'a> Resolver<'a> {
             findings: Vec::new(),
             uses: Vec::new(),
             links: Vec::new(),
+            references: Vec::new(),
             moving: Vec::new(),
             dead_links: Vec::new(),
             image_bytes: 0,
@@ -180,6 +179,7 @@ impl<'a> Resolver<'a> {
         match (piece, origin) {
             (Piece::Html(html), _) => Part::Html(html),
             (Piece::Link { id, words }, _) => self.link(&id, words, at, origin),
+            (Piece::Reference { key, typed }, _) => self.reference(key, typed, at, origin),
             (Piece::Code(text), _) => match self.code_citation(&text, at, origin) {
                 Some(excerpt) => Part::Cite { inner: code(&text), excerpt },
                 None => Part::Html(code(&text)),

@@ -21,8 +21,11 @@ pub static PROJECT: Keys = outermost(
     "entries.toml",
     &["include", "invariance", "site", "repos", "claims", "registry", "results", "book", "entry"],
 );
-pub static SITE: Keys =
-    within(&PROJECT, "[site]", &["title", "description", "base_url", "repo_url", "publish", "macros"]);
+pub static SITE: Keys = within(
+    &PROJECT,
+    "[site]",
+    &["title", "description", "base_url", "repo_url", "publish", "macros", "bibliography", "authors", "license"],
+);
 pub static REPO: Keys = within(&PROJECT, "a repository", &["path", "url", "rev", "optional", "publish"]);
 pub static CLAIMS: Keys = within(&PROJECT, "[[claims]]", &["file", "columns", "supports", "against"]);
 pub static CLAIM_COLUMNS: Keys = within(&CLAIMS, "`columns`", &["id", "claim", "class"]);

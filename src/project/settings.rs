@@ -1,9 +1,10 @@
 //! Everything in `entries.toml` and the files beside it that is not an entry.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use crate::credentials::Secrets;
-use crate::finding::Typed;
+use crate::finding::{SourceFile, Typed};
 
 #[derive(Clone, Debug, Default)]
 pub struct SiteSpec {
@@ -11,6 +12,11 @@ pub struct SiteSpec {
     pub description: Option<Typed>,
     /// An `http` or `https` address that ends with `/`.
     pub base_url: Option<String>,
+    pub authors: Vec<String>,
+    /// A licence's name or web address.
+    pub license: Option<String>,
+    /// The path of a BibTeX file.
+    pub bibliography: Option<Typed>,
     /// TeX names, without their backslash, and their expansions.
     pub macros: Vec<(String, Typed)>,
 }
@@ -122,6 +128,8 @@ pub struct Settings {
     pub invariance: Vec<Typed>,
     pub volumes: Vec<Volume>,
     pub reading_map: Vec<ReadingRow>,
+    /// The file that `site.bibliography` names.
+    pub bibliography: Option<Arc<SourceFile>>,
     /// By entry id.
     pub figures: BTreeMap<String, Figure>,
     /// The files of `templates/`, by their path inside it.

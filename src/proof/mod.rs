@@ -12,12 +12,13 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Mutex;
 
+pub use caveats::of_project as caveats_of_project;
 pub use verify::{Proof, Verified};
 
 use crate::git::{Digest, PackError};
 use crate::ledger::Ledger;
 use crate::project::Lock;
-use crate::site::{HOST_FILES, Sink, Site};
+use crate::site::{FileFacts, HOST_FILES, Sink, Site};
 use crate::workspace::Workspace;
 use crate::workspace::manifest::{FORMAT, Manifest, PROOF, PackFiles};
 
@@ -31,6 +32,7 @@ pub const CARRIES: &str = "carries whole cited files, with the earlier versions 
 pub struct Contents {
     manifest: Manifest,
     packs: PackFiles,
+    in_crate: bool,
     /// Whether a password or token was taken out of `entries.toml`.
     pub is_redacted: bool,
 }
@@ -51,16 +53,24 @@ impl Contents {
             secrets::check_object(repo, object, known)
         })?;
         let format = if has_newer_studies(&workspace.ledger) { FORMAT } else { manifest.format };
-        Ok(Self { manifest: Manifest { format, release: RELEASE.into(), project, ..manifest }, packs, is_redacted })
+        Ok(Self {
+            manifest: Manifest { format, release: RELEASE.into(), project, ..manifest },
+            packs,
+            in_crate: false,
+            is_redacted,
+        })
+    }
+
+    /// Adds RO-Crate metadata to the files that the proof vouches for.
+    pub fn in_crate(self) -> Self {
+        Self { in_crate: true, ..self }
     }
 
     /// Makes every file of a site, and then its proof.
     pub fn render(self, site: &Site, sink: Sink) -> io::Result<()> {
-        let mut files = pages(site, sink)?;
-        for (path, pack) in self.packs {
-            sink(&path, &pack)?;
-            files.insert(path, Digest::of(&pack));
-        }
+        let packs = self.packs.iter().map(|(path, pack)| (path.clone(), (Digest::of(pack), pack.len())));
+        let files = render_site(site, packs.collect(), self.in_crate, sink)?;
+        self.packs.into_iter().try_for_each(|(path, pack)| sink(&path, &pack))?;
         sink(&Manifest::path(PROOF), Manifest { site: files, ..self.manifest }.to_json().as_bytes())
     }
 }
@@ -70,15 +80,21 @@ fn has_newer_studies(ledger: &Ledger) -> bool {
     ledger.chains.iter().any(|chain| chain.is_draft() || chain.links.iter().any(|link| link.row.format > 1))
 }
 
-/// Makes every file of a site, and gives the digest of each that a reader is served.
-fn pages(site: &Site, sink: Sink) -> io::Result<BTreeMap<String, Digest>> {
-    let digests = Mutex::new(BTreeMap::new());
-    site.render(&|path, bytes| {
-        let digest = Digest::of(bytes);
-        digests.lock().expect("no thread panicked").insert(path.to_owned(), digest);
+/// Makes every file of a site, and gives the digest of each that a reader is served, the `packs` among them.
+fn render_site(site: &Site, packs: FileFacts, in_crate: bool, sink: Sink) -> io::Result<BTreeMap<String, Digest>> {
+    let files = Mutex::new(packs);
+    let held = || files.lock().expect("no thread panicked");
+    let noting = |path: &str, bytes: &[u8]| {
+        if !HOST_FILES.iter().any(|(for_host, _)| *for_host == path) {
+            let facts = (Digest::of(bytes), bytes.len());
+            held().insert(path.to_owned(), facts);
+        }
         sink(path, bytes)
-    })?;
-    let mut digests = digests.into_inner().expect("no thread panicked");
-    HOST_FILES.iter().for_each(|(path, _)| _ = digests.remove(*path));
-    Ok(digests)
+    };
+    site.render(&noting)?;
+    if in_crate {
+        let described = held().clone();
+        site.render_crate_metadata(&described, &noting)?;
+    }
+    Ok(std::mem::take(&mut *held()).into_iter().map(|(path, (digest, _))| (path, digest)).collect())
 }

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::withheld::{self, ObjectsByRepo};
-use super::{Contents, RELEASE, caveats, pages, report, site_files};
-use crate::audit::model::Study;
+use super::{Contents, RELEASE, caveats, render_site, report, site_files};
+use crate::audit::model::{Audit, Study};
 use crate::audit::{self, Audited, Reader};
 use crate::finding::{Code, Fault};
 use crate::git::{Digest, ObjectId, PackError, Repo};
 use crate::project::{Files, Folder};
-use crate::site::{REPORT, Sink, Site};
+use crate::site::{CRATE_METADATA, FileFacts, REPORT, Sink, Site, misstated_verdicts};
 use crate::workspace::manifest::{Manifest, PROOF};
 use crate::workspace::{Source, Workspace};
 
@@ -100,6 +100,7 @@ impl Proof {
             let published = self.site.read(REPORT).ok().flatten().unwrap_or_default();
             let compared = report::compare(&published, &audited.audit.report(Reader::Site));
             verified.faults = [site_files::differences(&self.manifest.site, &found), compared.faults].concat();
+            verified.faults.extend(self.metadata_faults(&audited.audit));
             verified.remarks.extend(compared.remarks);
             verified.caveats.push(caveats::other_release(&self.manifest.release));
             verified.report_only = true;
@@ -108,10 +109,31 @@ impl Proof {
 
     /// The digest of each file that this release makes of the proof, and of each pack as the manifest lists it.
     fn rebuilt_files(&self, audited: &Audited) -> BTreeMap<String, Digest> {
-        let rebuilt = Site::new(&audited.audit).ok().and_then(|site| pages(&site, &|_, _| Ok(())).ok());
         let packs = self.manifest.repos.keys().flat_map(|repo| self.manifest.pack_files(PROOF, repo));
-        let packs = packs.filter_map(|path| Some((*self.manifest.site.get(&path)?, path)));
-        rebuilt.into_iter().flatten().chain(packs.map(|(digest, path)| (path, digest))).collect()
+        let with_facts =
+            |path: String| Some((path.clone(), (*self.manifest.site.get(&path)?, self.size_in_crate(&path))));
+        let packs: FileFacts = packs.filter_map(with_facts).collect();
+        let rebuild = |site| render_site(&site, packs.clone(), self.is_crate(), &|_, _| Ok(())).ok();
+        let packs_alone = || packs.iter().map(|(path, (digest, _))| (path.clone(), *digest)).collect();
+        Site::new(&audited.audit).ok().and_then(rebuild).unwrap_or_else(packs_alone)
+    }
+
+    fn is_crate(&self) -> bool {
+        self.manifest.site.contains_key(CRATE_METADATA)
+    }
+
+    /// Only a crate's metadata states sizes, so a pack is not read again for any other site.
+    fn size_in_crate(&self, path: &str) -> usize {
+        let bytes = self.is_crate().then(|| self.site.read(path).ok().flatten()).flatten();
+        bytes.map_or(0, |bytes| bytes.len())
+    }
+
+    /// Another release may word a crate's metadata otherwise, but it gives the same verdicts.
+    fn metadata_faults(&self, audit: &Audit) -> Vec<String> {
+        let Ok(Some(metadata)) = self.site.read(CRATE_METADATA) else { return Vec::new() };
+        let fault =
+            |study: &Study| format!("{CRATE_METADATA}: does not give `{}` its verdict, {}", study.id, study.verdict);
+        misstated_verdicts(audit, &metadata).into_iter().map(fault).collect()
     }
 
     /// The missing objects that another release had no reason to carry.

@@ -11,14 +11,14 @@ use super::anchors::Anchors;
 use super::html::{Address, escape, tex_as_code};
 use super::scan::{self, Found, Kind};
 use super::tex::Tex;
-use super::{Labels, Piece, Prose, stray};
+use super::{Bibliography, Labels, Piece, Prose, citing, stray};
 use crate::finding::{Code, Fault};
 use crate::git::Digest;
 
 /// A lifted stretch is replaced by its number between two of these, a noncharacter.
 const MARK: char = '\u{fdd0}';
 
-pub(super) fn render(tex: &Tex, text: &str) -> Prose {
+pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str) -> Prose {
     let text = match text.contains([MARK, '\r']) {
         true => Cow::Owned(text.replace(MARK, "\u{fffd}").replace("\r\n", "\n")),
         false => Cow::Borrowed(text),
@@ -26,7 +26,10 @@ pub(super) fn render(tex: &Tex, text: &str) -> Prose {
     if is_plain(&text) {
         return Prose { pieces: vec![Piece::Html(format!("<p>{}</p>\n", escape(text.trim_end())))] };
     }
-    let lifted = scan::find(&text);
+    let mut lifted = scan::find(&text);
+    if let Some(bibliography) = bibliography {
+        citing::add(&text, bibliography, &mut lifted);
+    }
     let marked = with_marks(&text, &lifted);
     let labels = Labels::of(lifted.iter().map(|found| &text[found.inner.clone()]));
     let mut writer = Writer { tex, source: &text, lifted: &lifted, labels, state: State::default() };
@@ -346,6 +349,8 @@ impl<'a> Writer<'a> {
             match found {
                 None => self.put(&escape(part)),
                 Some(found) if found.kind == Kind::Link => self.entry_link(&self.source[found.inner.clone()]),
+                Some(found) if found.kind == Kind::Reference => self.reference(found),
+                Some(Found { kind: Kind::Bracket(shown), .. }) => self.put(shown),
                 Some(found) => self.maths(found),
             }
         }
@@ -357,6 +362,14 @@ impl<'a> Writer<'a> {
         match self.state.link {
             Some(_) => self.put(&escape(words.unwrap_or(id))),
             None => self.hole(Piece::Link { id: id.to_owned(), words: words.map(str::to_owned) }),
+        }
+    }
+
+    fn reference(&mut self, found: &Found) {
+        let [key, typed] = [&found.inner, &found.whole].map(|range| self.source[range.clone()].to_owned());
+        match self.state.link {
+            Some(_) => self.put(&escape(&typed)),
+            None => self.hole(Piece::Reference { key, typed }),
         }
     }
 

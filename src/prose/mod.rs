@@ -1,6 +1,8 @@
 //! Users' Markdown and TeX, parsed once into safe HTML with holes for whatever needs the audit.
 
 mod anchors;
+mod bibliography;
+mod citing;
 mod html;
 mod macros;
 mod markdown;
@@ -15,6 +17,7 @@ mod tables;
 mod tests;
 mod tex;
 
+pub use bibliography::{Bibliography, Work};
 pub use html::{escape, percent_decoded, tex_as_code};
 pub use macros::{argument, next_command};
 pub use references::Labels;
@@ -25,7 +28,7 @@ use std::sync::Arc;
 use crate::finding::{Fault, Finding, Typed};
 use crate::memo::Memo;
 
-/// Parsed text. It depends only on the text and the site's macros.
+/// Parsed text. It depends only on the text, the site's macros and the bibliography.
 #[derive(Clone, Debug, Default)]
 pub struct Prose {
     pub pieces: Vec<Piece>,
@@ -37,6 +40,8 @@ pub enum Piece {
     Html(String),
     /// `[[id]]` or `[[id|words]]`.
     Link { id: String, words: Option<String> },
+    /// A key of the bibliography, which may be unknown; `typed` is `@key`, or `-@key` for the year alone.
+    Reference { key: String, typed: String },
     /// A code span outside any link, which may be a citation.
     Code(String),
     /// `` `= EXPRESSION` ``, with its format if it has one; without the `=`.
@@ -55,11 +60,13 @@ pub enum Piece {
 #[derive(Default)]
 pub struct Typesetter {
     tex: tex::Tex,
+    /// Without one, `[@key]` is text like any other.
+    pub bibliography: Option<Bibliography>,
     /// Set by a process that will meet the same texts again.
     pub remembered: Option<Arc<Typeset>>,
 }
 
-/// What has been typeset with one set of macros.
+/// What has been typeset with one set of macros and one bibliography.
 #[derive(Default)]
 pub struct Typeset {
     prose: Memo<String, Prose>,
@@ -70,12 +77,12 @@ impl Typesetter {
     /// The findings are about macros that cannot be used.
     pub fn new(macros: &[(String, Typed)]) -> (Self, Vec<Finding>) {
         let (tex, findings) = tex::Tex::new(macros);
-        (Self { tex, remembered: None }, findings)
+        (Self { tex, ..Self::default() }, findings)
     }
 
     /// Text as blocks.
     pub fn prose(&self, text: &str) -> Prose {
-        let make = || markdown::render(&self.tex, text);
+        let make = || markdown::render(&self.tex, self.bibliography.as_ref(), text);
         self.remembered.as_ref().map_or_else(make, |known| known.prose.get(text, make))
     }
 
@@ -110,6 +117,11 @@ impl Typesetter {
             at = whole.end;
         }
         spelled + &text[at..]
+    }
+
+    /// The work that has a key in the bibliography.
+    pub fn work(&self, key: &str) -> Option<Work> {
+        self.bibliography.as_ref()?.work(key, &self.tex)
     }
 
     /// Whether a command, named without its backslash, is neither built in nor a macro.

@@ -33,6 +33,10 @@ pub(super) enum Kind {
     InlineMaths,
     DisplayMaths,
     Link,
+    /// A key of the bibliography.
+    Reference,
+    /// A bracket around such keys, and what is shown for it.
+    Bracket(&'static str),
 }
 
 /// A stretch of the text, with its delimiters (`whole`) and without (`inner`).

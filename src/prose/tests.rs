@@ -18,6 +18,7 @@ fn shown(prose: Prose) -> String {
     let show = |piece| match piece {
         Piece::Html(html) => html,
         Piece::Link { id, words } => format!("⟨link {} {}⟩", escape(&id), escape(&words.unwrap_or_default())),
+        Piece::Reference { key, .. } => format!("⟨work {}⟩", escape(&key)),
         Piece::Code(code) => format!("⟨code {}⟩", escape(&code)),
         Piece::Live(expression) => format!("⟨live {}⟩", escape(&expression)),
         Piece::Relative { address, inner } => format!("⟨to {} {inner}⟩", escape(&address)),
@@ -231,5 +232,23 @@ proptest! {
             }
         }
         prop_assert!(open.is_empty() && !html.contains('\u{fdd0}'), "{html}");
+    }
+}
+
+#[test]
+fn keys_are_cited_in_brackets_and_nowhere_else() {
+    let file = crate::finding::SourceFile::new("refs.bib", "@misc{a,}\n@misc{b_c_:d/e,}");
+    let citing = Typesetter { bibliography: Some(Bibliography::read(&file).0), ..Typesetter::default() };
+    for (typed, expected) in [
+        ("[@a; -@b_c_:d/e.]", "(⟨work a⟩; ⟨work b_c_:d/e⟩.)"),
+        ("[*see* @a,\np. 3] [@{a}]", "(<em>see</em> ⟨work a⟩,\np. 3) (⟨work a⟩)"),
+        ("[@z] [@z; @a]", "[⟨work z⟩] (⟨work z⟩; ⟨work a⟩)"),
+    ] {
+        assert_eq!(shown(citing.inline(typed)), expected);
+    }
+    let elsewhere = ["`[@a]`", "    [@a]", "$[@a]$", "[me@a]", "[@a](https://b.c)", "[x [@a]](b.md)", "[[x|@a]]", "@a"];
+    let unopened = [r"\[@a]", r"[\@a]", "[x\n\n@a]", "[@ a]", "[@a]\n\n[@a]: https://b.c"];
+    for typed in elsewhere.into_iter().chain(unopened) {
+        assert_eq!(shown(citing.prose(typed)), shown(Typesetter::default().prose(typed)));
     }
 }

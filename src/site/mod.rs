@@ -15,6 +15,7 @@ mod output;
 mod page;
 mod pages;
 mod paging;
+mod ro_crate;
 mod search;
 mod templates;
 mod values;
@@ -29,6 +30,7 @@ pub use self::hosting::HOST_FILES;
 pub use self::output::{MANIFEST, Output, OutputError};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
+pub use self::ro_crate::{CRATE_METADATA, FileFacts, misstated_verdicts};
 use self::templates::Templates;
 pub use self::templates::{custom_templates, unused_templates};
 pub use self::values::ValuesFormat;
@@ -75,6 +77,11 @@ impl<'a> Site<'a> {
     /// Makes the stylesheet, the script and the fonts.
     pub fn render_assets(&self, sink: Sink) -> io::Result<()> {
         self.for_sink(assets::write(self.writer(sink, false)))
+    }
+
+    /// Makes the RO-Crate metadata of a site that has these files.
+    pub fn render_crate_metadata(&self, files: &FileFacts, sink: Sink) -> io::Result<()> {
+        self.for_sink(ro_crate::write(self.writer(sink, false), files))
     }
 
     fn prepare(audit: &'a Audit, export: Option<Scope>) -> Result<Self, Vec<Finding>> {

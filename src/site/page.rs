@@ -1,6 +1,7 @@
 //! One file on its way out: the views that it is given, the template that it fills, and where it goes.
 
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::io;
 
 use rayon::prelude::*;
@@ -8,6 +9,7 @@ use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tera::{Context, Value};
 
 use super::templates::Fault;
+use super::views::references;
 use super::{Sink, Site};
 use crate::audit::model::Audit;
 
@@ -73,6 +75,7 @@ impl<'a> Writer<'a> {
             root,
             scope: String::new(),
             notes: Cell::new(0),
+            cited: RefCell::default(),
             fault: None.into(),
         }
     }
@@ -95,6 +98,8 @@ pub struct Page<'a> {
     /// What sets its footnotes' ids apart, when it is made to be a piece of other pages.
     pub scope: String,
     notes: Cell<u32>,
+    /// The keys of the works that its texts have cited so far.
+    pub cited: RefCell<BTreeSet<String>>,
     /// The first fault in a component that a view called. It comes out when the page is written.
     fault: RefCell<Option<Fault>>,
 }
@@ -134,10 +139,13 @@ impl Page<'_> {
 
     /// Fills a template with the fields of `view` and hands the file over.
     pub fn write(self, template: &str, view: Value) -> Written {
+        let mut context = Context::new();
+        if let Some(references) = references::take(&self) {
+            context.insert_value("references", references);
+        }
         if let Some(fault) = self.fault.into_inner() {
             return Err(Failure::Template(fault));
         }
-        let mut context = Context::new();
         for (key, value) in view.into_map().unwrap_or_default() {
             if let tera::value::Key::Str(name) = key {
                 context.insert_value(name, value);

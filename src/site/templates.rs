@@ -18,7 +18,7 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "findings.html", "provenance.html", "commit.html", "source.html", "registry.html", "document.html", "list.html",
     "diff.html", "values.html", "redirect.html", "export.html", "badge.svg", "feed.xml", "sitemap.xml",
     "parts/links.html", "parts/lists.html", "parts/plots.html", "parts/records.html", "parts/studies.html",
-    "parts/codes.html", "parts/deviations.html", "parts/timeline.html", "parts/working.html",
+    "parts/codes.html", "parts/deviations.html", "parts/references.html", "parts/timeline.html", "parts/working.html",
     "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",
     "scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js",
     "scripts/redirect.js", "styles/export.css", "tables.html",
@@ -77,6 +77,10 @@ impl<'a> Templates<'a> {
     /// Whether any template is the project's own, and so must be tried before it is trusted.
     pub fn need_trial(&self) -> bool {
         self.metered.is_some()
+    }
+
+    pub fn is_overridden(&self, name: &str) -> bool {
+        self.overrides.contains_key(name)
     }
 
     /// The text of a stylesheet or script, which is copied and not filled in.

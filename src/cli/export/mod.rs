@@ -3,6 +3,7 @@
 mod html;
 mod out_file;
 mod pdf;
+mod ro_crate;
 mod values;
 
 use std::path::PathBuf;
@@ -15,7 +16,8 @@ const EXAMPLES: &str = "\
 Examples:
   encyclo export html --out encyclopedia.html
   encyclo export pdf --study replication --out supplement.pdf
-  encyclo export values --out numbers.tex";
+  encyclo export values --out numbers.tex
+  encyclo export crate --out deposit.zip";
 
 /// Write one file for a paper, its supplement or an archive
 #[derive(clap::Args)]
@@ -47,6 +49,8 @@ enum Format {
     Html,
     /// The same, printed by a browser
     Pdf,
+    /// A zip file for an archive: the site, its proof and RO-Crate metadata
+    Crate,
 }
 
 impl Args {
@@ -70,5 +74,6 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         Format::Values => values::run(context, &args),
         Format::Html => html::run(context, &args),
         Format::Pdf => pdf::run(context, &args),
+        Format::Crate => ro_crate::run(context, &args),
     }
 }

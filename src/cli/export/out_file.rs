@@ -13,14 +13,15 @@ pub struct Kind {
     pub name: &'static str,
     /// A file with this ending is replaced whatever it holds.
     pub ending: Option<&'static str>,
-    /// So is a file that starts with this, in any letter case.
+    /// So is a file that starts with this, in any letter case, unless this is empty.
     pub opening: &'static [u8],
 }
 
 impl Kind {
     fn may_replace(&self, path: &Path) -> bool {
         let mut start = Vec::new();
-        let read = File::open(path).and_then(|file| file.take(self.opening.len() as u64).read_to_end(&mut start));
+        let read =
+            File::open(path).and_then(|file| file.take(self.opening.len().max(1) as u64).read_to_end(&mut start));
         path.extension().zip(self.ending).is_some_and(|(own, ending)| own.eq_ignore_ascii_case(ending))
             || read.is_ok_and(|length| length == 0 || start.eq_ignore_ascii_case(self.opening))
     }

@@ -26,6 +26,11 @@ pub enum Part {
         inner: String,
         excerpt: Excerpt,
     },
+    /// A key of the audit's references.
+    Reference {
+        key: String,
+        year_only: bool,
+    },
     Live(Live),
     /// A link or live value that is in error, as typed.
     Broken(String),

@@ -63,6 +63,9 @@ fn site(table: &Table) -> SiteSpec {
         title: table.plain("title").unwrap_or_else(|| UNTITLED.into()),
         description: table.text("description"),
         base_url: table.get("base_url").and_then(base_url),
+        authors: table.texts("authors").into_iter().map(|name| name.value).collect(),
+        license: table.get("license").and_then(Value::filled_text).map(|license| license.value),
+        bibliography: table.get("bibliography").and_then(Value::filled_text),
         macros: table.pairs("macros").into_iter().filter_map(tex_macro).collect(),
     }
 }

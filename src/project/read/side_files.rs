@@ -1,4 +1,4 @@
-//! Reads the optional files beside `entries.toml`: examples, figures, the reading map and templates.
+//! Reads the optional files beside `entries.toml`: examples, figures, the bibliography, the reading map and templates.
 
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ pub fn add(files: &dyn Files, project: &mut Project) {
     let examples = read_toml(files, EXAMPLES, &mut project.findings, |document| notes(document.pairs()));
     give_examples(examples, project);
     add_figures(files, project);
+    add_bibliography(files, project);
     project.settings.reading_map = read_toml(files, READING_MAP, &mut project.findings, |document| {
         document.root(&keys::READING_MAP).each("row", &keys::READING_ROW, |row| Some(reading_row(row)))
     });
@@ -44,6 +45,13 @@ pub fn add(files: &dyn Files, project: &mut Project) {
         }
     }
     add_binary_assets(files, project);
+}
+
+fn add_bibliography(files: &dyn Files, project: &mut Project) {
+    let Some(typed) = &project.settings.site.bibliography else { return };
+    // A commit and a proof know a file by one spelling of its path.
+    let path = Typed { value: typed.replace('\\', "/").trim_start_matches("./").to_owned(), at: typed.at.clone() };
+    project.settings.bibliography = read_named(files, &path).map_err(|finding| project.findings.push(finding)).ok();
 }
 
 fn add_binary_assets(files: &dyn Files, project: &mut Project) {

@@ -10,7 +10,7 @@ use crate::gate::Verdict;
 use crate::records::Standing;
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::views::status::{Status, least_favourable_entries, least_favourable_studies};
-use crate::site::views::{findings, graph, links, records, rich, study};
+use crate::site::views::{bibtex, findings, graph, links, records, references, rich, study};
 use crate::site::{address, assets, markup};
 
 /// How many links of one kind the page shows.
@@ -42,7 +42,8 @@ pub fn write(writer: Writer, ix: EntryIx) -> Written {
     }
     let page = writer.page(path);
     let entry = view(&page, ix, all_links.map(|stem| page.href(&address::part(&stem, 0))));
-    page.write("entry.html", view! { entry })
+    let own_references = references::placed_by(&page, "entry.html");
+    page.write("entry.html", view! { entry, own_references })
 }
 
 fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
@@ -59,6 +60,7 @@ fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
         id: entry.id,
         title: entry.title,
         kind: entry.kind,
+        bibtex: bibtex::record(page, "entry", &entry.id, &entry.title),
         aliases: entry.aliases,
         was: entry.was,
         reviewed: entry.reviewed,

@@ -18,7 +18,7 @@ use crate::site::paging::Paging;
 use crate::site::views::status::{
     Status, least_favourable, least_favourable_entries, least_favourable_gates, least_favourable_studies, severity,
 };
-use crate::site::views::{self, findings, links, records, rich, score, timeline, working};
+use crate::site::views::{self, bibtex, findings, links, records, references, rich, score, timeline, working};
 
 /// The bytes of working that the page gives its headline, and all its other results together.
 const WORKING: usize = 200_000;
@@ -37,7 +37,8 @@ pub fn write(writer: Writer, ix: StudyIx) -> Written {
     write_badge(writer, study)?;
     let page = writer.page(path);
     let study = view(&page, ix);
-    page.write("study.html", view! { study })
+    let own_references = references::placed_by(&page, "study.html");
+    page.write("study.html", view! { study, own_references })
 }
 
 /// The whole of each list that is cut short. `back` is the path of the study's page.
@@ -146,6 +147,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         id: study.id,
         title: study.title,
         state: study.state,
+        bibtex: bibtex::record(page, "study", &study.id, &study.title),
         verdict: study.verdict,
         status: Status::of_study(study),
         claim: rich::optional(page, &study.claim),

@@ -1,5 +1,6 @@
 //! What templates are told about the things that appear on more than one kind of page.
 
+pub mod bibtex;
 pub mod deviations;
 pub mod filters;
 pub mod findings;
@@ -7,6 +8,7 @@ pub mod graph;
 pub mod links;
 pub mod plot;
 pub mod records;
+pub mod references;
 pub mod rich;
 pub mod score;
 pub mod shared;

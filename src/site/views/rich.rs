@@ -2,7 +2,7 @@
 
 use tera::Value;
 
-use super::links;
+use super::{links, references};
 use crate::audit::model::{Audit, Part, Rich};
 use crate::site::page::{Page, view};
 use crate::site::{address, markup};
@@ -20,6 +20,7 @@ pub fn html(page: &Page, rich: &Rich) -> Value {
             Part::Cite { inner, excerpt } => {
                 html += &page.component("cite", links::citation(page, excerpt, Some(inner)))
             }
+            Part::Reference { key, year_only } => html += &references::citation(page, key, *year_only),
             Part::Live(live) => html += &page.component("live", links::live(page, live)),
             Part::Broken(typed) => html += &page.component("broken", typed.as_str().into()),
         }
@@ -51,6 +52,7 @@ pub fn push_text(audit: &Audit, rich: &Rich, out: &mut String) {
         match part {
             Part::Html(html) | Part::Cite { inner: html, .. } => markup::push_text(html, out),
             Part::Entry { entry, words } => *out += words.as_ref().unwrap_or(&audit.entries[*entry].title),
+            Part::Reference { key, year_only } => *out += &references::words(audit, key, *year_only),
             Part::Live(live) => *out += live.text.as_deref().unwrap_or_else(|| links::word_for_absent(audit, live)),
             Part::Broken(typed) => *out += typed,
         }

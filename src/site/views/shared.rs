@@ -29,6 +29,8 @@ pub struct Shared {
     pub users_of_file: Memo<String, Vec<StudyIx>>,
     /// For a gate, the least favourable of those that it follows. Each of their pages shows them.
     pub earlier_gates: Memo<StudyIx, Vec<StudyIx>>,
+    /// What the BibTeX records of all pages have in common.
+    pub bibtex_fields: String,
 }
 
 impl Shared {
@@ -43,6 +45,7 @@ impl Shared {
             claim_entries: shelf(audit.records.claims.len()),
             users_of_file: Memo::default(),
             earlier_gates: Memo::default(),
+            bibtex_fields: super::bibtex::shared_fields(audit),
         }
     }
 }

@@ -103,6 +103,10 @@ pub fn note(page: &Page, ix: StudyIx) -> Value {
 
 /// The markup under an entry's ledger.
 pub fn summary(page: &Page, ix: StudyIx) -> Value {
+    // Each page has to learn which works it must list.
+    if !page.audit.studies[ix].references.is_empty() {
+        return Value::safe_string(&page.component("study_summary", summary_view(page, ix)));
+    }
     page.writer.site.shared.study_summaries.get(page, ix, || {
         let mut piece = page.writer.page(page.path.clone());
         piece.scope = format!("s{ix}");

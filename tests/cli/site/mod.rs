@@ -1,5 +1,6 @@
 //! Pages.
 
+mod archive;
 mod binary;
 mod clean;
 mod content;
@@ -14,6 +15,7 @@ mod passwords;
 mod people;
 mod publishing;
 mod records;
+mod references;
 mod supplement;
 mod truth;
 mod values;
