@@ -28,7 +28,7 @@ fn names_are_read_as_bibtex_reads_them() {
         (r#"Sch{\"o}lkopf, B. and others"#, "Schölkopf et al.", "Schölkopf, B.; et al."),
         (r"{\'E}mile Borel and Ford, Jr., H. and A B", "Borel et al.", "Borel, Émile; Ford, H., Jr.; B, A"),
         (r"Mart\'\i nez, Jo\~{a}o and S\o{}ren \v{S}ar", "Martínez & Šar", "Martínez, João; Šar, Søren"),
-        (r"Fran\c cois Erd\H{o}s", "Erdős", "Erdős, François"),
+        (r"Fran{\c c}ois Erd\H{o}s", "Erdős", "Erdős, François"),
     ] {
         let work = with(&format!("author = {{{typed}}}"));
         assert_eq!((work.cited_as.as_str(), work.names.as_deref()), (cited_as, Some(names)));
