@@ -243,7 +243,7 @@ fn the_cause_of_an_unreadable_file_is_withheld() {
 fn what_would_carry_whole_files_is_refused_before_anything_is_written() {
     let project = Dir::project(AGGREGATES);
     project.seal("s", &plan("r.model > 0"));
-    for args in [&["build", "--proof"][..], &["vendor"]] {
+    for args in [&["build", "--proof"][..], &["vendor"], &["export", "crate", "--out", "deposit.zip"]] {
         let before = project.files("");
         assert_ne!(project.try_run(args).says("carries the evidence files whole").status, 0);
         assert!(before == project.files(""), "{args:?} wrote something");
