@@ -115,7 +115,8 @@ fn table(html: &str) -> String {
         let cell = if longest > LONGEST_WORD { markup::with(piece, "class", "breakable") } else { piece.to_owned() };
         out += &cell;
     }
-    if columns.is_empty() {
+    // On paper each deviation is a block, and has no columns.
+    if columns.is_empty() || html.starts_with("<table class=\"deviations\"") {
         return html.into();
     }
     let characters: usize = columns.iter().map(|width| width + CELL_PADDING).sum();

@@ -9,7 +9,7 @@ fn project() -> Dir {
     project.write("notes.md", "frozen words\nprivate words\nquoted by the entry\n").commit();
     project.seal("first", &format!("documents = ['notes.md:1']\n{}", plan(GAIN)));
     project.record("first", BAD);
-    project.write("ledger/first.toml", format!("documents = ['notes.md:1']\n{}", plan("true")));
+    project.write("ledger/first.toml", format!("documents = ['notes.md:1']\n{}", plan("r.model > 0.5")));
     project.run(&["amend", "first", "--reason", "The null was noisy."]);
     project.commit();
     project.seal("second", &plan_with("", "other.json", GAIN).replace("The model gains", "Unrelated work"));
