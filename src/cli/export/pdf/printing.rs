@@ -63,7 +63,7 @@ fn print_within(browser: &Path, html: &str, limit: Duration) -> io::Result<Vec<u
         let log = String::from_utf8_lossy(&log);
         let said = log.lines().rfind(|line| !line.trim().is_empty()).map(|line| format!(", and last said: {line}"));
         io::Error::other(format!(
-            "it ended with {status}{}\nIt must be Chromium, Chrome or Edge, and able to use {}; \
+            "it ended with {status}{}\nIt must be Chromium, Chrome or Edge, free of `ulimit -v`, and able to use {}; \
              for one from Snap, set TMPDIR to a folder in your home. `--browser` names another",
             said.unwrap_or_default(),
             std::env::temp_dir().display(),
