@@ -66,6 +66,7 @@ words! {
         MathInvalid = "math-invalid",
         ClaimRow = "claim-row",
         MatchNone = "match-none",
+        AuthorNamed = "author-named",
         NotProspective = "not-prospective",
         AmendedAfterResult = "amended-after-result",
         PriorLook = "prior-look",

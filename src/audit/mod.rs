@@ -1,5 +1,6 @@
 //! The whole audit: judged studies and resolved entries, put together with what links them.
 
+mod anonymous;
 mod commits;
 mod links;
 mod memory;
@@ -17,6 +18,7 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
 pub use self::links::FAILURE_LIMIT;
+pub use anonymous::anonymise;
 pub use memory::Memory;
 pub use qualifiers::{Qualifiers, wording_before_amendment};
 pub use report::{Reader, report_of_study};

@@ -8,6 +8,7 @@ pub use crate::judge::model::{Basis, Change, Evidence, Rewording, State, StudyRo
 pub use crate::judge::model::{Deviation, DeviationKind, Effect};
 pub use crate::workspace::datasets::Read;
 
+use super::anonymous::Anonymity;
 use crate::finding::Finding;
 use crate::git::{CommitInfo, ObjectId};
 use crate::project::settings::Settings;
@@ -20,6 +21,8 @@ pub struct Audit {
     pub description: Option<Rich>,
     /// Whether the site carries its project files and git objects, for `encyclo verify`.
     pub proof: bool,
+    /// Set if the audit is for anonymous review. See [`Audit::published`].
+    pub anonymity: Option<Anonymity>,
     /// The project's own first.
     pub repos: Vec<RepoState>,
     /// The files whose lines are withheld.
@@ -94,6 +97,12 @@ impl Audit {
     /// The date of the commit at which the project's own repository was read.
     pub fn commit_date(&self) -> Option<chrono::DateTime<chrono::FixedOffset>> {
         Some(self.commits.get(&self.repos.first()?.commit?)?.info.as_ref()?.date)
+    }
+
+    /// Every part of a repository that a page draws on.
+    pub fn all_uses(&self) -> impl Iterator<Item = &Use> {
+        let of_entries = self.entries.iter().flat_map(|entry| &entry.uses);
+        of_entries.chain(self.studies.iter().flat_map(|study| &study.uses)).chain(&self.uses)
     }
 
     /// The one commit among [`Self::commits`] that has this short id.

@@ -10,7 +10,7 @@ use super::{Context, Failure, Outcome, Status, terminal};
 use crate::ledger::{Writer, replace_file};
 use crate::project::{Lock, windows_note};
 use crate::proof;
-use crate::site::{Output, OutputError, Site};
+use crate::site::{Output, OutputError, Site, foreign_files};
 use crate::text::counted;
 use crate::workspace::manifest::PART_BYTES;
 use crate::workspace::{Place, Workspace};
@@ -31,11 +31,15 @@ pub struct Args {
     /// Add the project's files and the git objects that were read, so that anyone can `verify` the site
     #[arg(long)]
     proof: bool,
+    /// Withhold names, commit ids and links to the repositories, for anonymous review
+    #[arg(long, conflicts_with = "proof")]
+    anonymous: bool,
     #[command(flatten)]
     checks: Checks,
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
+    let args = Args { checks: args.checks.anonymous(args.anonymous), ..args };
     let place = context.project()?;
     let mut audited = args.checks.audit(context, args.proof)?;
     audited.audit.proof = args.proof;
@@ -90,6 +94,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.proof {
         note_what_a_proof_carries(context, is_redacted);
     }
+    if args.anonymous {
+        leftovers_note(&foreign_files(&out)).into_iter().for_each(|note| context.note(note));
+    }
     std::mem::forget(site);
     super::leave(audited);
     Ok(if fails { Status::Faulty } else { Status::Done })
@@ -100,6 +107,16 @@ pub fn note_what_a_proof_carries(context: &Context, is_redacted: bool) {
     if is_redacted {
         context.note(REDACTED);
     }
+}
+
+/// Files that a build leaves alone, such as `CNAME`, may name their owner.
+fn leftovers_note(paths: &[String]) -> Option<String> {
+    const NAMED: usize = 8;
+    let names: Vec<String> = paths.iter().take(NAMED).map(|path| format!("`{path}`")).collect();
+    let more = if paths.len() > NAMED { format!(" and {} more", paths.len() - NAMED) } else { String::new() };
+    let advice =
+        "which encyclo did not write and has not anonymised. Send the site without them, or build into a new folder";
+    (!paths.is_empty()).then(|| format!("Note: the folder also holds {}{more}, {advice}.", names.join(", ")))
 }
 
 /// Only packs are split.

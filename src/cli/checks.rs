@@ -23,6 +23,8 @@ pub struct Checks {
     /// Read the project as it was at this commit
     #[arg(long, value_name = "REV")]
     at: Option<String>,
+    #[arg(skip)]
+    anonymous: bool,
 }
 
 #[derive(clap::Args, Default)]
@@ -46,24 +48,37 @@ impl Checks {
         Self { at, ..Self::default() }
     }
 
+    /// Whether the audit is to be published for anonymous review.
+    pub fn anonymous(self, anonymous: bool) -> Self {
+        Self { anonymous, ..self }
+    }
+
     /// With `keep`, what the audit reads can be packed afterwards.
     pub fn audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
         let _progress = terminal::progress("Auditing");
-        Ok(audit::run(&context.project()?, &Options { at: self.at.clone(), locked: self.locked, keep })?)
+        let (place, keep) = (context.project()?, keep || self.anonymous);
+        let mut audited = audit::run(&place, &Options { at: self.at.clone(), locked: self.locked, keep })?;
+        if self.anonymous {
+            audit::anonymise(&mut audited, &place);
+        }
+        Ok(audited)
     }
 
     /// As [`Self::audit`], for a command that cannot go on after an error.
     pub fn sound_audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
         let audited = self.audit(context, keep)?;
         let errors: Vec<Finding> = audited.audit.findings.iter().filter(|found| found.is_error()).cloned().collect();
+        if !context.quiet {
+            terminal::findings(names_in_own_text(&audited.audit));
+        }
         if errors.is_empty() { Ok(audited) } else { Err(errors.into()) }
     }
 
     /// Prints the findings and their count, and says whether any of them fails.
     pub fn report(&self, context: &Context, audit: &Audit) -> bool {
-        let findings = &audit.findings;
+        let findings: Vec<&Finding> = audit.findings.iter().chain(names_in_own_text(audit)).collect();
         if !context.quiet {
-            terminal::findings(findings);
+            terminal::findings(findings.iter().copied());
         }
         unused_templates(&audit.settings.templates).for_each(|remark| context.note(remark));
         let plans = audit.studies.iter().map(|study| plan_path(&study.id));
@@ -73,11 +88,17 @@ impl Checks {
         let disclosures = counted(count(Severity::Disclosure), "disclosure", "disclosures");
         let counts = [counted(errors, "error", "errors"), counted(warnings, "warning", "warnings"), disclosures];
         context.note(format!("{}.", counts.join(", ")));
-        let mut causes = self.deny.failed_by(findings);
+        let mut causes = self.deny.failed_by(&audit.findings);
+        causes.extend(self.deny.failed_by(names_in_own_text(audit)));
         causes.extend((self.strict && warnings > 0).then(|| "--strict".into()));
         if !causes.is_empty() {
             context.note(format!("That fails {}.", causes.join(" and ")));
         }
         errors > 0 || !causes.is_empty()
     }
+}
+
+/// The warnings of an anonymous audit, which are kept apart so that no page shows them.
+fn names_in_own_text(audit: &Audit) -> &[Finding] {
+    audit.anonymity.as_ref().map_or(&[], |anonymity| &anonymity.warnings)
 }

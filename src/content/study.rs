@@ -108,6 +108,18 @@ impl Study {
         &self.row_texts[&line]
     }
 
+    pub fn rows_mut(&mut self) -> &mut [StudyRow] {
+        &mut self.judged.rows
+    }
+
+    pub fn findings_mut(&mut self) -> &mut [finding::Finding] {
+        &mut self.judged.findings
+    }
+
+    pub fn changes_mut(&mut self) -> impl Iterator<Item = &mut judged::Change> {
+        self.judged.rules.iter_mut().flat_map(|rule| &mut rule.changes)
+    }
+
     /// Forgets the findings that `is_moot` picks.
     pub fn drop_findings(&mut self, is_moot: impl Fn(&finding::Finding) -> bool) {
         self.judged.findings.retain(|finding| !is_moot(finding));

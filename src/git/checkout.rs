@@ -104,6 +104,19 @@ impl Checkout {
         earlier == later || descends().unwrap_or(false)
     }
 
+    /// The commits of every branch and tag in this clone.
+    pub fn all_commits(&self) -> Vec<ObjectId> {
+        let repository = self.repository();
+        let walk = repository.revwalk().and_then(|mut walk| walk.push_glob("*").map(|()| walk));
+        walk.into_iter().flatten().map_while(Result::ok).map(store::id).collect()
+    }
+
+    pub fn remote_urls(&self) -> Vec<String> {
+        let Ok(remotes) = self.repository().remotes() else { return Vec::new() };
+        let url = |remote| self.setting(&format!("remote.{}.url", String::from_utf8_lossy(remote)));
+        remotes.iter_bytes().filter_map(url).collect()
+    }
+
     /// A value of git's configuration.
     pub(super) fn setting(&self, name: &str) -> Option<String> {
         settings::value(&self.repository(), name)

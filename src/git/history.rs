@@ -198,7 +198,8 @@ impl History {
         self.first_of(holders.map(|change| change.commit).filter(|commit| counts(*commit)))
     }
 
-    pub(super) fn blobs(&self) -> impl Iterator<Item = ObjectId> {
+    /// Every blob that a path has held, some more than once.
+    pub fn blobs(&self) -> impl Iterator<Item = ObjectId> {
         self.holders.iter().map(|(blob, ..)| *blob)
     }
 }

@@ -27,7 +27,7 @@ use std::sync::{Mutex, OnceLock};
 use self::alphabet::Alphabet;
 pub use self::export::{Scope, confined, with_page_numbers};
 pub use self::hosting::HOST_FILES;
-pub use self::output::{MANIFEST, Output, OutputError};
+pub use self::output::{MANIFEST, Output, OutputError, foreign_files};
 use self::page::{Failure, Writer};
 use self::paging::Paging;
 pub use self::ro_crate::{CRATE_METADATA, FileFacts, misstated_verdicts};

@@ -80,12 +80,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Every file passes here, so a cited line that has the password of a repository is shown without it.
+    /// Every file passes here, so a cited line that has the password of a repository is shown without it,
+    /// and no template can put a commit id into an anonymous site.
     pub fn file(self, path: &str, bytes: &[u8]) -> Written {
         let secrets = &self.audit.settings.secrets;
-        let text = if secrets.is_empty() { None } else { std::str::from_utf8(bytes).ok() };
+        let has_nothing_to_hide = secrets.is_empty() && self.audit.anonymity.is_none();
+        let text = if has_nothing_to_hide { None } else { std::str::from_utf8(bytes).ok() };
         let shown = text.map(|text| secrets.hide_in(text, &[|secret| crate::prose::escape(secret).to_string()]));
-        (self.sink)(path, shown.as_deref().map_or(bytes, str::as_bytes)).map_err(Failure::Sink)
+        let shown = shown.as_deref().map(|text| self.audit.published(text));
+        (self.sink)(&self.audit.published(path), shown.as_deref().map_or(bytes, str::as_bytes)).map_err(Failure::Sink)
     }
 }
 

@@ -39,6 +39,9 @@ pub struct Args {
     /// With pdf: the Chromium, Chrome or Edge that prints it [default: one that is installed]
     #[arg(long, value_name = "PATH")]
     browser: Option<PathBuf>,
+    /// Withhold names, commit ids and links to the repositories, for anonymous review
+    #[arg(long)]
+    anonymous: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -56,7 +59,7 @@ enum Format {
 impl Args {
     /// The audit that every format is made from. With `keep`, what it reads can be packed afterwards.
     fn audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
-        Checks::at(self.at.clone()).sound_audit(context, keep)
+        Checks::at(self.at.clone()).anonymous(self.anonymous).sound_audit(context, keep)
     }
 }
 

@@ -186,6 +186,16 @@ impl Output {
     }
 }
 
+/// What a finished site's folder holds besides the site, sorted.
+pub fn foreign_files(dir: &Path) -> Vec<String> {
+    let manifest = fs::read_to_string(dir.join(MANIFEST)).unwrap_or_default();
+    let listed: FxHashSet<&str> = manifest.lines().filter_map(|line| line.strip_prefix('\t')).collect();
+    let others = files_under(dir).map(|(path, _)| path).filter(|path| path != MANIFEST && !listed.contains(&**path));
+    let mut paths: Vec<String> = others.chain(dir.join(".git").exists().then(|| ".git".into())).collect();
+    paths.sort_unstable();
+    paths
+}
+
 /// Reads the manifest, or starts it, and leaves it ready for more lines. `None` if the folder is not ours.
 fn resume_manifest(manifest: &mut File, dir: &Path) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();

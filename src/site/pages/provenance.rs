@@ -18,7 +18,9 @@ pub fn write(writer: Writer, sources: &Sources, only: Option<StudyIx>) -> Writte
     let of_study = only.map(|study| commits_of(writer.audit, study));
     let mut commits: Vec<&PinnedCommit> =
         of_study.as_ref().map_or_else(|| writer.audit.commits.values().collect(), |own| own.iter().collect());
-    commits.sort_by_key(|commit| Reverse(commit.info.as_ref().map(|info| info.date)));
+    commits.sort_by_key(|commit| {
+        Reverse((writer.audit.commit_number(commit.id), commit.info.as_ref().map(|info| info.date)))
+    });
     Paging::new("provenance", commits.iter().map(|_| 700)).write(writer, "provenance.html", |page, range, pager| {
         view! {
             pager,

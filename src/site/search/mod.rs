@@ -93,6 +93,7 @@ fn by_size<T>(items: &[T], size: impl Fn(&T) -> usize) -> Vec<&[T]> {
 /// A shard is JSON inside one call, because a page opened from disk may load scripts but not data.
 pub fn write_shard(writer: Writer, name: &str, data: &impl Serialize) -> Result<String, Failure> {
     let json = serde_json::to_string(data).map_err(|error| Failure::Sink(error.into()))?;
+    let json = writer.audit.published(&json);
     // A digest of a password would let anyone test a guess at it.
     let mut stamp = Digest::of(writer.audit.settings.secrets.hide_in(&json, &[]).as_bytes()).to_string();
     stamp.truncate(STAMP_DIGITS);

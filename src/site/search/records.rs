@@ -64,6 +64,7 @@ pub fn targets<'a>(writer: Writer<'a>) -> Vec<(String, Target<'a>)> {
     all.extend(audit.records.documents.iter().map(|own| (address::document(&own.slug), Target::Document(own))));
     let commit = |id: &ObjectId| address::part(&address::commit_stem(*id), 0);
     all.extend(audit.commits.iter().map(|(id, own)| (commit(id), Target::Commit(*id, own))));
+    all.iter_mut().for_each(|(address, _)| audit.publish(address));
     all.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     all
 }
@@ -75,16 +76,19 @@ pub fn read<'a>(
     target: Target<'a>,
     mut index: impl FnMut(&str, Weight),
 ) -> Record<'a> {
-    let (mut record, aliases) = match target {
+    let (mut record, mut aliases) = match target {
         Target::Entry(own) => entry(audit, own),
         Target::Study(own) => study(audit, own),
         Target::Claim(own) => claim(audit, own),
         Target::Document(own) => document(own),
         Target::Commit(id, own) => {
             let date = own.info.as_ref().map(|info| info.date.date_naive().to_string());
-            (plain(&id.short(), "commit", date.unwrap_or_default()), id.to_string())
+            (plain(&audit.commit_label(id), "commit", date.unwrap_or_default()), id.to_string())
         }
     };
+    [&mut record.title, &mut record.summary, &mut record.body, &mut aliases]
+        .into_iter()
+        .for_each(|text| audit.publish(text));
     let mut words = 0;
     for_each_term(&record.title, |_| words += 1);
     let title = match words {

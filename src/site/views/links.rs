@@ -52,16 +52,20 @@ pub fn document(page: &Page, document: usize) -> Value {
 /// It has an address if it is among the audit's commits, as each that a page prints must be.
 pub fn commit(page: &Page, id: ObjectId) -> Value {
     let href = page.audit.commits.contains_key(&id).then(|| page.href(&address::part(&address::commit_stem(id), 0)));
-    view! { short: id.short(), href }
+    view! { short: page.audit.commit_label(id), href }
 }
 
 /// Plain text in pieces, of which those that are short ids have a link to their `commit`.
 pub fn pieces_with_commits(page: &Page, text: &str) -> Vec<Value> {
-    let piece = |(text, is_id): (&str, bool)| {
-        let named = is_id.then(|| page.audit.commit_named(text)).flatten();
-        view! { text, code: false, commit: named.map(|id| commit(page, id)) }
+    let pieces = split_at_short_ids(text);
+    let named = |at: usize| pieces.get(at).filter(|(_, is_id)| *is_id).and_then(|(id, _)| page.audit.commit_named(id));
+    let piece = |at: usize| {
+        // A label has the word "commit" in it already.
+        let precedes_label = page.audit.anonymity.is_some() && named(at + 1).is_some();
+        let text = pieces[at].0.strip_suffix("commit ").filter(|_| precedes_label).unwrap_or(pieces[at].0);
+        view! { text, code: false, commit: named(at).map(|id| commit(page, id)) }
     };
-    split_at_short_ids(text).into_iter().map(piece).collect()
+    (0..pieces.len()).map(piece).collect()
 }
 
 /// A commit with its date. Its author and message are the repository's own words, and as private as its files.
@@ -110,7 +114,7 @@ pub fn read(page: &Page, read: &Read) -> Value {
         key: reading.key,
         text: shorten(&reading.text, 60),
         href: page.href(&address::source(file, Some(reading.line))),
-        place: place(file, &name_and_position(file, reading)),
+        place: place(page, file, &name_and_position(file, reading)),
     }
 }
 
@@ -127,11 +131,14 @@ pub fn live(page: &Page, live: &Live) -> Value {
     let first = live.reads.first();
     let target = match first.filter(|_| live.is_verbatim) {
         Some(Read { file, reading }) => {
-            Some((address::source(file, Some(reading.line)), place(file, &name_and_position(file, reading))))
+            Some((address::source(file, Some(reading.line)), place(page, file, &name_and_position(file, reading))))
         }
         None => first.map(|read| &read.file).or(live.file.as_ref()).map(|file| {
             let part = first.map_or(0, |read| address::source_part(file, read.reading.line));
-            (address::part(&address::source_stem(file), part), format!("computed from {}", place(file, &file.name())))
+            (
+                address::part(&address::source_stem(file), part),
+                format!("computed from {}", place(page, file, &file.name())),
+            )
         }),
     };
     let (source, place) = target.unzip();
@@ -178,11 +185,11 @@ fn source(page: &Page, file: &PinnedFile, start: Option<(u32, String)>, name: &s
         name,
         inner: inner.map(Value::safe_string),
         href: page.href(&address::source(file, line)),
-        place: place(file, name),
+        place: place(page, file, name),
         preview,
     }
 }
 
-fn place(file: &PinnedFile, name: &str) -> String {
-    format!("{name} at {}", file.commit.short())
+fn place(page: &Page, file: &PinnedFile, name: &str) -> String {
+    format!("{name} at {}", page.audit.commit_label(file.commit))
 }

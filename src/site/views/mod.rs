@@ -30,11 +30,13 @@ pub fn site(audit: &Audit, export: Option<Scope>) -> Value {
     let supplement = export.and_then(Scope::study).is_some();
     let spec = &audit.settings.site;
     let commit = audit.repos.first().and_then(|repo| repo.commit);
+    let number = commit.and_then(|id| audit.commit_number(id)).map(|number| number.to_string());
     view! {
         title: spec.title,
         base_url: spec.base_url,
-        commit,
-        short_commit: commit.map(|id| id.short()),
+        commit: number.clone().or(commit.map(|id| id.to_string())),
+        short_commit: number.or(commit.map(|id| id.short())),
+        anonymous: audit.anonymity.is_some(),
         version: env!("CARGO_PKG_VERSION"),
         errors: audit.findings.iter().filter(|finding| finding.is_error()).count(),
         has_registry: !audit.settings.registries.is_empty(),

@@ -1,5 +1,6 @@
 //! Pages.
 
+mod anonymous;
 mod archive;
 mod binary;
 mod clean;
