@@ -116,10 +116,6 @@ impl Study {
         &mut self.judged.findings
     }
 
-    pub fn changes_mut(&mut self) -> impl Iterator<Item = &mut judged::Change> {
-        self.judged.rules.iter_mut().flat_map(|rule| &mut rule.changes)
-    }
-
     /// Forgets the findings that `is_moot` picks.
     pub fn drop_findings(&mut self, is_moot: impl Fn(&finding::Finding) -> bool) {
         self.judged.findings.retain(|finding| !is_moot(finding));

@@ -168,9 +168,5 @@ fn spell_out_numeric_ids(audit: &mut Audit) {
     in_findings(&mut audit.findings);
     audit.entries.iter_mut().for_each(|entry| in_findings(&mut entry.findings));
     audit.records.documents.iter_mut().for_each(|document| in_findings(&mut document.findings));
-    for study in studies(&mut audit.studies) {
-        in_findings(study.findings_mut());
-        let sides = study.changes_mut().flat_map(|change| change.from.iter_mut().chain(&mut change.to));
-        sides.filter(|side| side.contains("as at ")).for_each(spell_out);
-    }
+    studies(&mut audit.studies).for_each(|study| in_findings(study.findings_mut()));
 }

@@ -86,7 +86,7 @@ impl Values {
                 }
             }
         }
-        let mut studies: Group = audit.studies.iter().map(|study| (study.id.clone(), standing(study))).collect();
+        let mut studies: Group = audit.studies.iter().map(|study| (study.id.clone(), standing(audit, study))).collect();
         for field in entries.values_mut().chain(studies.values_mut()).flat_map(BTreeMap::values_mut) {
             field.texts_mut().iter_mut().for_each(|text| *text = publishable(audit, text));
         }
@@ -107,7 +107,7 @@ impl Values {
 }
 
 /// The commits are those of its rows and evidence, never the newest as such: committing the file must not outdate it.
-fn standing(study: &Study) -> BTreeMap<String, Field> {
+fn standing(audit: &Audit, study: &Study) -> BTreeMap<String, Field> {
     let word = |word: Option<&str>| Field::Text(word.map(str::to_owned));
     let row = |line: usize| study.rows.iter().find(|row| row.line == line);
     let seal = study.rules.first().and_then(|seal| row(seal.line));
@@ -117,7 +117,9 @@ fn standing(study: &Study) -> BTreeMap<String, Field> {
     let of_rows = study.rows.iter().flat_map(|row| row.commits.iter().copied());
     let all = unique(commits_of(seal).into_iter().chain(evidence.iter().copied()).chain(of_rows));
     let short = |ids: &[ObjectId]| {
-        Field::Text((!ids.is_empty()).then(|| ids.iter().map(ObjectId::short).collect::<Vec<_>>().join(", ")))
+        Field::Text(
+            (!ids.is_empty()).then(|| ids.iter().map(|id| audit.commit_label(*id)).collect::<Vec<_>>().join(", ")),
+        )
     };
     let fields = [
         ("verdict", word(Some(study.verdict.word()))),
@@ -143,7 +145,7 @@ fn unique(commits: impl Iterator<Item = ObjectId>) -> Vec<ObjectId> {
 
 /// Text without what a page would hide. It must pass here before it is escaped, which may split what is looked for.
 fn publishable(audit: &Audit, text: &str) -> String {
-    audit.settings.secrets.hide_in(text, &[]).to_string()
+    audit.published(&audit.settings.secrets.hide_in(text, &[])).into_owned()
 }
 
 /// Text as one line with single spaces, which is how LaTeX and Markdown would set it.
@@ -166,12 +168,14 @@ impl ValuesFormat {
     /// The text of the file.
     pub fn write(self, audit: &Audit) -> Result<String, Vec<Finding>> {
         let values = Values::of(audit)?;
-        Ok(match self {
+        let mut text = match self {
             Self::Json => format!("{:#}\n", serde_json::json!(values)),
             Self::Yaml => yaml::file(&values),
             Self::Tex => {
                 tex::file(values.by_key().map(|(key, text)| (key, tex::text(&text))).chain(tables::all(audit)))
             }
-        })
+        };
+        audit.publish(&mut text);
+        Ok(text)
     }
 }

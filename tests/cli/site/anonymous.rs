@@ -27,11 +27,12 @@ fn project() -> Dir {
     project.record("s", &BAD.replace('}', &format!(", \"code\": \"{first}\", \"run\": \"c0ffee42\"}}")));
     project.run(&["decide", "s", "no-go", "--reason", &format!("See {}.", first[..16].to_uppercase())]);
     let words = format!(
-        "Made by [the code](https://github.com/quokka-lab/atlas/tree/{first}) of commit {}, not {aside}. Run {{{{ m.run }}}}.",
+        "Made by [the code](https://github.com/quokka-lab/atlas/tree/{first}) of commit {}, not {aside}. Run `= m.run`.",
         &first[..7]
     );
     let keys = format!(
         "studies = ['s']\ndefinition = '{words}'\ndata = {{ m = {{ study = 's', input = 'r' }} }}\nwas = ['old']\n\
+         values = {{ code = 'm.code' }}\n\
          evidence = ['protocol.md:1@{}', 'lab/prereg/one.md', 'runs/{}.txt']",
         &first[..8],
         &first[..16]
@@ -110,6 +111,12 @@ fn exports_and_custom_templates_are_anonymous_too() {
     assert_anonymous(&project, "site");
     project.run(&["export", "html", "--anonymous", "--out", "paper/all.html"]);
     project.run(&["export", "html", "--anonymous", "--study", "s", "--out", "paper/s.html"]);
+    for file in ["paper/values.tex", "paper/values.json", "paper/values.yml"] {
+        project.run(&["export", "values", "--anonymous", "--out", file]);
+        project.run(&["export", "values", "--anonymous", "--out", file, "--check"]);
+    }
+    let values: Value = serde_json::from_str(&project.read("paper/values.json")).unwrap();
+    assert_eq!([&values["entry"]["a"]["code"], &values["study"]["s"]["seal_commit"]], ["commit 2", "commit 3"]);
     assert_anonymous(&project, "paper");
     assert_whole(&project, "paper");
     assert!(project.read("paper/all.html").contains("Anonymised for review"));
