@@ -69,7 +69,8 @@ impl Audit {
 pub fn anonymise(audited: &mut Audited, place: &Place) {
     let Audited { audit, workspace } = audited;
     let writers = writers(audit);
-    let mut people: BTreeSet<Person> = writers.iter().map(|writer| Person::parse(writer)).collect();
+    let named = writers.iter().chain(&audit.settings.site.authors);
+    let mut people: BTreeSet<Person> = named.map(|name| Person::parse(name)).collect();
     for repo in workspace.repos.present() {
         people.extend(repo.history().commits_from(0).flat_map(|(_, commit, _)| repo.people(commit)));
     }
@@ -136,6 +137,7 @@ fn commits_of(document: &mut Document) -> impl Iterator<Item = &mut CommitInfo> 
 fn without_addresses(settings: &Settings, anonymity: &Anonymity) -> Settings {
     let mut settings = settings.clone();
     settings.site.base_url = None;
+    settings.site.authors.clear();
     for repo in &mut settings.repos {
         (repo.url, repo.rev, repo.path) = (None, None, String::new());
     }

@@ -36,7 +36,7 @@ pub fn warnings(
     let names = Names::new(people, owner.filter(|owner| owner.len() >= SHORTEST_OWNER).into_iter());
     let mut search = Search { anonymity, names, found: BTreeMap::new() };
     for (path, text) in workspace.source.files_read() {
-        search.in_project_file(&path, text);
+        search.in_project_file(audit, &path, text);
     }
     audit.studies.iter().for_each(|study| search.in_study(study));
     search.in_evidence(audit);
@@ -88,7 +88,7 @@ impl Search<'_> {
         self.in_text(path, || Span::of_name(path));
     }
 
-    fn in_project_file(&mut self, path: &str, text: String) {
+    fn in_project_file(&mut self, audit: &Audit, path: &str, text: String) {
         let is_code = path.starts_with("templates/") && [".css", ".js"].iter().any(|ending| path.ends_with(ending));
         if is_code || path.ends_with(".jsonl") || path == Lock::FILE || path.starts_with(VENDOR) {
             return;
@@ -97,13 +97,13 @@ impl Search<'_> {
             self.in_path(path);
         }
         let file = SourceFile::new(path, if is_binary_asset(path) { String::new() } else { text });
-        let mut is_in_long_string = false;
-        for (number, line) in (1..).zip(file.text.lines()) {
-            let is_comment = path.ends_with(".toml") && !is_in_long_string && line.trim_start().starts_with('#');
-            if is_comment {
-                continue;
-            }
-            is_in_long_string ^= (line.matches("\"\"\"").count() + line.matches("'''").count()) % 2 == 1;
+        let lines = (1..).zip(file.text.lines());
+        let published: Vec<(usize, &str)> = match &audit.settings.bibliography {
+            Some(bibliography) if bibliography.name == path => of_cited_records(audit, lines).collect(),
+            _ if path.ends_with(".toml") => without_comments_and_authors(lines).collect(),
+            _ => lines.collect(),
+        };
+        for (number, line) in published {
             let at = || Span::of_line(&file, number);
             if path.starts_with("templates/") {
                 self.in_typed_text(&outside_template_tags(line), at);
@@ -199,6 +199,36 @@ impl Search<'_> {
             }
         }
     }
+}
+
+type Line<'a> = (usize, &'a str);
+
+/// The setting `authors` is withheld, so the names in it need no warning.
+fn without_comments_and_authors<'a>(lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+    let (mut is_in_long_string, mut is_in_authors) = (false, false);
+    lines.filter(move |(_, line)| {
+        let key = line.split('=').next().unwrap_or_default().trim();
+        if !is_in_long_string && (is_in_authors || matches!(key, "authors" | "site.authors")) {
+            is_in_authors = !line.contains(']') && (is_in_authors || line.contains('['));
+            return false;
+        }
+        let is_comment = !is_in_long_string && key.starts_with('#');
+        let quotes = line.matches("\"\"\"").count() + line.matches("'''").count();
+        is_in_long_string ^= !is_comment && quotes % 2 == 1;
+        !is_comment
+    })
+}
+
+/// A bibliography may hold any number of works that no page shows.
+fn of_cited_records<'a>(audit: &Audit, lines: impl Iterator<Item = Line<'a>>) -> impl Iterator<Item = Line<'a>> {
+    let mut is_cited = false;
+    lines.filter(move |(_, line)| {
+        if line.trim_start().starts_with('@') {
+            let key = line.split(['{', '(', ',']).nth(1).unwrap_or_default().trim();
+            is_cited = audit.references.keys().any(|cited| cited.eq_ignore_ascii_case(key));
+        }
+        is_cited
+    })
 }
 
 /// A line of a file of which only that line is at hand.

@@ -73,6 +73,11 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.check && args.format != Format::Values {
         return Err(Failure::System("`--check` goes only with `export values`".into()));
     }
+    if args.anonymous && args.format == Format::Crate {
+        return Err(Failure::System(
+            "`--anonymous` cannot go with `export crate`, whose proof names the authors".into(),
+        ));
+    }
     match args.format {
         Format::Values => values::run(context, &args),
         Format::Html => html::run(context, &args),

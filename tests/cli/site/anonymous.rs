@@ -5,7 +5,8 @@ use serde_json::Value;
 use super::page::{Page, assert_whole};
 use crate::harness::{BAD, Dir, GAIN, RESULT, entry, plan, plan_with};
 
-const SETTINGS: &str = "base_url = 'https://quokka-lab.example.org/notes/'\n\
+const SETTINGS: &str = "authors = [\n'Imre Bilby',\n]\nbibliography = 'refs.bib'\n\
+    base_url = 'https://quokka-lab.example.org/notes/'\n\
     repo_url = 'https://github.com/quokka-lab/atlas'\npublish = 'files'\n\
     [repos]\nlab = { path = '../wombat-records', url = 'git@example.org:wombat-group/records.git', publish = 'files' }\n\
     [[registry]]\nfiles = ['lab/prereg/*.md']\n";
@@ -13,6 +14,7 @@ const SETTINGS: &str = "base_url = 'https://quokka-lab.example.org/notes/'\n\
 /// Two repositories, with ids and addresses wherever authors put them.
 fn project() -> Dir {
     let project = Dir::project(SETTINGS);
+    project.write("refs.bib", "@misc{own,\n  author = {Bilby, Imre}, title = {Notes}, year = 2020\n}\n");
     let lab = project.beside("wombat-records").init();
     let drafted = lab.write("prereg/one.md", format!("# A plan\n\nhash: sha256:{}\n", "5ea1".repeat(16))).commit();
     lab.write("prereg/one.md", format!("# A plan\n\nChanged since {}.\n", &drafted[..9])).git(&["add", "-A"]);
@@ -46,7 +48,7 @@ fn project() -> Dir {
 
 /// Names, addresses, and the start of the id of each object and the hash of each row and file, in lower case.
 fn giveaways(project: &Dir) -> Vec<String> {
-    let words = ["Researcher", "Okafor", "ngozi", "quokka", "wombat", "Numbat", "5ea15ea1"];
+    let words = ["Researcher", "Okafor", "ngozi", "quokka", "wombat", "Numbat", "Bilby", "5ea15ea1"];
     let mut all: Vec<String> = words.iter().map(|word| word.to_lowercase()).collect();
     for repo in [project.clone(), project.beside("wombat-records")] {
         let objects = repo.git(&["cat-file", "--batch-all-objects", "--batch-check=%(objectname)"]);
@@ -92,12 +94,16 @@ fn nothing_of_an_ordinary_site_is_left_and_no_outcome_changes() {
     page.shows("Anonymised for review").shows("Made by the code of commit 2, not withheld. Run c0ffee42.");
     let study = Page::of(&project, "study/s.html");
     study.part("row-1").shows("in the name of Author 1").shows("committed in commit 3");
-    study.shows("measured at commit 5").shows("0.02").lacks("commit commit");
+    study.shows("out/scores.json at commit 5").shows("0.02").lacks("commit commit");
     Page::of(&project, "commit/5.html").shows("What rests on commit 5");
 
     project.remove("site/CNAME").run(&["build", "--anonymous", "--out", "../again"]);
     assert!(project.files("site") == project.files("../again"));
     project.ends(2, &["build", "--anonymous", "--proof"]);
+    project.ends(2, &["export", "crate", "--anonymous", "--out", "all.zip"]).says("names the authors");
+
+    project.write("entries.toml", project.read("entries.toml") + "known_as = 'See [@own].'\n");
+    project.ends(1, &["build", "--anonymous", "--strict"]).says("refs.bib:2");
 }
 
 #[test]
