@@ -26,6 +26,7 @@ mod prose;
 mod records;
 mod site;
 mod text;
+mod trust;
 mod workspace;
 
 pub use cli::run;

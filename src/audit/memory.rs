@@ -9,6 +9,7 @@ use crate::git::Repos;
 use crate::ledger;
 use crate::project::entry::EntrySpec;
 use crate::prose::Typeset;
+use crate::trust::timestamp;
 use crate::workspace::Workspace;
 use crate::workspace::datasets::Datasets;
 
@@ -56,7 +57,8 @@ impl Memory {
         self.typeset.1.clone()
     }
 
-    /// The studies of the last audit, unless a plan, a row, a macro, the bibliography or the list of entries has changed.
+    /// The studies of the last audit, unless a plan, a row, a token, a root, a macro, the bibliography or the list of
+    /// entries has changed.
     pub(super) fn studies(
         &mut self,
         workspace: &Workspace,
@@ -66,6 +68,10 @@ impl Memory {
         let mut state = typesetting_state(workspace);
         for (id, chain) in workspace.ledger.ids.iter().zip(&workspace.ledger.chains) {
             (id, &chain.source.text, workspace.source.files.read(&ledger::plan_path(id))).hash(&mut state);
+        }
+        let authorities = workspace.settings.trust.authorities.iter().map(|path| path.value.clone());
+        for path in authorities.chain(timestamp::paths(workspace)) {
+            (workspace.source.files.read(&path), path).hash(&mut state);
         }
         for (index, entry) in entries.iter().enumerate() {
             entry.was.iter().chain([&entry.id]).for_each(|id| (index, &id.value).hash(&mut state));

@@ -29,6 +29,7 @@ use crate::content::{entry, records};
 use crate::finding::{self, Code, Fault, Finding};
 use crate::judge::Judge;
 use crate::project::{self, Project};
+use crate::trust::timestamp::Certificate;
 use crate::workspace::{Options, Place, Source, Workspace};
 use model::{Audit, Entry, RepoState, Study};
 
@@ -39,8 +40,11 @@ pub struct Audited {
 }
 
 /// Audits the project at a place. The fault is that there is none at the revision asked for.
-pub fn run(place: &Place, options: &Options) -> Result<Audited, Fault> {
-    Ok(of_source(Source::open(place, options)?))
+/// `roots` are those that a reader trusts for timestamps.
+pub fn run(place: &Place, options: &Options, roots: &[Certificate]) -> Result<Audited, Fault> {
+    let source = Source::open(place, options)?;
+    let project = project::read(&*source.files);
+    Ok(examine_trusting(source, project, None, roots))
 }
 
 pub fn of_source(source: Source) -> Audited {
@@ -49,7 +53,16 @@ pub fn of_source(source: Source) -> Audited {
 }
 
 /// Audits a project that has been read from `source`.
-pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>) -> Audited {
+pub fn examine(source: Source, project: Project, memory: Option<&mut Memory>) -> Audited {
+    examine_trusting(source, project, memory, &[])
+}
+
+fn examine_trusting(
+    source: Source,
+    project: Project,
+    mut memory: Option<&mut Memory>,
+    roots: &[Certificate],
+) -> Audited {
     let Project { settings, entries: mut specs, mut findings, readable } = project;
     let mut workspace = Workspace::new(source, settings);
     if let Some(memory) = &mut memory {
@@ -62,8 +75,8 @@ pub fn examine(source: Source, project: Project, mut memory: Option<&mut Memory>
         let (mut shared, setting_findings) = Shared::new(&workspace, &specs);
         shared.typesetter.remembered = memory.as_mut().map(|memory| memory.typeset(&workspace));
         let (studies, gone) = match memory {
-            Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared)),
-            None => audit_studies(&shared),
+            Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared, roots)),
+            None => audit_studies(&shared, roots),
         };
         audit.data_files = shared.data_files.clone();
         let library = records::Library::read(&shared);
@@ -93,8 +106,8 @@ pub fn one_study(workspace: &Workspace, index: usize) -> Study {
     study
 }
 
-fn audit_studies(shared: &Shared) -> memory::Studies {
-    let (studies, findings) = Judge::new(shared.workspace).all_studies();
+fn audit_studies(shared: &Shared, roots: &[Certificate]) -> memory::Studies {
+    let (studies, findings) = Judge::new(shared.workspace).trusting(roots).all_studies();
     let resolve = |(index, study)| Arc::new(Study::resolve(shared, index, study));
     (studies.into_par_iter().enumerate().map(resolve).collect(), findings)
 }

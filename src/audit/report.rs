@@ -10,6 +10,7 @@ use crate::finding::{Code, Finding};
 use crate::gate::{Outcome, Subject, Verdict};
 use crate::git::{Digest, ObjectId};
 use crate::ledger::{Decision, OneOrList};
+use crate::trust::timestamp::{Timestamp, rfc_3339};
 
 const FORMAT: u32 = 1;
 
@@ -52,6 +53,7 @@ struct StudyReport<'a> {
     headline: Option<usize>,
     results: Vec<ResultReport<'a>>,
     unrecorded: Vec<Value>,
+    timestamps: Vec<Value>,
 }
 
 #[derive(Serialize)]
@@ -182,10 +184,23 @@ fn study_report(study: &Study) -> StudyReport<'_> {
         decision: study.decision,
         headline: study.headline().map(|result| result.line),
         results: study.results.iter().map(result).collect(),
+        timestamps: study.timestamps.iter().map(timestamp).collect(),
         unrecorded: unrecorded
             .map(|found| json!({ "commit": found.commit, "path": found.path, "verdict": found.verdict }))
             .collect(),
     }
+}
+
+fn timestamp(Timestamp { row, time, file, witness }: &Timestamp) -> Value {
+    json!({
+        "row": row,
+        "time": rfc_3339(*time),
+        "authority": witness.authority,
+        "trust": witness.trust,
+        "file": file,
+        "root": witness.root,
+        "root_sha256": witness.fingerprint,
+    })
 }
 
 fn result(result: &StudyResult) -> ResultReport<'_> {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::checks::Checks;
+use super::reader_roots::ReaderRoots;
 use super::{Context, Failure, Outcome, Status, gate};
 use crate::audit::model::{Audit, Study};
 use crate::audit::{Audited, Reader, Resting};
@@ -23,9 +24,12 @@ pub struct Args {
     commit: Option<String>,
     #[command(flatten)]
     checks: Checks,
+    #[command(flatten)]
+    roots: ReaderRoots,
 }
 
-pub fn run(context: &Context, args: Args) -> Outcome {
+pub fn run(context: &Context, mut args: Args) -> Outcome {
+    args.checks.reader_roots = args.roots.read(context)?;
     let mut audited = args.checks.audit(context, false)?;
     if !audited.audit.settings.templates.is_empty() {
         let faults = Site::new(&audited.audit).err().unwrap_or_default();
@@ -58,7 +62,8 @@ fn table(audit: &Audit) -> String {
     let line = |[id, verdict, timing, codes]: &[String; 4]| {
         format!("{id:a$}  {verdict:b$}  {timing:c$}  {codes}").trim_end().to_owned()
     };
-    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+    let timestamps = audit.studies.iter().flat_map(|study| study.timestamps.iter().map(|own| own.line(&study.id)));
+    rows.iter().map(line).chain(timestamps).collect::<Vec<_>>().join("\n")
 }
 
 fn resting(audited: &Audited, rev: &str, json: bool) -> Result<String, Failure> {

@@ -8,6 +8,7 @@ use crate::ledger::plan_path;
 use crate::project::windows_note;
 use crate::site::unused_templates;
 use crate::text::counted;
+use crate::trust::timestamp::Certificate;
 use crate::workspace::Options;
 
 #[derive(clap::Args, Default)]
@@ -25,6 +26,9 @@ pub struct Checks {
     at: Option<String>,
     #[arg(skip)]
     anonymous: bool,
+    /// The certificates of `--trust`, which only `audit` takes: a site is the same for every reader.
+    #[arg(skip)]
+    pub reader_roots: Vec<Certificate>,
 }
 
 #[derive(clap::Args, Default)]
@@ -57,7 +61,8 @@ impl Checks {
     pub fn audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
         let _progress = terminal::progress("Auditing");
         let (place, keep) = (context.project()?, keep || self.anonymous);
-        let mut audited = audit::run(&place, &Options { at: self.at.clone(), locked: self.locked, keep })?;
+        let mut audited =
+            audit::run(&place, &Options { at: self.at.clone(), locked: self.locked, keep }, &self.reader_roots)?;
         if self.anonymous {
             audit::anonymise(&mut audited, &place);
         }

@@ -17,6 +17,7 @@ mod inspect;
 #[cfg(test)]
 mod model_test;
 mod new;
+mod reader_roots;
 mod rows;
 mod serve;
 mod survey;
@@ -34,7 +35,7 @@ use clap::{Parser, Subcommand};
 
 use context::Context;
 use failure::{Failure, Outcome, Status};
-use rows::{amend, correct, decide, record, seal, withdraw};
+use rows::{amend, correct, decide, record, seal, timestamp, withdraw};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -70,6 +71,7 @@ enum Command {
     New(new::Args),
     Seal(seal::Args),
     Amend(amend::Args),
+    Timestamp(timestamp::Args),
     Record(record::Args),
     Decide(decide::Args),
     Correct(correct::Args),
@@ -96,6 +98,7 @@ impl Command {
             Self::New(args) => new::run(context, args),
             Self::Seal(args) => seal::run(context, args),
             Self::Amend(args) => amend::run(context, args),
+            Self::Timestamp(args) => timestamp::run(context, args),
             Self::Record(args) => record::run(context, args),
             Self::Decide(args) => decide::run(context, args),
             Self::Correct(args) => correct::run(context, args),

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::context::real_path;
+use super::reader_roots::ReaderRoots;
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::audit::model::{State, Study};
 use crate::proof::{Proof, Verified};
@@ -26,15 +27,18 @@ pub struct Args {
     /// Write the site afresh from the proof, with the built-in templates
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    roots: ReaderRoots,
 }
 
 pub fn run(context: &Context, args: Args) -> Outcome {
     let dir = context.path(&args.site);
     std::fs::read_dir(&dir).map_err(Failure::io("read", &args.site))?;
     let out = args.out.as_ref().map(|out| destination(context, out, &dir)).transpose()?;
+    let roots = args.roots.read(context)?;
     let proof = Proof::open(&dir)?;
     let progress = terminal::progress("Rebuilding the site");
-    let verified = proof.verify();
+    let verified = proof.verify(&roots);
     drop(progress);
     show(context, &verified)?;
     if let Some(out) = out {
@@ -51,7 +55,8 @@ fn show(context: &Context, verified: &Verified) -> Result<(), Failure> {
     }
     let commits = verified.commits.iter().map(|(name, commit)| format!("{commit} {name}"));
     let studies = verified.studies.iter().map(|study| study_line(study, verified.lacks_objects));
-    commits.chain(studies).try_for_each(|line| context.print(one_line(&line)))
+    let timestamps = verified.timestamps.iter().map(|(study, timestamp)| timestamp.line(study));
+    commits.chain(studies).chain(timestamps).try_for_each(|line| context.print(one_line(&line)))
 }
 
 /// Such as "study margin: pass, prospective; disclosures: unrecorded-result".

@@ -89,7 +89,11 @@ impl Digest {
         from_hex(hex).filter(|_| hex.len() == 64).map(Self)
     }
 
-    fn as_bytes(&self) -> &[u8] {
+    pub fn from_bytes(raw: &[u8]) -> Option<Self> {
+        raw.try_into().ok().map(Self)
+    }
+
+    pub fn as_bytes(&self) -> &[u8] {
         &self.0
     }
 }

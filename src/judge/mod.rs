@@ -41,6 +41,7 @@ use crate::finding::Finding;
 use crate::git::Repo;
 use crate::ledger::Link;
 use crate::memo::Memo;
+use crate::trust::timestamp::{Certificate, Timestamps};
 use crate::workspace::Workspace;
 use model::Study;
 use owners::Owners;
@@ -54,12 +55,28 @@ pub struct Judge<'a> {
     /// By study.
     doubts: Memo<usize, stages::Doubts>,
     look_alikes: look_alikes::Indexes<'a>,
+    /// Those of `--trust`.
+    reader_roots: &'a [Certificate],
+    timestamps: OnceLock<Timestamps>,
 }
 
 impl<'a> Judge<'a> {
     pub fn new(workspace: &'a Workspace) -> Self {
-        let (summaries, owners, doubts, look_alikes) = Default::default();
-        Self { workspace, row_history: RowHistory::read(workspace), summaries, owners, doubts, look_alikes }
+        let (summaries, owners, doubts, look_alikes, timestamps) = Default::default();
+        Self {
+            workspace,
+            row_history: RowHistory::read(workspace),
+            summaries,
+            owners,
+            doubts,
+            look_alikes,
+            reader_roots: &[],
+            timestamps,
+        }
+    }
+
+    pub fn trusting(self, reader_roots: &'a [Certificate]) -> Self {
+        Self { reader_roots, ..self }
     }
 
     pub fn case(&'a self, study: usize) -> Case<'a> {
@@ -70,12 +87,17 @@ impl<'a> Judge<'a> {
         study::judge(&self.case(index))
     }
 
-    /// Every study in the ledger's order, and the findings about studies that are gone.
+    /// Every study in the ledger's order, and the findings that belong to none of them.
     pub fn all_studies(&'a self) -> (Vec<Study>, Vec<Finding>) {
         let ledger = &self.workspace.ledger;
         let studies = (0..ledger.ids.len()).into_par_iter().map(|index| self.study(index));
         let gone = self.row_history.troubled_ids().filter(|id| ledger.index(id).is_none());
-        (studies.collect(), gone.flat_map(|id| self.row_history.findings(id)).collect())
+        let gone = gone.flat_map(|id| self.row_history.findings(id));
+        (studies.collect(), gone.chain(self.timestamps().other_findings(ledger)).collect())
+    }
+
+    fn timestamps(&self) -> &Timestamps {
+        self.timestamps.get_or_init(|| Timestamps::read(self.workspace, self.reader_roots))
     }
 
     fn owners(&self) -> &Owners<'a> {

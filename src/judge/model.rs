@@ -11,6 +11,7 @@ use crate::gate::{Judgement, Verdict};
 use crate::git::{Digest, Excerpt, ObjectId, PinnedFile};
 use crate::ledger::{Decision, OneOrList, Pin, Row};
 use crate::project::plan::Plan;
+use crate::trust::timestamp::Timestamp;
 use crate::workspace::datasets::{Bound, Read};
 
 words! {
@@ -57,6 +58,8 @@ pub struct Study {
     pub decision: Option<Decision>,
     /// The timeline.
     pub rows: Vec<StudyRow>,
+    /// The tokens that verify, by row and then by time.
+    pub timestamps: Vec<Timestamp>,
     /// The seal, then each amendment.
     pub rules: Vec<StudyRule>,
     pub results: Vec<StudyResult>,

@@ -30,7 +30,8 @@ pub fn judge(case: &Case) -> Study {
     let (edits, edited, about_documents) = edits::examine(case, &frozen, &results);
     let (unaccounted, about_states) = states::unrecorded(case, &results);
     findings.extend([about_rows(case, &results), about_results(case, &frozen, &results)].into_iter().flatten());
-    findings.extend(about_documents.into_iter().chain(about_states));
+    let (timestamps, about_timestamps) = case.judge.timestamps().of_study(case.id, case.chain);
+    findings.extend(about_documents.into_iter().chain(about_states).chain(about_timestamps));
     if let Some(pass) = headline.map(|index| &results[index]).filter(|best| best.has_passed()) {
         findings.extend(about_a_pass(case, &results, pass, &lost));
     }
@@ -57,6 +58,7 @@ pub fn judge(case: &Case) -> Study {
         results: results.into_iter().map(|result| result.shown).collect(),
         headline,
         rows,
+        timestamps,
         unrecorded: unaccounted.files,
         edits,
         deviations,

@@ -19,7 +19,7 @@ const fn within(outer: &'static Keys, name: &'static str, keys: &'static [&'stat
 
 pub static PROJECT: Keys = outermost(
     "entries.toml",
-    &["include", "invariance", "site", "repos", "claims", "registry", "results", "book", "entry"],
+    &["include", "invariance", "site", "repos", "claims", "registry", "results", "book", "trust", "entry"],
 );
 pub static SITE: Keys = within(
     &PROJECT,
@@ -32,6 +32,7 @@ pub static CLAIM_COLUMNS: Keys = within(&CLAIMS, "`columns`", &["id", "claim", "
 pub static REGISTRY: Keys = within(&PROJECT, "[[registry]]", &["files", "results", "id", "sealed_when", "amendments"]);
 pub static RESULTS: Keys = within(&PROJECT, "[results]", &["files", "exclude", "pairs"]);
 pub static BOOK: Keys = within(&PROJECT, "[book]", &["title", "chapters", "glossary", "sources_heading"]);
+pub static TRUST: Keys = within(&PROJECT, "[trust]", &["authorities", "authority"]);
 
 pub static INCLUDED: Keys = outermost("an included file", &["volume", "examples", "entry"]);
 pub static VOLUME: Keys = outermost("[volume]", &["number", "title", "repo", "slug", "standing"]);

@@ -89,6 +89,15 @@ pub struct BookSpec {
     pub sources_heading: Option<Typed>,
 }
 
+/// Whose word the authors take for times and names.
+#[derive(Clone, Debug, Default)]
+pub struct TrustSpec {
+    /// The PEM files of time-stamping authorities.
+    pub authorities: Vec<Typed>,
+    /// The address that `encyclo timestamp` asks. It may hold a password.
+    pub authority: Option<String>,
+}
+
 /// The `[volume]` of an included file.
 #[derive(Clone, Debug, Default)]
 pub struct Volume {
@@ -125,6 +134,7 @@ pub struct Settings {
     pub registries: Vec<RegistrySpec>,
     pub results: Option<ResultsSpec>,
     pub book: Option<BookSpec>,
+    pub trust: TrustSpec,
     pub invariance: Vec<Typed>,
     pub volumes: Vec<Volume>,
     pub reading_map: Vec<ReadingRow>,

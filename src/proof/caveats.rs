@@ -9,6 +9,7 @@ use crate::git::{Notes, OWN, ObjectId, Repo};
 use crate::ledger::{Body, Ledger, OneOrList};
 use crate::site::custom_templates;
 use crate::text::counted;
+use crate::trust::timestamp::{Timestamp, Trust};
 use crate::workspace::Workspace;
 
 pub fn of_project(Audited { audit, workspace }: &Audited) -> Vec<String> {
@@ -23,6 +24,19 @@ pub fn of_project(Audited { audit, workspace }: &Audited) -> Vec<String> {
     let errors = Vec::from_iter(errors.collect::<BTreeSet<_>>()).join(", ");
     let errors = (!errors.is_empty()).then(|| format!("the audit of this project has errors ({errors})"));
     custom.chain(incomplete).chain(unread).chain(project_files::differences(workspace)).chain(errors).collect()
+}
+
+/// For a reader who has named roots: each row whose tokens all rest on the authors' choice.
+pub fn of_timestamps(timestamps: &[(String, Timestamp)]) -> Vec<String> {
+    if timestamps.is_empty() {
+        return vec!["the site has no timestamp to check against `--trust`".into()];
+    }
+    let rows = timestamps.chunk_by(|(one, a), (other, b)| one == other && a.row == b.row);
+    let doubtful = rows.filter(|row| row.iter().all(|(_, own)| own.witness.trust == Trust::Project)).map(|row| &row[0]);
+    let caveat = |(id, own): &(String, Timestamp)| {
+        format!("no timestamp of row {} of `{id}` chains to a root that you gave, only to the project's own", own.row)
+    };
+    doubtful.map(caveat).collect()
 }
 
 pub fn other_release(release: &str) -> String {

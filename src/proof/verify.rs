@@ -13,6 +13,7 @@ use crate::finding::{Code, Fault};
 use crate::git::{Digest, ObjectId, PackError, Repo};
 use crate::project::{Files, Folder};
 use crate::site::{CRATE_METADATA, FileFacts, REPORT, Sink, Site, misstated_verdicts};
+use crate::trust::timestamp::{Certificate, Timestamp, Timestamps};
 use crate::workspace::manifest::{Manifest, PROOF};
 use crate::workspace::{Source, Workspace};
 
@@ -35,6 +36,8 @@ pub struct Verified {
     pub commits: Vec<(String, ObjectId)>,
     /// As they were judged again.
     pub studies: Vec<Arc<Study>>,
+    /// Each with the id of its study, and as the reader's roots show it.
+    pub timestamps: Vec<(String, Timestamp)>,
     /// Whether the proof lacks some object that judging looked for.
     pub lacks_objects: bool,
     pub files: usize,
@@ -52,7 +55,8 @@ impl Proof {
         Ok(Self { dir: dir.to_owned(), site, manifest })
     }
 
-    pub fn verify(&self) -> Verified {
+    /// The pages are compared as their authors built them, whatever roots the reader gives.
+    pub fn verify(&self, reader_roots: &[Certificate]) -> Verified {
         let audited = self.audit(self.manifest.clone());
         let commits = audited.audit.repos.iter().filter_map(|repo| Some((repo.name.clone(), repo.commit?)));
         let mut verified =
@@ -61,6 +65,10 @@ impl Proof {
         self.check_packs(&audited.workspace, &mut verified);
         // These come last: they look at objects that no build needed.
         verified.caveats.extend(caveats::of_project(&audited));
+        verified.timestamps = timestamps(&audited.workspace, reader_roots);
+        if !reader_roots.is_empty() {
+            verified.caveats.extend(caveats::of_timestamps(&verified.timestamps));
+        }
         verified
     }
 
@@ -165,6 +173,12 @@ impl Proof {
             verified.caveats.extend(gaps.into_iter().flatten());
         }
     }
+}
+
+fn timestamps(workspace: &Workspace, reader_roots: &[Certificate]) -> Vec<(String, Timestamp)> {
+    let (all, ledger) = (Timestamps::read(workspace, reader_roots), &workspace.ledger);
+    let studies = ledger.ids.iter().zip(&ledger.chains);
+    studies.flat_map(|(id, chain)| all.of_study(id, chain).0.into_iter().map(|own| (id.clone(), own))).collect()
 }
 
 /// What is wrong with a repository's pack as a whole.

@@ -155,7 +155,7 @@ pub struct Noted {
 impl Files for Noted {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         let bytes = self.inner.read(path)?;
-        if let Some(bytes) = bytes.as_deref().filter(|_| assets::is_binary_asset(path)) {
+        if let Some(bytes) = bytes.as_deref().filter(|_| assets::is_binary(path)) {
             self.read.lock().expect("no thread panicked").insert(path.to_owned(), assets::to_carried(bytes));
         } else if let Some(text) = bytes.as_deref().and_then(text::decode) {
             self.read.lock().expect("no thread panicked").insert(path.to_owned(), text.into_owned());

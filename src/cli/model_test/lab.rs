@@ -61,7 +61,7 @@ impl Lab {
             return;
         }
         let place = Place { dir: self.repository.dir.clone(), root: None };
-        let audit = crate::audit::run(&place, &Options::default()).unwrap().audit;
+        let audit = crate::audit::run(&place, &Options::default(), &[]).unwrap().audit;
         let (cases, faults) = oracle::check(&self.history, self.all_moves_were_honest, &audit);
         self.cases.extend(cases);
         for (kind, detail) in faults {

@@ -30,6 +30,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if chain.results().next().is_some() {
         context.note("Results already recorded keep their rule, unless it leaves them undecidable.");
     }
+    project.suggest_timestamp(&[&args.id]);
     project.next(&format!("Amend {}", args.id), "");
     Ok(Status::Done)
 }

@@ -1,4 +1,4 @@
-//! The commands that append rows, and the locked project that they append to.
+//! The commands that append rows or timestamp them, and the locked project that they append to.
 
 pub mod amend;
 mod cautions;
@@ -6,6 +6,7 @@ pub mod correct;
 pub mod decide;
 pub mod record;
 pub mod seal;
+pub mod timestamp;
 pub mod withdraw;
 
 use super::{Context, Failure, swallowed};
@@ -90,6 +91,16 @@ impl<'a> LockedProject<'a> {
         }
         let hint = format!("run `git sparse-checkout add {}{}` at the repository's top", source.prefix, ledger::FOLDER);
         Err(Failure::refused(format!("this sparse checkout leaves out the rows of `{id}`"), hint))
+    }
+
+    fn suggest_timestamp(&self, ids: &[&String]) {
+        let ids = if ids.len() > 3 {
+            "ID...".to_owned()
+        } else {
+            ids.iter().map(|id| id.as_str()).collect::<Vec<_>>().join(" ")
+        };
+        let flag = if self.workspace.settings.trust.authority.is_some() { "" } else { " --authority URL" };
+        self.context.note(format!("For a date that does not rest on your word: `encyclo timestamp {ids}{flag}`."));
     }
 
     /// Says how to commit the rows, and what comes after that.

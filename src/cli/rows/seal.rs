@@ -47,6 +47,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     ids.iter().filter_map(|id| windows_note(&plan_path(id))).for_each(|note| context.note(note));
     let record = if let [id] = ids[..] { id.as_str() } else { "--all" };
     let run = if saw.contains(&false) { "push, run the experiment, commit its results, and " } else { "" };
+    project.suggest_timestamp(&ids);
     project.next(&format!("Seal {}", named(&ids)), &format!("\nThen {run}`encyclo record {record}`."));
     Ok(Status::Done)
 }

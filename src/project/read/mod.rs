@@ -62,7 +62,7 @@ fn read_entries(files: &dyn Files, source: Result<Arc<SourceFile>, Vec<Finding>>
     project
 }
 
-/// The site and the repositories alone, without reading the entries.
+/// The site, the repositories and `[trust]` alone, without reading the entries.
 pub fn read_settings(files: &dyn Files) -> (Settings, Vec<Finding>) {
     let read = |source: Arc<SourceFile>| {
         let document = split::settings_part(&source).map_or_else(|| Document::parse(&source), Ok)?;

@@ -6,7 +6,7 @@ use crate::finding::{Code, Finding, Span, Typed};
 use crate::git::OWN;
 use crate::project::document::{Table, Value};
 use crate::project::settings::{
-    BookSpec, ClaimColumns, ClaimsSpec, Publish, RegistrySpec, RepoSpec, ResultsSpec, Settings, SiteSpec,
+    BookSpec, ClaimColumns, ClaimsSpec, Publish, RegistrySpec, RepoSpec, ResultsSpec, Settings, SiteSpec, TrustSpec,
 };
 use crate::project::{keys, names};
 
@@ -41,6 +41,7 @@ pub fn read_site_and_repos(root: &Table) -> Settings {
         settings.repos[0].url = table.text("repo_url");
         settings.repos[0].publish = publish(&table);
     }
+    settings.trust = root.table("trust", &keys::TRUST).as_ref().map(trust).unwrap_or_default();
     for value in root.pairs("repos") {
         match check_new_repo(&value.key(), &settings.repos) {
             Ok(()) => settings.repos.extend(repo(value)),
@@ -162,5 +163,13 @@ fn book(table: &Table) -> BookSpec {
         chapters: table.texts("chapters"),
         glossary: table.text("glossary"),
         sources_heading: table.text("sources_heading"),
+    }
+}
+
+fn trust(table: &Table) -> TrustSpec {
+    let in_project = |path: Typed| Typed { value: path.replace('\\', "/").trim_start_matches("./").to_owned(), ..path };
+    TrustSpec {
+        authorities: table.texts("authorities").into_iter().map(in_project).collect(),
+        authority: table.plain("authority"),
     }
 }

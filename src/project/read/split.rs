@@ -60,7 +60,7 @@ pub fn settings_part(source: &Arc<SourceFile>) -> Option<Document<'_>> {
     let first = next_header(&source.text, 0)?;
     let may_set = |line: &str| {
         let name = line.trim_start().strip_prefix('[').map(|name| name.trim_start_matches(['[', ' ', '\t']));
-        name.is_some_and(|name| ["site", "repos", "\"", "'"].iter().any(|start| name.starts_with(start)))
+        name.is_some_and(|name| ["site", "repos", "trust", "\"", "'"].iter().any(|start| name.starts_with(start)))
     };
     if source.text[first..].lines().any(may_set) { None } else { head(source, first) }
 }

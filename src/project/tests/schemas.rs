@@ -15,6 +15,7 @@ const TYPED_BY_PEOPLE: &[&Keys] = &[
     &REGISTRY,
     &RESULTS,
     &BOOK,
+    &TRUST,
     &INCLUDED,
     &VOLUME,
     &ENTRY,

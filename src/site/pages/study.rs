@@ -166,6 +166,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         deviations: views::deviations::table(page, study),
         grid: grid(page, study),
         timeline: list(&study.rows, |row| timeline::row(page, study, row)),
+        timestamps: views::timestamps::of_study(study, rule),
         unrecorded: list(versions, |version| unrecorded(page, version)),
         more_unrecorded: study.unrecorded.len().saturating_sub(UNRECORDED),
         edits: list(0..study.edits.len(), |at| edit(page, study, at)),

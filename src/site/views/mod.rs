@@ -15,6 +15,7 @@ pub mod shared;
 pub mod status;
 pub mod study;
 pub mod timeline;
+pub mod timestamps;
 mod whiskers;
 pub mod words;
 pub mod working;

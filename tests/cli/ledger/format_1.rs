@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::*;
 
 /// Whether everything in `stored` is in `now`, which may have more keys.
-fn holds(now: &Value, stored: &Value) -> bool {
+pub fn holds(now: &Value, stored: &Value) -> bool {
     match (now, stored) {
         (Value::Object(_), Value::Object(stored)) => stored.iter().all(|(key, stored)| holds(&now[key], stored)),
         (Value::Array(now), Value::Array(stored)) => {
@@ -20,7 +20,7 @@ fn stored() -> Dir {
     stored_in("format-1")
 }
 
-fn stored_in(folder: &str) -> Dir {
+pub fn stored_in(folder: &str) -> Dir {
     let dir = Dir::new();
     let fixture = dir.inside(&format!("{}/tests/{folder}", env!("CARGO_MANIFEST_DIR")));
     fixture.files("").iter().for_each(|(path, bytes)| _ = dir.write(path, bytes));

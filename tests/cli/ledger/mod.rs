@@ -24,6 +24,7 @@ mod repositories;
 mod setups;
 mod stages;
 mod states;
+mod timestamps;
 mod trials;
 mod unreadable;
 mod update;

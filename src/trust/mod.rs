@@ -1,0 +1,3 @@
+//! Times and names that do not rest on the authors' word. All of it is checked offline.
+
+pub mod timestamp;
