@@ -237,7 +237,8 @@ class Timestamps(unittest.TestCase):
         authority = Authority(self.folder / "precise", "rsa", settings="clock_precision_digits = 6")
         self.project.write("root.pem", authority.read("root.pem"))
         token = authority.token(self.project.hash(), options="-token_out")
-        self.project.take(authority.signed_anew(token, "-cades -keyopt rsa_padding_mode:pss -keyopt rsa_pss_saltlen:32"))
+        with_pss = "-cades -keyopt rsa_padding_mode:pss -keyopt rsa_pss_saltlen:32"
+        self.project.take(authority.signed_anew(token, with_pss))
         self.assertRegex(self.project.timestamps()[0]["time"], r"T\d\d:\d\d:\d\d\.\d+Z$")
 
     def test_certificates_may_be_in_the_token_in_any_order_or_in_the_file(self) -> None:
@@ -385,7 +386,8 @@ def store(destination: str) -> None:
             project.run(*command)
             project.commit()
         report = json.loads(project.call(ENCYCLO, "audit", "--json").stdout)
-        project.write("expected.json", json.dumps({key: report[key] for key in ["studies", "findings"]}, indent=1) + "\n")
+        expected = {key: report[key] for key in ["studies", "findings"]}
+        project.write("expected.json", json.dumps(expected, indent=1) + "\n")
         shutil.copytree(project.path, destination, ignore=shutil.ignore_patterns(".git", "scores.json"))
 
 

@@ -192,14 +192,15 @@ fn study_report(study: &Study) -> StudyReport<'_> {
 }
 
 fn timestamp(Timestamp { row, time, file, witness }: &Timestamp) -> Value {
+    let unless_withheld = |text: &str| (!text.is_empty()).then(|| text.to_owned());
     json!({
         "row": row,
         "time": rfc_3339(*time),
-        "authority": witness.authority,
+        "authority": unless_withheld(&witness.authority),
         "trust": witness.trust,
-        "file": file,
-        "root": witness.root,
-        "root_sha256": witness.fingerprint,
+        "file": unless_withheld(file),
+        "root": unless_withheld(&witness.root),
+        "root_sha256": unless_withheld(&witness.fingerprint),
     })
 }
 

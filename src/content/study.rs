@@ -9,6 +9,7 @@ use crate::finding::{self, Span, Typed};
 use crate::judge::model::{self as judged, StudyRow, StudyRule};
 use crate::ledger::{Body, OneOrList};
 use crate::project::plan::Plan;
+use crate::trust::timestamp::Timestamp;
 use crate::workspace::datasets::Bound;
 
 #[derive(Debug)]
@@ -110,6 +111,10 @@ impl Study {
 
     pub fn rows_mut(&mut self) -> &mut [StudyRow] {
         &mut self.judged.rows
+    }
+
+    pub fn timestamps_mut(&mut self) -> &mut [Timestamp] {
+        &mut self.judged.timestamps
     }
 
     pub fn findings_mut(&mut self) -> &mut [finding::Finding] {

@@ -21,6 +21,7 @@ use crate::finding::Finding;
 use crate::git::{CommitInfo, ObjectId, Person, split_at_short_ids};
 use crate::ledger::{self, Body};
 use crate::project::settings::Settings;
+use crate::trust::timestamp::Timestamp;
 use crate::workspace::Place;
 
 /// What an anonymous audit must not publish.
@@ -86,6 +87,7 @@ pub fn anonymise(audited: &mut Audited, place: &Place) {
     audit.commits.values_mut().flat_map(|commit| &mut commit.info).for_each(forget_author);
     audit.records.documents.iter_mut().flat_map(commits_of).for_each(forget_author);
     studies(&mut audit.studies).flat_map(Study::rows_mut).for_each(|row| relabel_writers(row, &writers));
+    studies(&mut audit.studies).flat_map(Study::timestamps_mut).for_each(forget_authority);
     spell_out_numeric_ids(audit);
     audit.anonymity = Some(anonymity);
 }
@@ -123,6 +125,11 @@ fn relabel_writers(row: &mut StudyRow, writers: &[String]) {
 fn forget_author(commit: &mut CommitInfo) {
     commit.author.clear();
     commit.subject.clear();
+}
+
+/// The authority may be the authors' own institute, and the token's name holds the row's hash.
+fn forget_authority(Timestamp { file, witness, .. }: &mut Timestamp) {
+    [file, &mut witness.authority, &mut witness.root, &mut witness.fingerprint].into_iter().for_each(String::clear);
 }
 
 fn commits_of(document: &mut Document) -> impl Iterator<Item = &mut CommitInfo> {

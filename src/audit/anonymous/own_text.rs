@@ -9,7 +9,7 @@ use crate::diff::Diff;
 use crate::finding::{self, Code, Finding, SourceFile, Span};
 use crate::git::{Excerpt, Person, cited_path};
 use crate::ledger::{self, Body};
-use crate::project::assets::is_binary_asset;
+use crate::project::assets::is_binary;
 use crate::project::{ENTRIES, Lock};
 use crate::workspace::Workspace;
 use crate::workspace::manifest::VENDOR;
@@ -90,13 +90,14 @@ impl Search<'_> {
 
     fn in_project_file(&mut self, audit: &Audit, path: &str, text: String) {
         let is_code = path.starts_with("templates/") && [".css", ".js"].iter().any(|ending| path.ends_with(ending));
-        if is_code || path.ends_with(".jsonl") || path == Lock::FILE || path.starts_with(VENDOR) {
+        let is_root = audit.settings.trust.authorities.iter().any(|file| file.value == path);
+        if is_code || is_root || path.ends_with(".jsonl") || path == Lock::FILE || path.starts_with(VENDOR) {
             return;
         }
         if path.starts_with("templates/assets/") {
             self.in_path(path);
         }
-        let file = SourceFile::new(path, if is_binary_asset(path) { String::new() } else { text });
+        let file = SourceFile::new(path, if is_binary(path) { String::new() } else { text });
         let lines = (1..).zip(file.text.lines());
         let published: Vec<(usize, &str)> = match &audit.settings.bibliography {
             Some(bibliography) if bibliography.name == path => of_cited_records(audit, lines).collect(),

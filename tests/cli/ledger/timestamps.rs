@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::format_1::{holds, stored_in};
 use super::*;
+use crate::harness::entry;
 
 const TOKENS: &str = "ledger/timestamps";
 const BOTH_ROOTS: &str = "[trust]\nauthorities = ['rsa.pem', 'ecdsa.pem']\n";
@@ -80,12 +81,9 @@ fn a_request_replaces_only_a_request() {
 fn sealing_and_amending_suggest_a_timestamp() {
     let dir = Dir::project("");
     dir.write(PLAN, plan(GAIN)).run(&["seal", "s"]).says("`encyclo timestamp s --authority URL`");
-    dir.write("entries.toml", entry_then_trust()).write(PLAN, plan(EASY));
+    dir.write("entries.toml", format!("{}[trust]\nauthority = 'http://127.0.0.1/'\n", entry("a", "")))
+        .write(PLAN, plan(EASY));
     dir.run(&["amend", "s", "--reason", "Lower."]).says("`encyclo timestamp s`");
-}
-
-fn entry_then_trust() -> String {
-    format!("{}[trust]\nauthority = 'http://127.0.0.1/'\n", crate::harness::entry("a", ""))
 }
 
 #[test]
@@ -111,7 +109,7 @@ fn a_removed_token_is_disclosed_here_and_in_a_proof() {
     let holder = dir.git(&["rev-parse", "--short=7", "HEAD"]);
     dir.remove(&token).commit();
     assert_eq!(dir.study("s")["disclosures"], json!(["timestamp-removed"]));
-    dir.run(&["build", "--proof"]).says(&format!("git checkout {holder} -- {TOKENS}"));
+    dir.run(&["build", "--proof"]).says(&format!("row 1 of `s`, which commit {holder} holds"));
     assert!(dir.run(&["verify", "--strict", "site"]).stdout.contains("timestamp-removed"));
     assert_eq!(stamped(&dir.run(&["audit", "--json", "--at", &holder]).json()["studies"][0]), json!([[1, "project"]]));
     dir.git(&["checkout", &holder, "--", TOKENS]);
@@ -201,4 +199,22 @@ fn git_keeps_a_token_as_it_is_and_an_ignored_one_is_pointed_out() {
     let clone = dir.clone_to("clone", &["-c", "core.autocrlf=true"]);
     assert_eq!(stamped(&clone.study("s")), json!([[1, "project"]]));
     dir.write(".gitignore", "*.tsr\n").run(&["timestamp", "s", "--import", "../2.tsr"]).says("git ignores");
+}
+
+#[test]
+fn an_anonymous_site_keeps_the_time_and_nothing_to_search_for() {
+    let dir = amended();
+    dir.stamp("2");
+    let removed = dir.stamp("1");
+    dir.remove(&removed).commit();
+    let stamp = &dir.study("s")["timestamps"][0];
+    let text = |key: &str| stamp[key].as_str().unwrap();
+    dir.run(&["build", "--anonymous"]);
+    assert!(dir.read("site/study/s.html").contains(text("time")));
+    let digits = |path: &str| path.split(['/', '-', '.']).skip(2).take(2).map(str::to_owned).collect::<Vec<_>>();
+    let secrets = [digits(text("file")), digits(&removed), vec![text("root_sha256").into(), "Notary".into()]].concat();
+    for (path, bytes) in dir.files("site") {
+        let page = String::from_utf8_lossy(&bytes);
+        assert!(!secrets.iter().any(|secret| page.contains(secret)), "{path}");
+    }
 }
