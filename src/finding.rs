@@ -90,6 +90,7 @@ words! {
         RewriteDisclosed = "rewrite-disclosed",
         TimestampRemoved = "timestamp-removed",
         CommitUnreachable = "commit-unreachable",
+        UnsignedRow = "unsigned-row",
         RestsOnFailure = "rests-on-failure",
         SealBroken = "seal-broken",
         DocumentDeleted = "document-deleted",

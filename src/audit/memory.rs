@@ -76,6 +76,7 @@ impl Memory {
         for (index, entry) in entries.iter().enumerate() {
             entry.was.iter().chain([&entry.id]).for_each(|id| (index, &id.value).hash(&mut state));
         }
+        workspace.settings.trust.signers.as_ref().map(|path| workspace.source.files.read(path)).hash(&mut state);
         let key = state.finish();
         let is_sound =
             |(studies, _): &Studies| !studies.iter().flat_map(|study| &study.findings).any(Finding::is_error);

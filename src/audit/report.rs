@@ -10,6 +10,7 @@ use crate::finding::{Code, Finding};
 use crate::gate::{Outcome, Subject, Verdict};
 use crate::git::{Digest, ObjectId};
 use crate::ledger::{Decision, OneOrList};
+use crate::trust::signatures::Signature;
 use crate::trust::timestamp::{Timestamp, rfc_3339};
 
 const FORMAT: u32 = 1;
@@ -49,11 +50,22 @@ struct StudyReport<'a> {
     clean: bool,
     disclosures: Vec<Code>,
     decision: Option<Decision>,
+    registration: Option<&'a str>,
+    /// The first row that holds that link.
+    registration_row: Option<usize>,
+    signatures: Vec<SignatureReport<'a>>,
     /// The row of the result that the verdict is taken from.
     headline: Option<usize>,
     results: Vec<ResultReport<'a>>,
     unrecorded: Vec<Value>,
     timestamps: Vec<Value>,
+}
+
+#[derive(Serialize)]
+struct SignatureReport<'a> {
+    row: usize,
+    #[serde(flatten)]
+    signature: &'a Signature,
 }
 
 #[derive(Serialize)]
@@ -182,6 +194,11 @@ fn study_report(study: &Study) -> StudyReport<'_> {
         clean: study.is_clean(),
         disclosures: study.disclosures(),
         decision: study.decision,
+        registration: study.registration.as_ref().map(|own| own.url.as_str()),
+        registration_row: study.registration.as_ref().and_then(|own| own.row),
+        signatures: (study.rows.iter())
+            .filter_map(|row| Some(SignatureReport { row: row.line, signature: row.signature.as_ref()? }))
+            .collect(),
         headline: study.headline().map(|result| result.line),
         results: study.results.iter().map(result).collect(),
         timestamps: study.timestamps.iter().map(timestamp).collect(),

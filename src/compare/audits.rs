@@ -137,7 +137,11 @@ impl Changes {
                 [Some(old), Some(new)] => plans::changes(old, new),
                 _ => plans::differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect(),
             };
-            self.rules.extend(changes.into_iter().map(|change| RuleChange { study: id.to_owned(), change }));
+            // A link can be added with no row, so the two studies' own are compared.
+            let [from, to] = [old, new].map(|study| study.registration.as_ref().map(|own| own.url.clone()));
+            let link = (from != to).then(|| Change { what: plans::REGISTRATION.into(), from, to });
+            let changes = changes.into_iter().filter(|change| change.what != plans::REGISTRATION).chain(link);
+            self.rules.extend(changes.map(|change| RuleChange { study: id.to_owned(), change }));
         }
         let [old, new] = sides.map(|study| study.map_or(&[][..], |study| &study.rows));
         for (change, rows, others) in [("removed", old, new), ("added", new, old)] {

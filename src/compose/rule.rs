@@ -44,6 +44,10 @@ pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Se
     let (file, mut sealed) = freeze(workspace, &StageOrder::default(), id)?;
     let is_upgrade = |link: &Link| link.row.edition() == Edition::First && would_read_anew(&sealed);
     if chain.rules().next_back().is_some_and(|(link, last)| !differs(workspace, last, &sealed) && !is_upgrade(link)) {
+        if sealed.plan.registration.is_some() && chain.rules().all(|(_, rule)| rule.plan.registration.is_none()) {
+            let message = format!("the plan of `{id}` has only gained a `registration`, which needs no amendment");
+            return Err(Refusal::unfit(message, "commit the plan; its page shows the link as added after the seal"));
+        }
         let message = format!("the plan of `{id}` is the one that was sealed last");
         return Err(Refusal::unfit(message, "edit the plan, or commit the change to its documents, and then amend"));
     }

@@ -19,6 +19,7 @@ mod program;
 mod repo;
 mod repos;
 mod settings;
+mod signature;
 mod sparse;
 mod store;
 mod trees;
@@ -38,6 +39,7 @@ pub use people::Person;
 pub use program::git_in;
 pub use repo::Repo;
 pub use repos::Repos;
+pub use signature::SignedCommit;
 
 /// The most bytes of one file that are read.
 pub const FILE_LIMIT: usize = 256 << 20;

@@ -16,9 +16,11 @@ mod pins;
 pub mod plans;
 mod prior_look;
 mod readings;
+mod registration;
 mod results;
 mod rewordings;
 mod row_history;
+mod signatures;
 mod stages;
 mod states;
 mod study;
@@ -45,11 +47,14 @@ use crate::trust::timestamp::{Certificate, Timestamps};
 use crate::workspace::Workspace;
 use model::Study;
 use owners::Owners;
+use signatures::Signatures;
 
 /// Judges the studies of one project, and holds what they have in common.
 pub struct Judge<'a> {
     workspace: &'a Workspace,
     row_history: RowHistory,
+    /// `None` unless the project names signers.
+    signatures: Option<Signatures>,
     summaries: values::Summaries,
     owners: OnceLock<Owners<'a>>,
     /// By study.
@@ -66,6 +71,7 @@ impl<'a> Judge<'a> {
         Self {
             workspace,
             row_history: RowHistory::read(workspace),
+            signatures: Signatures::read(workspace),
             summaries,
             owners,
             doubts,
@@ -77,6 +83,12 @@ impl<'a> Judge<'a> {
 
     pub fn trusting(self, reader_roots: &'a [Certificate]) -> Self {
         Self { reader_roots, ..self }
+    }
+
+    /// For rows that have just been written, which no commit can have signed yet.
+    pub fn before_commit(mut self) -> Self {
+        self.signatures.iter_mut().for_each(|signatures| signatures.awaits_commit = true);
+        self
     }
 
     pub fn case(&'a self, study: usize) -> Case<'a> {
@@ -93,7 +105,8 @@ impl<'a> Judge<'a> {
         let studies = (0..ledger.ids.len()).into_par_iter().map(|index| self.study(index));
         let gone = self.row_history.troubled_ids().filter(|id| ledger.index(id).is_none());
         let gone = gone.flat_map(|id| self.row_history.findings(id));
-        (studies.collect(), gone.chain(self.timestamps().other_findings(ledger)).collect())
+        let about_signers = self.signatures.iter().flat_map(|signatures| signatures.findings.iter().cloned());
+        (studies.collect(), gone.chain(self.timestamps().other_findings(ledger)).chain(about_signers).collect())
     }
 
     fn timestamps(&self) -> &Timestamps {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use super::deviations::model::*;
+pub use super::registration::Registration;
 use crate::data::{Edition, Origin, Reader};
 use crate::diff::Diff;
 use crate::finding::{Code, Finding, Severity, Span, words};
@@ -11,6 +12,7 @@ use crate::gate::{Judgement, Verdict};
 use crate::git::{Digest, Excerpt, ObjectId, PinnedFile};
 use crate::ledger::{Decision, OneOrList, Pin, Row};
 use crate::project::plan::Plan;
+use crate::trust::signatures::Signature;
 use crate::trust::timestamp::Timestamp;
 use crate::workspace::datasets::{Bound, Read};
 
@@ -49,6 +51,7 @@ pub struct Study {
     pub plan: Plan,
     /// Where the plan's claim is typed.
     pub claim_at: Span,
+    pub registration: Option<Registration>,
     pub state: State,
     /// The headline's, but never `pass` while the ledger is in doubt.
     pub verdict: Verdict,
@@ -132,6 +135,8 @@ pub struct StudyRow {
     pub row: Row,
     /// The first commits that hold it. None if it is not committed yet.
     pub commits: Vec<ObjectId>,
+    /// `None` unless the project names signers.
+    pub signature: Option<Signature>,
     /// The lines of the results that a decision was made on, or of the one that a correction retracts.
     pub concerns: Vec<usize>,
     /// For each row that a correction owns up to losing, what it was: "a result (fail) by …".

@@ -11,6 +11,9 @@ use crate::project::plan::{Field, Plan};
 use crate::project::{PlanFile, read_plan};
 use crate::workspace::Workspace;
 
+/// What a change to the link to a registry is called.
+pub const REGISTRATION: &str = "registration";
+
 /// A study's plan file, and its findings: its faults if it is a draft, or else any difference from the last rule.
 pub fn check(workspace: &Workspace, study: usize) -> (Option<PlanFile>, Vec<Finding>) {
     let (id, chain) = (&workspace.ledger.ids[study], &workspace.ledger.chains[study]);
@@ -76,6 +79,7 @@ fn parts(plan: &Plan) -> Vec<(String, Field, String)> {
     let mut parts = vec![
         ("title".to_owned(), Field::Title, Some(plan.title.clone())),
         ("claim".into(), Field::Claim, plan.claim.clone()),
+        (REGISTRATION.into(), Field::Registration, plan.registration.clone()),
         ("documents".into(), Field::Document(0), joined(plan.documents.iter().map(Citation::to_string).collect())),
         ("after".into(), Field::After(0), joined(plan.after.clone())),
         ("each".into(), Field::Each, plan.each.clone()),
@@ -109,7 +113,8 @@ fn parts(plan: &Plan) -> Vec<(String, Field, String)> {
     parts.into_iter().filter_map(|(what, field, text)| Some((what, field, text?))).collect()
 }
 
-/// How two plans differ in meaning, each with its field in the new plan.
+/// How two plans differ in meaning, each with its field in the new plan. Authors often get a registry's link only
+/// after they have sealed, so adding one is no difference.
 pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
     if old == new {
         return Vec::new();
@@ -118,7 +123,7 @@ pub fn differences(old: &Plan, new: &Plan) -> Vec<(Field, Change)> {
     let mut changes = Vec::new();
     for (what, field, text) in parts(new) {
         let from = before.remove(&what);
-        if from.as_ref() != Some(&text) {
+        if from.as_ref() != Some(&text) && (from.is_some() || field != Field::Registration) {
             changes.push((field, Change { what, from, to: Some(text) }));
         }
     }

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Code, Fault, Finding, Span};
-use crate::git::{Change, Digest, ObjectId, Repo, is_lfs_pointer};
+use crate::git::{Change, Digest, History, ObjectId, Repo, is_lfs_pointer};
 use crate::ledger::{self, Ledger, Row};
 use crate::project::ENTRIES;
 use crate::text::counted;
@@ -17,6 +17,8 @@ pub struct RowHistory {
     first: FxHashMap<Digest, Vec<ObjectId>>,
     /// Some versions of the ledger cannot be read, so a row may be older than it seems.
     pub uncertain: bool,
+    /// The commits of those versions, by study. `None` stands for the ids that are gone.
+    unreadable_versions: FxHashMap<Option<usize>, Vec<ObjectId>>,
     /// By the id of the study that they belong to, which may be gone. Oldest first.
     pub lost: BTreeMap<String, Vec<LostRow>>,
     /// The first committed version of each study's file in which some rows cannot be read: its commit and path.
@@ -90,6 +92,10 @@ impl RowHistory {
         let uncertain = history.lacks_trees || own.iter().any(|version| version.hashes.is_none());
         let namesakes = namesakes(repo, &borrowed, &workspace.ledger);
         let mut found = Self { first, uncertain, namesakes, ..Self::default() };
+        for Version { change, .. } in own.iter().filter(|version| version.hashes.is_none()) {
+            let study = parts(change.path).and_then(|(_, id)| workspace.ledger.named(id));
+            found.unreadable_versions.entry(study).or_default().push(change.commit);
+        }
         found.note_missing_rows(repo, &own, &workspace.ledger);
         // A file that cannot be read is an error of its own, and may hold every row.
         let is_unread = |id: &str| {
@@ -103,6 +109,13 @@ impl RowHistory {
     /// The first commits that hold a row.
     pub fn commits(&self, row: Digest) -> &[ObjectId] {
         self.first.get(&row).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether a version that cannot be read may have held a study's row before, or beside, its first commits.
+    pub fn may_hide_earlier(&self, history: &History, study: usize, first_commits: &[ObjectId]) -> bool {
+        let mut versions =
+            [Some(study), None].into_iter().filter_map(|own| self.unreadable_versions.get(&own)).flatten();
+        versions.any(|version| !first_commits.iter().any(|first| history.leads_to(*first, *version)))
     }
 
     /// The ids that have lost rows or unreadable ones. Their studies may be gone.

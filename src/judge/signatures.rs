@@ -27,7 +27,8 @@ pub struct Signatures {
 impl Signatures {
     /// `None` if the project names no signers.
     pub fn read(workspace: &Workspace) -> Option<Self> {
-        let (signers, findings) = match read_named(&*workspace.source.files, workspace.settings.trust.signers.as_ref()?) {
+        let (signers, findings) = match read_named(&*workspace.source.files, workspace.settings.trust.signers.as_ref()?)
+        {
             Ok(file) => Signers::parse(&file),
             Err(finding) => (Signers::default(), vec![finding]),
         };
@@ -40,7 +41,8 @@ impl Signatures {
         if first_commits.is_empty() && !case.row_history.uncertain {
             return Signature::absent(SignatureStatus::Uncommitted);
         }
-        if !repo.history().shows_order() || case.row_history.may_hide_earlier(case, first_commits) {
+        if !repo.history().shows_order() || case.row_history.may_hide_earlier(repo.history(), case.index, first_commits)
+        {
             return Signature::absent(SignatureStatus::Unshown);
         }
         let all: Vec<Signature> = first_commits.iter().map(|commit| self.of_commit(repo, *commit)).collect();

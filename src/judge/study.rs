@@ -6,7 +6,7 @@ use super::case::{Case, SealedRule};
 use super::deviations::Judged;
 use super::documents::{self, Frozen};
 use super::lost_rows::{self, LostResult};
-use super::model::{State, Study, StudyRow, StudyRule};
+use super::model::{Registration, State, Study, StudyRow, StudyRule};
 use super::prior_look::PriorLooks;
 use super::results::{self, Scored};
 use super::{attempts, blind_spots, disclosures, edits, look_alikes, plans, rewordings, stages, states, working};
@@ -32,6 +32,7 @@ pub fn judge(case: &Case) -> Study {
     findings.extend([about_rows(case, &results), about_results(case, &frozen, &results)].into_iter().flatten());
     let (timestamps, about_timestamps) = case.judge.timestamps().of_study(case.id, case.chain);
     findings.extend(about_documents.into_iter().chain(about_states).chain(about_timestamps));
+    findings.extend(case.judge.signatures.as_ref().and_then(|signatures| signatures.disclosure(case, &rows)));
     if let Some(pass) = headline.map(|index| &results[index]).filter(|best| best.has_passed()) {
         findings.extend(about_a_pass(case, &results, pass, &lost));
     }
@@ -46,6 +47,7 @@ pub fn judge(case: &Case) -> Study {
         id: case.id.to_owned(),
         plan: plan.unwrap_or_else(|| Plan { title: case.id.to_owned(), ..Plan::default() }),
         claim_at: file.as_ref().map_or_else(|| case.chain.span(1), |file| file.span(&Field::Claim)),
+        registration: Registration::of(case, typed),
         state: state(case, headline.is_some()),
         verdict: headline.map_or(Verdict::Pending, |headline| trusted(results[headline].verdict(), &findings)),
         decision: case.chain.decisions().next_back().map(|(_, decided)| decided.decision),
@@ -143,11 +145,13 @@ fn row(case: &Case, link: &Link, lost_results: &mut Vec<LostResult>) -> StudyRow
     };
     let (lost, results) = lost_rows::describe(case, lost);
     lost_results.extend(results);
+    let commits = case.row_history.commits(link.hash);
     StudyRow {
         line: link.line,
         hash: link.hash,
         row: link.row.clone(),
-        commits: case.row_history.commits(link.hash).to_vec(),
+        commits: commits.to_vec(),
+        signature: case.judge.signatures.as_ref().map(|signatures| signatures.of_row(case, commits)),
         concerns: concerns.iter().filter_map(|hash| case.chain.link(*hash)).map(|link| link.line).collect(),
         lost,
     }

@@ -32,7 +32,7 @@ pub static CLAIM_COLUMNS: Keys = within(&CLAIMS, "`columns`", &["id", "claim", "
 pub static REGISTRY: Keys = within(&PROJECT, "[[registry]]", &["files", "results", "id", "sealed_when", "amendments"]);
 pub static RESULTS: Keys = within(&PROJECT, "[results]", &["files", "exclude", "pairs"]);
 pub static BOOK: Keys = within(&PROJECT, "[book]", &["title", "chapters", "glossary", "sources_heading"]);
-pub static TRUST: Keys = within(&PROJECT, "[trust]", &["authorities", "authority"]);
+pub static TRUST: Keys = within(&PROJECT, "[trust]", &["authorities", "authority", "signers"]);
 
 pub static INCLUDED: Keys = outermost("an included file", &["volume", "examples", "entry"]);
 pub static VOLUME: Keys = outermost("[volume]", &["number", "title", "repo", "slug", "standing"]);
@@ -96,6 +96,7 @@ pub static PLAN: Keys = outermost(
     &[
         "title",
         "claim",
+        "registration",
         "documents",
         "after",
         "each",

@@ -15,7 +15,7 @@ pub mod settings;
 #[cfg(test)]
 mod tests;
 
-pub use files::{Files, Folder, TakePiece, files_under};
+pub use files::{Files, Folder, TakePiece, files_under, read_named};
 pub use lock::{Lock, Locked};
 pub use names::{check_id, suits_windows, windows_note};
 pub use read::{ENTRIES, PlanFile, Project, read, read_plan, read_settings};

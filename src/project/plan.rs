@@ -26,6 +26,9 @@ pub struct Plan {
     pub title: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub claim: Option<String>,
+    /// A link to an outside registry. It has no bearing on a verdict.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub registration: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub documents: Vec<Citation>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -66,6 +69,7 @@ pub struct Criterion {
 pub enum Field {
     Title,
     Claim,
+    Registration,
     Document(usize),
     After(usize),
     Each,
@@ -75,6 +79,16 @@ pub enum Field {
     Let(String),
     Test(usize),
     FailsIf(usize),
+}
+
+/// Whether a page may link to this: an address on the web, with no user or password.
+pub fn is_registration(url: &str) -> bool {
+    let Some((scheme, rest)) = url.split_once("://") else { return false };
+    let host = rest.split(['/', '?', '#']).next().unwrap_or_default();
+    ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
+        && host.starts_with(char::is_alphanumeric)
+        && !host.contains('@')
+        && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\"\\`".contains(c))
 }
 
 impl Plan {

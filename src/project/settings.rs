@@ -96,6 +96,8 @@ pub struct TrustSpec {
     pub authorities: Vec<Typed>,
     /// The address that `encyclo timestamp` asks. It may hold a password.
     pub authority: Option<String>,
+    /// The file of keys that may sign commits.
+    pub signers: Option<Typed>,
 }
 
 /// The `[volume]` of an included file.

@@ -19,7 +19,7 @@ const BUILT_IN: &[(&str, &str)] = embed![
     "diff.html", "values.html", "redirect.html", "export.html", "badge.svg", "feed.xml", "sitemap.xml",
     "parts/links.html", "parts/lists.html", "parts/plots.html", "parts/records.html", "parts/studies.html",
     "parts/codes.html", "parts/deviations.html", "parts/references.html", "parts/timeline.html", "parts/working.html",
-    "parts/timestamps.html",
+    "parts/signatures.html", "parts/timestamps.html",
     "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",
     "scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js",
     "scripts/redirect.js", "styles/export.css", "tables.html",

@@ -67,7 +67,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
 /// What an audit makes of each study's new row.
 fn outcomes(project: &LockedProject, studies: &[usize]) -> Result<Vec<String>, Failure> {
     let workspace = project.read_again()?;
-    let judge = Judge::new(&workspace);
+    let judge = Judge::new(&workspace).before_commit();
     Ok(studies.par_iter().filter_map(|study| outcome(&judge.study(*study))).collect())
 }
 

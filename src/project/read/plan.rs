@@ -10,7 +10,7 @@ use crate::finding::{Code, Finding, SourceFile, Span, Typed};
 use crate::git::Citation;
 use crate::project::document::{Document, Table, Value};
 use crate::project::files::{Files, read_text};
-use crate::project::plan::{Criterion, Field, Plan, Role};
+use crate::project::plan::{Criterion, Field, Plan, Role, is_registration};
 use crate::project::settings::Settings;
 use crate::project::{keys, names};
 
@@ -67,6 +67,7 @@ impl PlanReader<'_> {
         let mut plan = Plan {
             title: self.note(Field::Title, root.required_text("title")).unwrap_or_default(),
             claim: self.note(Field::Claim, root.text("claim")),
+            registration: self.note(Field::Registration, root.get("registration").and_then(registration)),
             documents: documents.filter_map(|(n, text)| self.citation(Field::Document(n), text)).collect(),
             after: after.filter_map(|(n, id)| self.note(Field::After(n), Some(id))).collect(),
             each: self.note(Field::Each, root.get("each").and_then(Value::filled_text)),
@@ -144,7 +145,9 @@ impl PlanReader<'_> {
     /// A key of the plan that is typed below a table header would become a name, and the rule would lack it.
     fn refuse_stray_key(&self, value: Value) -> Option<()> {
         let key = value.key();
-        if !matches!(key.as_str(), "each" | "need" | "need_subjects") {
+        let is_link = || value.spelling().is_some_and(|text| is_registration(text.trim()));
+        let is_link = key.as_str() == "registration" && !value.is_table() && is_link();
+        if !is_link && !matches!(key.as_str(), "each" | "need" | "need_subjects") {
             return Some(());
         }
         let message = format!("`{}` is a key of the plan, but stands below a table header", key.value);
@@ -174,6 +177,15 @@ impl PlanReader<'_> {
         }
         criteria
     }
+}
+
+fn registration(value: Value) -> Option<Typed> {
+    let text = value.text()?;
+    if !is_registration(text.trim()) {
+        let hint = "write the whole link, with no space or password: `https://osf.io/abc12`";
+        return value.refuse("`registration` is not an address on the web", hint);
+    }
+    Some(Typed { value: text.trim().to_owned(), ..text })
 }
 
 fn need(value: Value, claims: usize) -> Option<usize> {

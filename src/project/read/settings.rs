@@ -171,5 +171,6 @@ fn trust(table: &Table) -> TrustSpec {
     TrustSpec {
         authorities: table.texts("authorities").into_iter().map(in_project).collect(),
         authority: table.plain("authority"),
+        signers: table.get("signers").and_then(Value::filled_text).map(in_project),
     }
 }

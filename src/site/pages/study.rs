@@ -167,6 +167,8 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         grid: grid(page, study),
         timeline: list(&study.rows, |row| timeline::row(page, study, row)),
         timestamps: views::timestamps::of_study(study, rule),
+        has_signers: page.audit.settings.trust.signers.is_some(),
+        registration: registration(study),
         unrecorded: list(versions, |version| unrecorded(page, version)),
         more_unrecorded: study.unrecorded.len().saturating_sub(UNRECORDED),
         edits: list(0..study.edits.len(), |at| edit(page, study, at)),
@@ -180,6 +182,11 @@ fn view(page: &Page, ix: StudyIx) -> Value {
         warnings: findings::of(page, &study.findings, Severity::Warning),
         disclosures: findings::of(page, &study.findings, Severity::Disclosure),
     }
+}
+
+fn registration(study: &Study) -> Option<Value> {
+    let (own, seal) = (study.registration.as_ref()?, study.rules.first().map(|rule| rule.line));
+    Some(view! { url: own.url, row: own.row, is_draft: seal.is_none(), is_in_seal: seal.is_some() && own.row == seal })
 }
 
 /// The title and claim that a result's verdict is about, if an amendment has changed either since.

@@ -61,6 +61,7 @@ pub fn row(page: &Page, study: &Study, row: &StudyRow) -> Value {
         result,
         stamp: stamp(page, row),
         by: row.row.by,
+        signature: row.signature,
         hash: row.hash,
         reason: rich::optional(page, &study.texts(row.line).reason),
         then: list(&study.texts(row.line).then, |text| rich::html(page, text)),

@@ -51,7 +51,8 @@ impl Signers {
     pub(super) fn name_of(&self, key: &KeyData, time: Option<i64>) -> Result<&str, SignatureStatus> {
         let lines = self.0.get(key).ok_or(SignatureStatus::UnlistedKey)?;
         let current = || lines.iter().filter(|line| line.options.cover(time));
-        let is_for_git = |line: &&Line| line.options.namespaces.as_ref().is_none_or(|list| list_matches(list, NAMESPACE));
+        let is_for_git =
+            |line: &&Line| line.options.namespaces.as_ref().is_none_or(|list| list_matches(list, NAMESPACE));
         let names = current().take(1).flat_map(|line| line.principals.split(','));
         let mut names = names.filter(|name| !name.is_empty() && !name.starts_with('!'));
         let name = names.find(|name| current().filter(is_for_git).any(|line| list_matches(&line.principals, name)));
