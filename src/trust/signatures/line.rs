@@ -32,6 +32,9 @@ impl Line {
     /// `None` for a comment or a blank line.
     pub fn parse(text: &str) -> Result<Option<Self>, String> {
         let text = text.trim_ascii();
+        if text.contains('\r') {
+            return Err("it has a carriage return within it; save the file with LF or CRLF line ends".into());
+        }
         if text.is_empty() || text.starts_with('#') {
             return Ok(None);
         }

@@ -62,6 +62,7 @@ fn the_list_decides_whose_key_it_is() {
 fn a_faulty_line_is_named_and_allows_nobody() {
     for (line, cause) in [
         ("KEY ada@laptop", "names nobody"),
+        ("# Keys\rada KEY", "carriage return"),
         ("Ada Byron KEY", "between the name and the key"),
         ("\"ada KEY", "not closed"),
         ("ada ssh-ed25519 AAAAC3Nza", "no whole public key"),

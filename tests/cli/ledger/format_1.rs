@@ -61,3 +61,11 @@ fn sealed_statistical_tests_keep_their_digits() {
     let report = dir.run(&["audit", "--json", "--strict"]).json();
     assert!(holds(&report, &serde_json::from_str(&dir.read("expected.json")).unwrap()), "{report:#}");
 }
+
+/// `ssh-keygen` signed its commits, with a key of each kind.
+#[test]
+fn signed_rows_keep_their_signers_and_a_seal_its_registration() {
+    let dir = stored_in("format-2-signed");
+    let report = dir.run(&["audit", "--json", "--strict"]).json();
+    assert!(holds(&report, &serde_json::from_str(&dir.read("expected.json")).unwrap()), "{report:#}");
+}
