@@ -117,6 +117,10 @@ impl Study {
         &mut self.judged.timestamps
     }
 
+    pub fn drop_registration(&mut self) {
+        self.judged.registration = None;
+    }
+
     pub fn findings_mut(&mut self) -> &mut [finding::Finding] {
         &mut self.judged.findings
     }

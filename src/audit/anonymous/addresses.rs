@@ -16,11 +16,17 @@ const WITHHELD: &str = "(address withheld)";
 pub struct Addresses(AhoCorasick);
 
 impl Addresses {
-    pub fn of(workspace: &Workspace, place: &Place, people: &BTreeSet<Person>) -> Self {
+    /// `exact` are withheld too, without the other addresses of their owner.
+    pub fn of(
+        workspace: &Workspace,
+        place: &Place,
+        people: &BTreeSet<Person>,
+        exact: impl Iterator<Item = String>,
+    ) -> Self {
         let checkouts = || workspace.repos.present().filter_map(|repo| repo.checkout.as_ref());
         let remotes: Vec<String> = checkouts().flat_map(|checkout| checkout.remote_urls()).collect();
         let mut known: Vec<String> =
-            urls(workspace).chain(remotes.iter().map(String::as_str)).flat_map(forms).collect();
+            urls(workspace).chain(remotes.iter().map(String::as_str)).flat_map(forms).chain(exact).collect();
         let folders = checkouts().filter_map(|checkout| checkout.work_tree.as_ref()).chain([&place.dir]);
         let folders = folders.map(|folder| folder.to_string_lossy().into_owned());
         let folders = folders.chain(workspace.settings.repos.iter().map(|repo| repo.path.clone()));

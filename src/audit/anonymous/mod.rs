@@ -8,6 +8,7 @@ mod addresses;
 mod hashes;
 mod names;
 mod own_text;
+mod witnesses;
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -77,7 +78,7 @@ pub fn anonymise(audited: &mut Audited, place: &Place) {
     }
     let mut anonymity = Anonymity {
         hashes: Hashes::of(audit, &workspace.repos),
-        addresses: Addresses::of(workspace, place, &people),
+        addresses: Addresses::of(workspace, place, &people, witnesses::registrations(audit)),
         warnings: Vec::new(),
     };
     anonymity.warnings = own_text::warnings(audit, workspace, &anonymity, &people);
@@ -88,6 +89,7 @@ pub fn anonymise(audited: &mut Audited, place: &Place) {
     audit.records.documents.iter_mut().flat_map(commits_of).for_each(forget_author);
     studies(&mut audit.studies).flat_map(Study::rows_mut).for_each(|row| relabel_writers(row, &writers));
     studies(&mut audit.studies).flat_map(Study::timestamps_mut).for_each(forget_authority);
+    witnesses::withhold(studies(&mut audit.studies));
     spell_out_numeric_ids(audit);
     audit.anonymity = Some(anonymity);
 }

@@ -35,7 +35,10 @@ pub fn warnings(
     let owner = own_url.and_then(|url| addresses::host_and_path(url).1.first().copied());
     let names = Names::new(people, owner.filter(|owner| owner.len() >= SHORTEST_OWNER).into_iter());
     let mut search = Search { anonymity, names, found: BTreeMap::new() };
-    for (path, text) in workspace.source.files_read() {
+    // The list of signers is read, and never published.
+    let mut files = workspace.source.files_read();
+    files.retain(|path, _| workspace.settings.trust.signers.as_ref().is_none_or(|list| list.value != *path));
+    for (path, text) in files {
         search.in_project_file(audit, &path, text);
     }
     audit.studies.iter().for_each(|study| search.in_study(study));
