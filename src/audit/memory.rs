@@ -57,8 +57,8 @@ impl Memory {
         self.typeset.1.clone()
     }
 
-    /// The studies of the last audit, unless a plan, a row, a token, a root, a macro, the bibliography or the list of
-    /// entries has changed.
+    /// The studies of the last audit, unless a plan, a row, a token, a file of `[trust]`, a macro, the bibliography or
+    /// the list of entries has changed.
     pub(super) fn studies(
         &mut self,
         workspace: &Workspace,
@@ -76,7 +76,8 @@ impl Memory {
         for (index, entry) in entries.iter().enumerate() {
             entry.was.iter().chain([&entry.id]).for_each(|id| (index, &id.value).hash(&mut state));
         }
-        workspace.settings.trust.signers.as_ref().map(|path| workspace.source.files.read(path)).hash(&mut state);
+        let signers = workspace.settings.trust.signers.as_ref();
+        signers.map(|path| (&path.value, workspace.source.files.read(path))).hash(&mut state);
         let key = state.finish();
         let is_sound =
             |(studies, _): &Studies| !studies.iter().flat_map(|study| &study.findings).any(Finding::is_error);
