@@ -9,6 +9,9 @@ use super::{Kind, List, Object, Origin, Value};
 const SHIFT: u32 = 30;
 /// How many of an object's neighbours are compared with it.
 const NEIGHBOURS: usize = 16;
+/// Keys that name a part of a study and never a person, even beside an object with the same keys.
+const PARTS_OF_A_STUDY: &str = "train training val valid validation dev test eval holdout held_out baseline model \
+    control placebo treated treatment intervention pre post before after overall";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Privacy {
@@ -65,15 +68,18 @@ impl Value {
         }
     }
 
-    /// Marks `field`, which was taken from this object. `is_named` is for `m.key`, as opposed to `m["key"]`.
-    pub fn passing_on(&self, field: Self, is_named: bool) -> Self {
+    /// Marks `field`, which was taken from this object. `name` is the key of `m.key`, and not of `m["key"]`.
+    pub fn passing_on(&self, field: Self, name: Option<&str>) -> Self {
+        let is_summary = |name: &str, object: &Object| {
+            !self.has_several_like(object) || PARTS_OF_A_STUDY.split(' ').any(|part| part.eq_ignore_ascii_case(name))
+        };
         match (self.privacy(), field.kind()) {
             (Privacy::Open, _) => field,
             (Privacy::Row, _) => field.into_row(),
             (_, Kind::List(_)) => field.with_privacy(Privacy::Table),
-            (own, Kind::Object(object)) if is_named && !self.has_several_like(object) => field.with_privacy(own),
+            (own, Kind::Object(object)) if name.is_some_and(|name| is_summary(name, object)) => field.with_privacy(own),
             (_, Kind::Object(_)) => field,
-            (Privacy::Table, _) if is_named => field.with_privacy(Privacy::Open),
+            (Privacy::Table, _) if name.is_some() => field.with_privacy(Privacy::Open),
             _ => field,
         }
     }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::hollow::Operand;
 use super::machine::Machine;
 use super::meter::{ALLOCATION, Limit, Meter, Total};
+use super::rows::Terms;
 use super::syntax::{Comprehension, Connective};
 use super::unknown::{Outcome, Stop, boolean, number, unknown};
 use crate::data::{List, Number, Value};
@@ -100,16 +101,20 @@ impl Machine<'_> {
     pub fn fold(&mut self, fold: Fold, comprehension: &Comprehension, source: &Range<usize>) -> Outcome {
         let mut folding = Box::new(Folding::new(fold));
         let outer = std::mem::take(&mut self.trace.lineage);
-        let mut gave_rows = false;
+        let (mut gave_rows, mut terms) = (false, Terms::default());
         let ended = self.each(&comprehension.loops, &mut |machine| {
             let item = machine.value(&comprehension.item)?;
             gave_rows |= item.is_row();
+            if machine.follows_rows {
+                terms.add(&item);
+            }
             Ok(folding.add(&mut machine.meter, &item)?)
         });
         let list = Operand::list(folding.seen, std::mem::replace(&mut self.trace.lineage, outer));
         let result = ended.and_then(|()| folding.finish(&mut self.meter))?;
         self.check_rows(source, list);
-        self.has_met_row = self.follows_rows && self.loops_give_a_row(comprehension, Some(fold), gave_rows);
+        self.has_met_row =
+            self.follows_rows && (terms.are_one_row() || self.loops_give_a_row(comprehension, Some(fold), gave_rows));
         Ok(result)
     }
 }

@@ -5,8 +5,8 @@
 
 use super::fold::Fold;
 use super::machine::Machine;
-use super::syntax::{Comprehension, Form};
-use crate::data::{Kind, Place, Privacy, Value};
+use super::syntax::{Comprehension, Form, Node};
+use crate::data::{Kind, Number, Place, Privacy, Value};
 
 /// What stands in the place of a row's value.
 pub const WITHHELD: &str = "withheld";
@@ -48,6 +48,27 @@ impl Visits {
     }
 }
 
+/// The terms of a sum that are not zero. Zeros pool nothing, as in `sum(r.x if r.age > 90 else 0 for r in rows)`.
+#[derive(Default)]
+pub struct Terms {
+    count: usize,
+    has_a_rows_value: bool,
+}
+
+impl Terms {
+    pub fn add(&mut self, term: &Value) {
+        if let Some(number) = term.as_number().filter(|number| !number.is_zero()) {
+            self.count += 1;
+            // A sum of ones and zeros is a count.
+            self.has_a_rows_value |= term.is_row() && *number != Number::from(1_usize);
+        }
+    }
+
+    pub fn are_one_row(&self) -> bool {
+        self.count < FEWEST && self.has_a_rows_value
+    }
+}
+
 impl Machine<'_> {
     /// Whether the comprehension that has just run, or its fold, is one row's. `gave_rows` is whether an item was.
     pub fn loops_give_a_row(&self, comprehension: &Comprehension, fold: Option<Fold>, gave_rows: bool) -> bool {
@@ -63,6 +84,9 @@ impl Machine<'_> {
     /// Whether every item is computed with one row from outside the loops, as in `mean(r.x - it.x for r in rows)`.
     fn mixes_in_a_row(&self, Comprehension { item, loops }: &Comprehension) -> bool {
         let (mut open, first_own) = (vec![item], loops[0].target.first_variable());
+        if !varies(item, first_own) {
+            return true;
+        }
         while let Some(node) = open.pop() {
             match *node.form {
                 Form::Variable(variable) if variable < first_own && self.variables[variable].is_row() => return true,
@@ -71,6 +95,14 @@ impl Machine<'_> {
             }
         }
         false
+    }
+}
+
+/// Whether a node uses a variable from `first` on. What is remembered uses none of the loops around it.
+fn varies(node: &Node, first: usize) -> bool {
+    match *node.form {
+        Form::Variable(variable) => variable >= first,
+        _ => node.memo.is_none() && node.form.children().into_iter().any(|child| varies(child, first)),
     }
 }
 
@@ -119,20 +151,27 @@ fn is_pooled(argument: &Value) -> bool {
             if Place::of(argument).is_none() && list.iter().any(|item| is_list(&item) && !item.is_row()) {
                 return list.iter().all(|inner| is_pooled(&inner));
             }
-            list.iter().filter(Value::holds_rows).nth(FEWEST - 1).is_some()
+            // Lists that are joined may hold the same cell more than once.
+            let mut cells = list.iter().filter(Value::holds_rows).map(|item| item.origin());
+            cells.next().is_some_and(|first| cells.any(|other| other.is_none() || other != first))
         }
         _ => false,
     }
 }
 
-/// Whether a statistic that picks among values has picked one that a single row has.
+/// Whether a statistic has picked a value that a single row has, or adds nothing but zeros to one.
 fn falls_on_one_row(function: &str, sample: &Value, result: &Value) -> bool {
+    let Kind::List(sample) = sample.kind() else { return false };
     let picked = match (function, result.kind()) {
+        ("sum" | "mean" | "stdev", _) => {
+            let mut terms = Terms::default();
+            sample.iter().for_each(|term| terms.add(&term));
+            return terms.are_one_row();
+        }
         ("median" | "quantile", _) => vec![result.clone()],
         ("bootstrap", Kind::Object(figures)) => ["low", "high"].iter().filter_map(|end| figures.get(end)).collect(),
         _ => return false,
     };
-    let Kind::List(sample) = sample.kind() else { return false };
     picked.iter().any(|figure| sample.iter().filter(|item| item.as_number() == figure.as_number()).count() == 1)
 }
 

@@ -36,6 +36,12 @@ const OF_ONE_ROW: &[&str] = &[
     "mean(x.score for x in r if x.pre == 1)",
     "sum(x.score for x in r if x.pre == 1)",
     "sum([x.score for x in r][:1] + [0])",
+    "sum(x.score if x.pre == 1 else 0 for x in r)",
+    "sum([x.score * count([x.pre == 1]) for x in r])",
+    "mean(x.score if x.pre == 1 else 0 for x in r) * 5",
+    "mean(r[0].score for x in r)",
+    "mean(max(y.score for y in r) for x in r)",
+    "mean([x.score for x in r if x.pre == 1] + [x.score for x in r if x.pre < 2])",
     "mean([r[0].score, r[0].score])",
     "mean(r[0].score for k in [1, 2])",
     "mean(x.score for x in r if x.pre == 1 for k in [1, 2])",
@@ -165,6 +171,18 @@ fn found(files: impl IntoIterator<Item = (String, Vec<u8>)>) -> Vec<String> {
         }
     }
     found
+}
+
+#[test]
+fn a_count_of_one_and_the_metrics_of_a_split_or_an_arm_are_shown() {
+    let keys = "data = { r = 'rows.csv', m = 'm.json' }\n[entry.values]\n\
+        ones = 'sum(1 if x.pre == 1 else 0 for x in r)'\ntwo = 'sum(x.score if x.pre < 3 else 0 for x in r)'\n\
+        test = 'm.test.auroc'\ngap = 'm.Train.auroc - m.test.auroc'";
+    let project = Dir::project(&format!("{AGGREGATES}{}", entry("a", keys)));
+    project.write("rows.csv", ROWS).write("m.json", r#"{"Train": {"auroc": 0.9}, "test": {"auroc": 0.75}}"#).commit();
+    project.run(&["export", "values", "--out", "values.json"]);
+    let values: serde_json::Value = serde_json::from_str(&project.read("values.json")).unwrap();
+    assert_eq!(values["entry"]["a"], serde_json::json!({"ones": "1", "two": "129", "test": "0.75", "gap": "0.15"}));
 }
 
 #[test]
