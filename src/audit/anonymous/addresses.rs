@@ -11,6 +11,8 @@ use crate::git::Person;
 use crate::workspace::{Place, Workspace};
 
 const WITHHELD: &str = "(address withheld)";
+/// In the addresses of GitHub's API and of services such as Colab, Binder and Codecov.
+const BEFORE_A_GITHUB_NAME: [&str; 4] = ["api.github.com/repos", "github", "gh", "ghcr.io"];
 
 #[derive(Debug)]
 pub struct Addresses(AhoCorasick);
@@ -90,6 +92,9 @@ fn forms(url: &str) -> Vec<String> {
         if let ("github.com", [owner, ..]) = (host, &path[..]) {
             forms.extend([format!("raw.githubusercontent.com/{owner}"), format!("{owner}.github.io")]);
         }
+        if let ("github.com", [owner, repo, ..]) = (host, &path[..]) {
+            forms.extend(BEFORE_A_GITHUB_NAME.map(|before| format!("{before}/{owner}/{repo}")));
+        }
     }
     forms
 }
@@ -138,6 +143,8 @@ mod tests {
     fn an_address_goes_whole_however_it_is_written() {
         for (text, hidden) in [
             ("See https://GitHub.com/some-lab/other/blob/main/a.md#L1.", "See X."),
+            ("https://mybinder.org/v2/gh/some-lab/atlas/HEAD https://api.github.com/repos/some-lab/atlas", "X X"),
+            ("<a href=\"https://colab.research.google.com/github/some-lab/atlas/a.ipynb\">run</a>", "<a>run</a>"),
             ("git clone git@github.com:some-lab/atlas.git", "git clone X"),
             ("<a href=\"https://www.github.com/some-lab?a&amp;b\">code</a>", "<a>code</a>"),
             ("\"a\\nhttps://some-lab.github.io/x\\nada@example.org\"", "\"a\\nX\\nX\""),

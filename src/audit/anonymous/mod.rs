@@ -6,6 +6,7 @@
 
 mod addresses;
 mod hashes;
+mod home_folders;
 mod names;
 mod own_text;
 mod witnesses;
@@ -36,10 +37,14 @@ pub struct Anonymity {
 
 impl Anonymity {
     fn hide_in<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        match self.addresses.hide_in(text) {
-            Cow::Borrowed(text) => self.hashes.hide_in(text),
-            Cow::Owned(text) => Cow::Owned(self.hashes.hide_in(&text).into_owned()),
+        let mut text = self.addresses.hide_in(text);
+        if let Cow::Owned(hidden) = home_folders::hide_in(&text) {
+            text = Cow::Owned(hidden);
         }
+        if let Cow::Owned(hidden) = self.hashes.hide_in(&text) {
+            text = Cow::Owned(hidden);
+        }
+        text
     }
 }
 

@@ -11,6 +11,8 @@ use crate::git::Person;
 const SUFFIXES: [&str; 6] = ["jr", "sr", "ii", "iii", "phd", "md"];
 /// A name this short is also a common word, such as "He" or "Do", so it counts only as its bearer writes it.
 const VERY_SHORT: usize = 2;
+/// The name of an account is a common word too often if it is shorter.
+pub const SHORTEST_ACCOUNT: usize = 6;
 
 pub struct Names {
     finder: AhoCorasick,
@@ -29,7 +31,7 @@ impl Names {
         };
         for Person { name, email } in people.iter().filter(|person| !is_a_program(person)) {
             let email = if email.contains('@') { email } else { "" };
-            [name, surname(name), email].into_iter().for_each(|form| add(form, name));
+            [name, surname(name), email, login(name, email)].into_iter().for_each(|form| add(form, name));
         }
         owners.for_each(|owner| add(owner, owner));
         let finder = AhoCorasick::new(known.keys()).expect("far fewer names than the finder's limit");
@@ -60,6 +62,17 @@ fn is_a_program(person: &Person) -> bool {
     person.name.ends_with("[bot]") || person.name.starts_with("encyclo ") || person.email.starts_with("noreply@")
 }
 
+/// The account in an email address, if it is GitHub's or holds the surname. Others, such as `research`, name nobody.
+fn login<'a>(name: &str, email: &'a str) -> &'a str {
+    let (account, host) = email.split_once('@').unwrap_or_default();
+    let surname = folded(surname(name));
+    let (login, is_personal) = match host {
+        "users.noreply.github.com" => (account.rsplit('+').next().unwrap_or_default(), true),
+        _ => (account, surname.len() > VERY_SHORT && folded(account).contains(&surname)),
+    };
+    if is_personal && login.len() >= SHORTEST_ACCOUNT { login } else { "" }
+}
+
 /// Of "Ada Byron", "Byron, Ada" or "Ada Byron Jr.".
 fn surname(name: &str) -> &str {
     let words = name.split([',', '(']).next().unwrap_or_default().split_whitespace();
@@ -81,5 +94,18 @@ mod tests {
         assert_eq!(found("Ask ZM@example.org or He."), ["He", "zm@example.org"]);
         assert_eq!(found("由王小明完成"), ["王小明"]);
         assert!(found("he uprooted the roots of Mullerian mimicry on GitHub").is_empty());
+    }
+
+    #[test]
+    fn a_personal_login_is_a_name() {
+        let people = [
+            "Ada Byron <abyron2@example.org>",
+            "Bo Li <7+tern-9@users.noreply.github.com>",
+            "Cy Ode <research@example.org>",
+        ];
+        let people = people.map(Person::parse).into();
+        let names = Names::new(&people, std::iter::empty());
+        let found = names.in_text("Our research, in /scratch/abyron2/ and by @tern-9.");
+        assert_eq!(found.into_values().collect::<Vec<_>>(), ["abyron2", "tern-9"]);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::names::Names;
+use super::names::{Names, SHORTEST_ACCOUNT};
 use super::{Anonymity, addresses};
 use crate::audit::model::{Audit, Read, Study, Use};
 use crate::diff::Diff;
@@ -13,9 +13,6 @@ use crate::project::assets::is_binary;
 use crate::project::{ENTRIES, Lock};
 use crate::workspace::Workspace;
 use crate::workspace::manifest::VENDOR;
-
-/// The name of a repository's owner is a common word too often if it is shorter.
-const SHORTEST_OWNER: usize = 6;
 
 struct Search<'a> {
     anonymity: &'a Anonymity,
@@ -33,7 +30,7 @@ pub fn warnings(
 ) -> Vec<Finding> {
     let own_url = audit.repos.first().and_then(|repo| repo.url.as_deref());
     let owner = own_url.and_then(|url| addresses::host_and_path(url).1.first().copied());
-    let names = Names::new(people, owner.filter(|owner| owner.len() >= SHORTEST_OWNER).into_iter());
+    let names = Names::new(people, owner.filter(|owner| owner.len() >= SHORTEST_ACCOUNT).into_iter());
     let mut search = Search { anonymity, names, found: BTreeMap::new() };
     // The list of signers is read, and never published.
     let mut files = workspace.source.files_read();
@@ -43,6 +40,7 @@ pub fn warnings(
     }
     audit.studies.iter().for_each(|study| search.in_study(study));
     search.in_evidence(audit);
+    search.in_labels(audit);
     search.in_registries(audit);
     search.in_messages(audit);
     let warning = |(at, words, lines): (Span, String, BTreeSet<usize>)| {
@@ -169,6 +167,29 @@ impl Search<'_> {
                 }
                 Use::Cited(_) | Use::Named(_) => {}
             }
+        }
+    }
+
+    /// Subjects and the rows of tables take their names from the data, where an author may be a rater or an annotator.
+    fn in_labels(&mut self, audit: &Audit) {
+        let mut reported: BTreeSet<String> = self.found.keys().map(|(_, bearer)| bearer.clone()).collect();
+        let mut search = |label: &str, file: &str, what: &str| {
+            let published = self.anonymity.hide_in(label);
+            for (bearer, name) in self.names.in_text(&published) {
+                if reported.insert(bearer.to_owned()) {
+                    let words = format!("`{name}`, in the label of {what}, may give an author away");
+                    self.found.insert((file.into(), bearer.into()), (Span::of_name(file), words, BTreeSet::new()));
+                }
+            }
+        };
+        for study in &audit.studies {
+            let (plan, subjects) =
+                (ledger::plan_path(&study.id), study.results.iter().flat_map(|result| &result.judgement.subjects));
+            subjects.flat_map(|subject| &subject.label).for_each(|label| search(label, &plan, "a subject"));
+        }
+        for table in audit.entries.iter().flat_map(|entry| &entry.tables) {
+            let what = format!("a row of the table \"{}\"", table.title);
+            table.rows.iter().for_each(|row| search(&row.label, ENTRIES, &what));
         }
     }
 

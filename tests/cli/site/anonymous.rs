@@ -181,3 +181,21 @@ fn a_name_in_the_authors_own_text_is_a_warning_that_no_page_shows() {
     project.run(&["export", "html", "--anonymous", "--out", "all.html"]).says("author-named");
     project.run(&["build", "--strict"]);
 }
+
+#[test]
+fn a_name_in_a_label_is_a_warning_and_a_home_folder_is_withheld() {
+    let table = "data = { t = 'raters.csv' }\n[[entry.table]]\ntitle = 'Raters'\nrows = 't'\nlabel = 'it.who'\n\
+        columns = [{ title = 'Score', value = 'it.score' }]";
+    let project = Dir::project(&entry("a", table));
+    project.write("raters.csv", "who,score\nBilby,1\n/home/numbat/a,2\n").commit();
+    for author in ["Ngozi Okafor <ngozi@example.org>", "Imre Bilby <imre@example.org>"] {
+        project.git(&["commit", "-q", "--allow-empty", "-m", "Work", "--author", author]);
+    }
+    project.seal("s", &plan_with("each = 'r.runs'\nlabel = 'it.who'", RESULT, "it.score > 0"));
+    project.record("s", r#"{"runs": [{"who": "Okafor", "score": 1}, {"who": "C:\\Users\\numbat\\a", "score": 1}]}"#);
+    project.run(&["build", "--anonymous"]).says("`Okafor`").says("`Bilby`").says("2 warnings");
+    Page::of(&project, "entry/a.html").shows("/home/withheld/a");
+    for (path, bytes) in project.files("site") {
+        assert!(!String::from_utf8_lossy(&bytes).contains("numbat"), "{path}");
+    }
+}
