@@ -9,6 +9,7 @@ import json
 import os
 import re
 import shutil
+import ssl
 import subprocess
 import sys
 import tempfile
@@ -173,7 +174,7 @@ class Timestamps(unittest.TestCase):
         self.project = Project(self.folder / "project", self.authority.read("root.pem"))
         self.requests: list[str] = []
 
-    def serve(self, answer: Callable[[bytes], Answer]) -> str:
+    def serve(self, answer: Callable[[bytes], Answer], scheme: str = "http") -> str:
         requests = self.requests
 
         class Handler(BaseHTTPRequestHandler):
@@ -196,10 +197,14 @@ class Timestamps(unittest.TestCase):
                 """The program hangs up on a reply that is too long or too late."""
 
         server = Server(("127.0.0.1", 0), Handler)
+        if scheme == "https":
+            context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            context.load_cert_chain(self.authority.path / "notary.pem", self.authority.path / "notary.key")
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         self.addCleanup(server.server_close)
         self.addCleanup(server.shutdown)
-        return f"http://127.0.0.1:{server.server_port}/"
+        return f"{scheme}://127.0.0.1:{server.server_port}/"
 
     def assert_refused(self, said: str, words: str) -> None:
         self.assertIn(words, said)
@@ -322,6 +327,10 @@ class Timestamps(unittest.TestCase):
         elsewhere = self.serve(self.authority.answer)
         self.assert_answer_refused(lambda _: (307, {"Location": elsewhere}, b""), f"redirects to {elsewhere}")
         self.assertEqual(len(self.requests), 5)
+
+    def test_https_needs_a_certificate_that_the_web_trusts(self) -> None:
+        address = self.serve(self.authority.answer, "https")
+        self.assert_refused(self.project.run("timestamp", "s", "--authority", address, status=2), "certificate")
 
     def test_a_silent_server_times_out(self) -> None:
         ended = threading.Event()

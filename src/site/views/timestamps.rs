@@ -31,6 +31,5 @@ fn one(study: &Study, timestamp: &Timestamp) -> Value {
         authority: witness.authority,
         root: witness.root,
         fingerprint: witness.fingerprint,
-        trust: witness.trust,
     }
 }

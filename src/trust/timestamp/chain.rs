@@ -111,7 +111,7 @@ fn unknown_root(signer: &Certificate, at_hand: &[&Certificate], named: &[Certifi
     let mut top = signer;
     for _ in 0..LONGEST_CHAIN {
         let issuer = at_hand.iter().find(|other| !top.is_root() && top.names_as_issuer(other) && !is_refuted(other));
-        top = issuer.map_or(top, |issuer| issuer);
+        top = issuer.copied().unwrap_or(top);
     }
     let fingerprint = top.is_root().then(|| top.fingerprint());
     Invalid::UnknownRoot { authority: signer.name(), root: top.issuer_name(), fingerprint }

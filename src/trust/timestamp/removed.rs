@@ -37,7 +37,9 @@ pub(super) fn by_row(workspace: &Workspace, present: &[Stored]) -> FxHashMap<Dig
     let mut changes: Vec<Change> = paths.flat_map(|path| history.changes(path)).collect();
     changes.retain(|change| history.reaches(change.commit));
     changes.sort_by_key(|change| history.position(change.commit));
-    let Some(any_id) = changes.first().map(|change| change.commit) else { return FxHashMap::default() };
+    if changes.is_empty() {
+        return FxHashMap::default();
+    }
 
     let rows: FxHashSet<Digest> = workspace.ledger.chains.iter().flat_map(|chain| chain.hashes()).collect();
     // The project, or one of its studies, may have come from another folder.
@@ -46,7 +48,8 @@ pub(super) fn by_row(workspace: &Workspace, present: &[Stored]) -> FxHashMap<Dig
             || row_in_name(change.path).is_some_and(|row| rows.contains(&row))
                 && repo.pinned.is_some_and(|now| repo.find(now, change.path) != change.blob)
     };
-    let mut blobs: FxHashSet<ObjectId> = present.iter().filter_map(|own| any_id.for_content(&own.bytes)).collect();
+    // Tokens that are still there are read too, so that a vendored copy can show their removal later.
+    let mut blobs = FxHashSet::default();
     let mut statements: FxHashSet<Digest> =
         present.iter().flat_map(|own| &own.token).map(|own| own.statement).collect();
     let mut removed: FxHashMap<Digest, Vec<Removed>> = FxHashMap::default();

@@ -12,7 +12,6 @@ use crate::workspace::Workspace;
 
 pub(super) struct Stored {
     pub path: String,
-    pub bytes: Vec<u8>,
     pub token: Result<Token, Invalid>,
 }
 
@@ -88,10 +87,8 @@ impl Timestamps {
 
 impl Stored {
     fn read(workspace: &Workspace, path: String) -> Self {
-        match workspace.source.files.read(&path).map(Option::unwrap_or_default) {
-            Ok(bytes) => Self { token: Token::parse(&bytes), path, bytes },
-            Err(why) => Self { token: Err(Invalid::Unreadable(why)), path, bytes: Vec::new() },
-        }
+        let bytes = workspace.source.files.read(&path).map_err(Invalid::Unreadable);
+        Self { token: bytes.and_then(|bytes| Token::parse(&bytes.unwrap_or_default())), path }
     }
 
     fn imprint(&self) -> Result<Digest, Invalid> {

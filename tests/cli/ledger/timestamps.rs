@@ -45,6 +45,7 @@ fn a_stored_project_keeps_its_timestamps() {
     let report = dir.run(&["audit", "--json", "--strict"]).json();
     assert!(holds(&report, &serde_json::from_str(&dir.read("expected.json")).unwrap()), "{report:#}");
     assert_eq!(stamped(&report["studies"][0]), json!([[1, "project"], [2, "project"]]));
+    assert_eq!(dir.remove(TOKENS).study("s")["disclosures"], json!(["timestamp-removed"]));
 }
 
 #[test]
