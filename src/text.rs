@@ -56,20 +56,25 @@ pub fn suggest<K: Borrow<str> + Ord, V>(word: &str, names: &BTreeMap<K, V>) -> O
 pub fn tex_escaped(text: &str) -> String {
     let mut escaped = String::with_capacity(text.len());
     for c in text.chars() {
-        match c {
-            '#' | '$' | '%' | '&' | '_' => escaped.extend(['\\', c]),
-            '\\' => escaped += "\\textbackslash{}",
-            '{' => escaped += "\\textbraceleft{}",
-            '}' => escaped += "\\textbraceright{}",
-            '~' => escaped += "\\textasciitilde{}",
-            '^' => escaped += "\\textasciicircum{}",
-            '<' => escaped += "\\textless{}",
-            '>' => escaped += "\\textgreater{}",
-            '|' => escaped += "\\textbar{}",
-            _ => escaped.push(if c.is_control() { ' ' } else { c }),
-        }
+        push_tex_escaped(if c.is_control() { ' ' } else { c }, &mut escaped);
     }
     escaped
+}
+
+/// Appends a character, or the command that prints it if TeX would take it for something else.
+pub fn push_tex_escaped(c: char, out: &mut String) {
+    match c {
+        '#' | '$' | '%' | '&' | '_' => out.extend(['\\', c]),
+        '\\' => *out += "\\textbackslash{}",
+        '{' => *out += "\\textbraceleft{}",
+        '}' => *out += "\\textbraceright{}",
+        '~' => *out += "\\textasciitilde{}",
+        '^' => *out += "\\textasciicircum{}",
+        '<' => *out += "\\textless{}",
+        '>' => *out += "\\textgreater{}",
+        '|' => *out += "\\textbar{}",
+        _ => out.push(c),
+    }
 }
 
 /// "1 study", "2 studies".

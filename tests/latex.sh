@@ -25,7 +25,7 @@ title = "Trial"
 id = "a_b-c.d"
 title = "Gain"
 data = { m = { study = "s_1", input = "m" } }
-values = { gain = "m.gain :.1%", note = "m.note", marks = "m.marks", signs = "m.signs", names = "m.names" }
+values = { gain = "m.gain :.1%", loss = "-m.gain :.1%", note = "m.note", marks = "m.marks", signs = "m.signs", names = "m.names" }
 
 [[entry.table]]
 title = "Arms & doses"
@@ -69,10 +69,12 @@ cat >paper.tex <<'END'
 \catcode`\"=13 \def"{WRONG}\catcode`\;=13 \def;{WRONG}
 \input{numbers}
 \tableofcontents
-\section{A gain of \encyclo{entry.a_b-c.d.gain}, \encyclo{entry.a_b-c.d.signs}}
+\section{A gain of \encyclo{entry.a_b-c.d.gain}, \encyclo{entry.a_b-c.d.signs}, \encyclo{entry.a_b-c.d.loss}}
 In maths $g = \encyclo{entry.a_b-c.d.gain}$, so the verdict is \encyclo{study.s_1.status}.
 
 \encyclo{entry.a_b-c.d.note}\\ \encyclo{entry.a_b-c.d.marks}\\ \encyclo{entry.a_b-c.d.names}
+
+\parbox{1pt}{by \encyclo{entry.a_b-c.d.loss}}
 
 Seal \encyclo{study.s_1.seal}.
 \begin{table}[h]\centering
@@ -105,6 +107,7 @@ for engine in ${ENGINES:-pdflatex}; do
     '[low] 12.50 [11.50, 13.50]' '*high 47.25' 'Exploratory' 'm.gain > 0.6' 'without it: fail' 'The null was noisy, by 5%.'; do
     [[ $text == *"${words// /}"* ]] || fail "$engine did not print: $words"
   done
+  pdftotext -raw paper.pdf - | grep -x -- '-50.9%' >/dev/null || fail "$engine parted a number from its sign"
   ! "$engine" -interaction=nonstopmode typo.tex >said || fail "$engine went past an unknown key"
   grep -q 'Unknown key `study.s_1.nothing' said || fail "$engine did not name the unknown key"
   [[ ! -s typo.pdf ]] || fail "$engine made a PDF with an unknown key"

@@ -33,6 +33,10 @@ pub struct Args {
 
 pub fn run(context: &Context, args: Args) -> Outcome {
     let dir = context.path(&args.site);
+    if dir.is_file() {
+        let name = args.site.display();
+        return Err(Failure::System(format!("`{name}` is a file; name the site's folder, after unpacking an archive")));
+    }
     std::fs::read_dir(&dir).map_err(Failure::io("read", &args.site))?;
     let out = args.out.as_ref().map(|out| destination(context, out, &dir)).transpose()?;
     let roots = args.roots.read(context)?;

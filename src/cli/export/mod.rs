@@ -78,10 +78,23 @@ pub fn run(context: &Context, args: Args) -> Outcome {
             "`--anonymous` cannot go with `export crate`, whose proof names the authors".into(),
         ));
     }
+    refuse_another_ending(&args)?;
     match args.format {
         Format::Values => values::run(context, &args),
         Format::Html => html::run(context, &args),
         Format::Pdf => pdf::run(context, &args),
         Format::Crate => ro_crate::run(context, &args),
     }
+}
+
+/// A page that is named like a PDF would be sent to a journal, and open nowhere.
+fn refuse_another_ending(args: &Args) -> Result<(), Failure> {
+    let endings = [(Format::Html, "html"), (Format::Pdf, "pdf"), (Format::Crate, "zip")];
+    let Some((_, own)) = endings.iter().find(|(format, _)| *format == args.format) else { return Ok(()) };
+    let typed = args.out.extension().unwrap_or_default();
+    if endings.iter().any(|(_, other)| other != own && typed.eq_ignore_ascii_case(other)) {
+        let message = format!("`{}` has the ending of another format", args.out.display());
+        return Err(Failure::refused(message, format!("end its name with .{own}")));
+    }
+    Ok(())
 }

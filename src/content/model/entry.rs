@@ -118,6 +118,13 @@ pub struct Cell {
     pub interval: Option<(Live, Live)>,
 }
 
+impl Cell {
+    /// A row with no such cell is pending.
+    pub fn has_something_to_show(&self) -> bool {
+        self.value.text.is_some() || self.value.why_unknown.is_some() || self.value.is_withheld
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Section {
     pub title: String,

@@ -102,7 +102,18 @@ impl Judged<'_, '_> {
             changes.push(change("the plan", "as sealed before", "sealed again, unchanged"));
         }
         let (kind, line) = (DeviationKind::Amendment, Some(rules[index].link.line));
-        Deviation { kind, line, changes, commits: Vec::new(), seen, seen_because, with, without, note }
+        Deviation {
+            kind,
+            line,
+            reason_line: line,
+            changes,
+            commits: Vec::new(),
+            seen,
+            seen_because,
+            with,
+            without,
+            note,
+        }
     }
 
     /// A rule's verdict on the headline; or, if it reads other files, on the result that would be its own headline.
@@ -132,12 +143,14 @@ impl Judged<'_, '_> {
         changes.first()?;
         let as_planned = self.verdict_as_planned(result, changed.iter().map(|(name, planned, _)| (*name, *planned)));
         let notes = [
+            result.shown.exploratory.then_some("This result is exploratory."),
             (!self.is_headline(result)).then_some("This result is not the one that gives the study's verdict."),
             as_planned.is_none().then_some("The planned files are missing or cannot be read."),
         ];
         Some(Deviation {
             kind: DeviationKind::ChangedInput,
             line: Some(result.link.line),
+            reason_line: Some(result.link.line),
             changes,
             commits: Vec::new(),
             seen: Seen::Yes,
@@ -169,15 +182,17 @@ impl Judged<'_, '_> {
         let line = retracted.link.line;
         let restored = results::headline(self.results, |result| !result.shown.retracted || result.link.line == line);
         let without = restored.map_or(Effect::Stands, |index| self.effect_of(&self.results[index]));
-        let what =
-            format!("the result in row {line} ({})", verdict_in_words(retracted.verdict(), retracted.is_readable()));
+        let role = if retracted.shown.exploratory { "exploratory " } else { "" };
+        let verdict = verdict_in_words(retracted.verdict(), retracted.is_readable());
+        let what = format!("the {role}result in row {line} ({verdict})");
         Deviation {
             kind: DeviationKind::Retraction,
             line: Some(correction.line),
+            reason_line: Some(correction.line),
             changes: vec![change(what, "stands as recorded", "set aside")],
             commits: Vec::new(),
             seen: Seen::Yes,
-            seen_because: format!("It follows the result in row {line}."),
+            seen_because: format!("It follows the {role}result in row {line}."),
             with: Effect::Stands,
             without,
             note: (without == Effect::Unshown).then(|| "The retracted evidence cannot be read.".to_owned()),
@@ -215,6 +230,7 @@ impl Judged<'_, '_> {
                 match () {
                     () if pins.is_empty() => unordered,
                     () if pins.iter().all(|pin| history.precedes(run.commit, *pin)) => instead,
+                    () if pins.iter().all(|pin| *pin == run.commit) => self.beside(headline, run),
                     () if pins.iter().all(|pin| history.precedes(*pin, run.commit)) => no_change,
                     () => unordered,
                 }
@@ -222,22 +238,33 @@ impl Judged<'_, '_> {
             (Some(_), Err(_)) => unordered,
         }
     }
+
+    /// Of a run in the very commit that the headline pins. If that took other files than planned, it displaced the run.
+    fn beside(&self, headline: &Scored, run: &Unrecorded) -> (Effect, &'static str) {
+        if disclosures::changed_inputs(self.case, headline).next().is_some() {
+            (self.would_be(run.verdict), "Other files of the same commit were recorded in its place.")
+        } else {
+            (Effect::Unshown, "This run and the recorded one are in the same commit.")
+        }
+    }
 }
 
-fn edited_document(Edited { change, repo, commits }: Edited, outputs: &Outputs) -> Deviation {
+fn edited_document(Edited { change, repo, commits, amendment }: Edited, outputs: &Outputs) -> Deviation {
     let (seen, seen_because) = outputs.before_edit(&repo, &commits);
     let last = commits.last().copied();
     let place = last.map(|commit| format!(", last changed at {}", commit.short())).unwrap_or_default();
+    let frozen = amendment.map(|line| format!(" The amendment in row {line} puts this edit on record."));
     Deviation {
         kind: DeviationKind::EditedDocument,
         line: None,
+        reason_line: amendment,
         changes: vec![Change { to: change.to.map(|done| done + &place), ..change }],
         commits: last.map(|commit| (repo, commit)).into_iter().collect(),
         seen,
         seen_because,
         with: Effect::Stands,
         without: Effect::DoesNotApply,
-        note: Some("No verdict is computed from a document.".to_owned()),
+        note: Some(format!("No verdict is computed from a document.{}", frozen.unwrap_or_default())),
     }
 }
 
@@ -254,6 +281,7 @@ fn unrecorded_run(change: Change, without: Effect, note: &str) -> Deviation {
     Deviation {
         kind: DeviationKind::UnrecordedRun,
         line: None,
+        reason_line: None,
         changes: vec![change],
         commits: Vec::new(),
         seen: Seen::Yes,

@@ -39,8 +39,10 @@ pub enum Effect {
 #[derive(Clone, Debug)]
 pub struct Deviation {
     pub kind: DeviationKind,
-    /// The row that puts it on record. Its reason, if it has one, is the deviation's.
+    /// The row that puts it on record.
     pub line: Option<usize>,
+    /// The row whose reason is the deviation's. For an edit, that is the amendment that froze it.
+    pub reason_line: Option<usize>,
     /// From what was planned to what was done.
     pub changes: Vec<Change>,
     /// The commits that `changes` name and that no row may pin, each with its repository.

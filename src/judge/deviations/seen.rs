@@ -80,16 +80,34 @@ impl<'c, 'a> Outputs<'c, 'a> {
             let had_it = rule.sealed.heads.values().any(|head| run.any_within(*head));
             Output::Unrecorded.answer(if had_it { Timing::Retrospective } else { rule.first_commits.timing(&run) })
         });
-        let (seen, because) = self.least(recorded.chain(unrecorded).chain(self.listed_as_seen(amendment)));
+        let answer = self.least(recorded.chain(unrecorded).chain(self.listed_as_seen(amendment)));
+        self.with_pilot(answer, |pilot| timing(pilot) == Some(Timing::Retrospective))
+    }
+
+    /// Mentions an exploratory result that came first.
+    fn with_pilot(&self, (seen, because): Answer, came_first: impl Fn(&Scored) -> bool) -> Answer {
         let mut pilots = self.results.iter().filter(|result| result.shown.exploratory && seen != Seen::Yes);
-        match pilots.find(|pilot| timing(pilot) == Some(Timing::Retrospective)) {
+        match pilots.find(|pilot| came_first(pilot)) {
             Some(pilot) => (seen, format!("{because} It follows the exploratory result in row {}.", pilot.link.line)),
             None => (seen, because),
         }
     }
 
-    /// The edit is in one or more of these commits, so an answer stands only if it holds for them all.
+    /// The edit is in one or more of these commits, oldest first.
     pub fn before_edit(&self, repo: &str, commits: &[ObjectId]) -> Answer {
+        let answer = self.before_all(repo, commits);
+        let Some(oldest) = commits.first() else { return answer };
+        let (case, edit) = (self.case, self.at(repo, *oldest));
+        self.with_pilot(answer, |pilot| {
+            let fresh = case.fresh(pilot.rule, &pilot.inputs);
+            let mut files = fresh.iter().filter(|(_, file)| !case.summary_of_file(file).is_blank);
+            case.judge.first_commits_of(pilot.link).any_before(&edit)
+                || files.any(|(_, file)| case.first_commits(file).any_before(&edit))
+        })
+    }
+
+    /// An answer stands only if it holds for each of the commits.
+    fn before_all(&self, repo: &str, commits: &[ObjectId]) -> Answer {
         let mut answers = commits.iter().map(|commit| self.before_commit(repo, *commit));
         let Some(first) = answers.next() else {
             return (Seen::Unshown, "History does not show which commit made the edit.".to_owned());

@@ -8,7 +8,7 @@ use crate::finding::{Code, Fault};
 use crate::git::{Citation, ObjectId, Pattern, Repo, cited_path};
 use crate::judge::deviations::change;
 use crate::judge::documents::Frozen;
-use crate::ledger::DocumentSet;
+use crate::ledger::{DocumentSet, Sealed};
 use crate::text::listed;
 
 /// The most names in a message.
@@ -44,6 +44,15 @@ pub fn disclosures(repo: &Repo, set: &DocumentSet, documents: &[Frozen], runs: &
         disclose(&added, commit, format!("`{cited}` has gained {added} since it was frozen at {frozen_at}"))
     });
     now.into_iter().chain(then).collect()
+}
+
+/// Whether a later rule froze a file that had joined the set, at a commit that has all of the addition.
+pub fn is_frozen_by(later: &Sealed, addition: &Edited, repo: &Repo, set: &DocumentSet, documents: &[Frozen]) -> bool {
+    let Some((watched, last)) = Watched::new(repo, set, documents).zip(addition.commits.last()) else { return false };
+    later.documents.iter().any(|pin| {
+        let has_joined = watched.pattern.matches(&pin.path) && !watched.paths.contains(pin.path.as_str());
+        pin.repo == repo.name && has_joined && repo.history().leads_to(*last, pin.commit)
+    })
 }
 
 struct Watched<'a> {

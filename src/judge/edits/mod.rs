@@ -13,6 +13,7 @@ use super::results::Scored;
 use crate::diff::Diff;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Excerpt, ObjectId, Pattern, Repo};
+use crate::ledger::Sealed;
 use runs::Runs;
 
 const HINT: &str = "the study's page shows the frozen text and the difference";
@@ -23,6 +24,8 @@ pub struct Edited {
     pub repo: String,
     /// Those that may have made it, oldest first.
     pub commits: Vec<ObjectId>,
+    /// The row of a later amendment that froze the outcome.
+    pub amendment: Option<usize>,
 }
 
 impl Edited {
@@ -32,7 +35,7 @@ impl Edited {
         commits.retain(|commit| history.leads_to(*commit, compared) && !history.leads_to(*commit, frozen));
         commits.sort_by_key(|commit| history.position(*commit));
         commits.dedup();
-        Self { change, repo: repo.name.clone(), commits }
+        Self { change, repo: repo.name.clone(), commits, amendment: None }
     }
 }
 
@@ -52,9 +55,14 @@ pub fn examine(
             continue;
         }
         let (at, runs) = (case.chain.span(case.rules[index].link.line), Runs::of(case, index, &judged));
+        let amendment = |has_it: &dyn Fn(&Sealed) -> bool| {
+            case.rules[index + 1..].iter().find(|later| has_it(later.sealed)).map(|later| later.link.line)
+        };
         let sets = &case.rules[index].sealed.document_sets;
         for (set, repo) in sets.iter().filter_map(|set| Some((set, case.workspace.repos.get(&set.cited.repo).ok()?))) {
-            for (addition, fault) in additions::disclosures(repo, set, documents, &runs) {
+            for (mut addition, fault) in additions::disclosures(repo, set, documents, &runs) {
+                addition.amendment =
+                    amendment(&|later| additions::is_frozen_by(later, &addition, repo, set, documents));
                 let is_new = told_additions.insert((addition.change.what.clone(), addition.change.to.clone()));
                 edited.extend(is_new.then_some(addition));
                 findings.push(fault.at(&at));
@@ -75,7 +83,8 @@ pub fn examine(
             };
             for (edit, content, fault) in watched.now().into_iter().chain(watched.during(&runs)) {
                 if told.insert((&document.pin.path, document.pin.blob, &document.pin.lines, content)) {
-                    edited.push(watched.as_deviation(&edit, content));
+                    let amendment = amendment(&|later| blob_frozen_by(later, document) == content);
+                    edited.push(Edited { amendment, ..watched.as_deviation(&edit, content) });
                     edits.push(edit);
                     findings.push(fault.at(&at));
                 }
@@ -83,6 +92,12 @@ pub fn examine(
         }
     }
     (edits, edited, findings)
+}
+
+/// `None` if that rule does not freeze the document's path.
+fn blob_frozen_by(rule: &Sealed, document: &Frozen) -> Option<ObjectId> {
+    let mut pins = rule.documents.iter();
+    pins.find(|pin| pin.repo == document.pin.repo && pin.path == document.pin.path).map(|pin| pin.blob)
 }
 
 /// An edit, the blob that it led to, and its disclosure.

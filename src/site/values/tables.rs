@@ -37,7 +37,8 @@ fn computed(audit: &Audit, table: &ComputedTable) -> String {
     let mut rows = vec![[&[String::new()][..], &table.columns].concat()];
     for own in &table.rows {
         let mut cells: Vec<String> = own.cells.iter().map(cell).collect();
-        if cells.iter().all(String::is_empty) {
+        if !own.cells.iter().any(Cell::has_something_to_show) {
+            cells.fill(String::new());
             cells.iter_mut().take(1).for_each(|first| first.clone_from(&table.pending));
         }
         rows.push([vec![own.label.clone()], cells].concat());
@@ -124,7 +125,7 @@ fn deviation(audit: &Audit, study: &Study, deviation: &Deviation) -> String {
     for Change { what, from, to } in &deviation.changes {
         out += &side_by_side(audit, what, [from, to].map(|side| side.as_deref().unwrap_or("(absent)")));
     }
-    let reason = deviation.line.and_then(|line| study.texts(line).reason.as_ref());
+    let reason = deviation.reason_line.and_then(|line| study.texts(line).reason.as_ref());
     let verdict = |effect| match deviations::status(study, effect) {
         Some(status) => status.text(),
         None => if effect == Effect::Unshown { "unshown" } else { "does not apply" }.to_owned(),

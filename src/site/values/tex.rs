@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::{WRITTEN_BY, one_line};
+use crate::text::push_tex_escaped;
 
 const MACROS: &str = include_str!("../../../templates/paper/macros.tex");
 const DEFINITION: &str = "\n\\encyclo@define{";
@@ -56,17 +57,29 @@ fn with_breaks(text: &str, longest_word: usize) -> String {
     let (line, mut out, mut line_start) = (one_line(&text.nfc().collect::<String>()), String::new(), 0);
     for word in line.split_inclusive(' ') {
         let letters: Vec<char> = word.chars().collect();
-        let mut unbroken = 0;
+        let (mut unbroken, mut is_in_a_box) = (0, false);
         for (at, c) in letters.iter().copied().enumerate() {
             let (before, after) = (at.checked_sub(1).map(|at| letters[at]), letters.get(at + 1).copied());
             if c != ' ' && out.len() - line_start > LINE {
                 out += "%\n";
                 line_start = out.len();
             }
+            // TeX may end a line after any hyphen, which would part a number from its sign.
+            let digits_follow = after.is_some_and(|next| next.is_ascii_digit() || next == '.');
+            let is_a_sign = c == '-' && digits_follow;
+            if is_a_sign {
+                out += "\\encycloWhole{";
+                is_in_a_box = true;
+            }
             push_character(c, before, after, &mut out);
             unbroken += 1;
-            let is_a_place = "/_=(:".contains(c) || unbroken >= WORD / 2;
-            if letters.len() > longest_word && is_a_place && after.is_some_and(|next| next != ' ') {
+            let is_a_place = ("/_=(:".contains(c) || unbroken >= WORD / 2) && !is_a_sign && c != '−';
+            let may_break = letters.len() > longest_word && is_a_place && after.is_some_and(|next| next != ' ');
+            if is_in_a_box && (may_break || !digits_follow) {
+                out.push('}');
+                is_in_a_box = false;
+            }
+            if may_break {
                 out += "\\encycloBreak{}";
                 unbroken = 0;
             }
@@ -80,23 +93,13 @@ fn push_character(c: char, before: Option<char>, after: Option<char>, out: &mut 
     if "-,<>".contains(c) && (before == Some(c) || before == Some('–')) {
         out.push_str("\\encycloApart{}");
     }
-    let command = match c {
-        '#' | '$' | '%' | '&' | '_' => return out.extend(['\\', c]),
-        '\\' => "textbackslash",
-        '{' => "textbraceleft",
-        '}' => "textbraceright",
-        '^' => "textasciicircum",
-        '~' => "textasciitilde",
-        '<' => "textless",
-        '>' => "textgreater",
-        '|' => "textbar",
-        '`' => "textasciigrave",
-        '\'' if !is_in_a_word => "textquotesingle",
-        '"' => return out.push_str("\\encycloInTOne{\\textquotedbl}"),
-        _ if c.is_ascii() => return out.push(c),
-        _ => return out.push_str(&beyond_ascii(c)),
-    };
-    out.extend(["\\", command, "{}"]);
+    match c {
+        '`' => *out += "\\textasciigrave{}",
+        '\'' if !is_in_a_word => *out += "\\textquotesingle{}",
+        '"' => *out += "\\encycloInTOne{\\textquotedbl}",
+        _ if c.is_ascii() => push_tex_escaped(c, out),
+        _ => *out += &beyond_ascii(c),
+    }
 }
 
 fn beyond_ascii(c: char) -> String {
@@ -153,6 +156,14 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn a_number_stays_with_its_sign() {
+        assert_eq!(text("-1.5%"), r"\encycloText{\encycloWhole{-1.5}\%}");
+        assert_eq!(text("[-.2, 1e-30]"), r"\encycloText{[\encycloWhole{-.2}, 1e\encycloWhole{-30}]}");
+        assert_eq!(text("well-known"), r"\encycloText{well-known}");
+        assert_eq!(narrow_text("abcdefghijk-12"), r"\encycloText{abcdefghijk\encycloWhole{-1}\encycloBreak{}2}");
+    }
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]

@@ -45,7 +45,7 @@ fn row(page: &Page, study: &Study, deviation: &Deviation) -> Value {
         more_changes: deviation.changes.len().saturating_sub(CHANGES),
         seen: deviation.seen,
         seen_because: deviation.seen_because,
-        reason: deviation.line.map(|line| rich::optional(page, &study.texts(line).reason)),
+        reason: deviation.reason_line.map(|line| rich::optional(page, &study.texts(line).reason)),
         with: effect(deviation.with),
         without: effect(deviation.without),
         note: deviation.note,

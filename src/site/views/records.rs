@@ -67,10 +67,7 @@ pub fn computed_table(page: &Page, table: &ComputedTable) -> Value {
         view! { value: links::live(page, &cell.value), interval: cell.interval.as_ref().map(ends) }
     };
     let rows = list(&table.rows, |row| {
-        let known = row
-            .cells
-            .iter()
-            .any(|Cell { value, .. }| value.text.is_some() || value.why_unknown.is_some() || value.is_withheld);
+        let known = row.cells.iter().any(Cell::has_something_to_show);
         view! { label: row.label, known, cells: list(&row.cells, cell) }
     });
     view! {

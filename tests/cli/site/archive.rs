@@ -39,6 +39,7 @@ fn an_archive_describes_its_files_and_verifies() {
     let project = failed("");
     let bytes = unpack(&project);
     project.run(&["verify", "--strict", "unpacked"]);
+    project.ends(2, &["verify", "out/deposit.zip"]).says("unpacking");
     let root = node(&project, "./");
     assert_eq!(root["datePublished"].as_str().unwrap()[..19], project.git(&["log", "-1", "--format=%cI"])[..19]);
     assert_eq!(node(&project, root["license"]["@id"].as_str().unwrap())["name"], "No licence is stated");

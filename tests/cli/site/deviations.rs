@@ -112,3 +112,40 @@ fn an_unrecorded_run_changes_the_verdict_only_if_it_came_first() {
     late.write(RESULT, BAD).commit();
     deviations(&late).shows("(fail) is in no row").shows("without it: pass, with disclosures");
 }
+
+#[test]
+fn an_edit_has_the_reason_of_the_amendment_that_froze_it() {
+    for file in ["protocol.md", "code/extra.R"] {
+        let dir = sealed("documents = ['protocol.md', 'code/']");
+        dir.record("s", GOOD);
+        dir.write(file, "One seed.\n").commit();
+        dir.run(&["amend", "s", "--reason", "A typo."]);
+        dir.commit();
+        deviations(&dir).shows("The amendment in row 3 puts this edit on record").lacks("none given");
+        dir.run(&["export", "values", "--out", "numbers.tex"]);
+        assert_eq!(dir.read("numbers.tex").matches("A typo.").count(), 2);
+        dir.write("protocol.md", "No seed.\n").commit();
+        deviations(&dir).shows("none given");
+    }
+}
+
+#[test]
+fn a_pilot_is_named_as_one() {
+    let dir = sealed("documents = ['protocol.md']");
+    dir.write(RESULT, BAD).commit();
+    dir.run(&["record", "s", "--exploratory"]);
+    dir.write("protocol.md", "One seed.\n").commit();
+    dir.record("s", GOOD);
+    deviations(&dir).shows("no History puts it before the evidence. It follows the exploratory result in row 2.");
+    dir.run(&["correct", "s", "--retract", "2", "--reason", "A bug."]);
+    deviations(&dir).shows("the exploratory result in row 2 (fail)");
+}
+
+#[test]
+fn a_run_that_was_passed_over_in_its_own_commit_would_have_given_the_verdict() {
+    let dir = sealed("");
+    dir.write(RESULT, BAD).write("other.json", GOOD).commit();
+    dir.run(&["record", "s", "--input", "r=other.json"]);
+    dir.commit();
+    deviations(&dir).shows("recorded in its place").lacks("unshown");
+}

@@ -69,7 +69,8 @@ fn an_unknown_study_and_a_misplaced_flag_write_nothing() {
     let project = project();
     project.ends(1, &["export", "html", "--study", "frist", "--out", "s.html"]).says("`first`");
     project.ends(2, &["export", "html", "--browser", "chromium", "--out", "s.html"]).says("export pdf");
-    project.ends(2, &["export", "pdf", "--browser", "./absent", "--out", "s.html"]).says("not a program");
+    project.ends(2, &["export", "pdf", "--browser", "./absent", "--out", "s.pdf"]).says("not a program");
+    project.ends(1, &["export", "html", "--out", "s.PDF"]).says("end its name with .html");
     assert!(!project.has("s.html"));
 }
 

@@ -110,3 +110,11 @@ fn no_single_row_is_exported_under_aggregates() {
     dir.run(&export("n.tex"));
     assert!(dir.read("n.tex").contains("64.5") && !dir.read("n.tex").contains("37.1"));
 }
+
+#[test]
+fn a_row_that_is_pending_on_the_site_is_pending_in_the_paper() {
+    let table = "[[entry.table]]\ntitle = 'T'\nrows = 'r.rows'\ncolumns = [{ title = 'V', value = 'it.v', low = '7', high = '8' }]";
+    let dir = scored(&entry("a", &format!("{DATA}\n{table}")), r#"{"rows": [{"v": 7.5}, {"v": null}]}"#);
+    dir.run(&export("n.tex"));
+    assert_eq!(["[7, 8]", "still running"].map(|words| dir.read("n.tex").matches(words).count()), [1, 1]);
+}
