@@ -11,6 +11,7 @@ mod content;
 mod credentials;
 mod data;
 mod diff;
+mod explanation;
 mod expr;
 mod finding;
 #[cfg(test)]

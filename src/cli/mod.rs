@@ -8,6 +8,7 @@ mod context;
 mod diff;
 mod eval;
 mod example;
+mod explain;
 mod export;
 mod failure;
 mod fetch;
@@ -79,6 +80,7 @@ enum Command {
     Gate(gate::Args),
     Eval(eval::Args),
     Audit(audit::Args),
+    Explain(explain::Args),
     Build(build::Args),
     Serve(serve::Args),
     Export(export::Args),
@@ -106,6 +108,7 @@ impl Command {
             Self::Gate(args) => gate::run(context, args),
             Self::Eval(args) => eval::run(context, args),
             Self::Audit(args) => audit::run(context, args),
+            Self::Explain(args) => explain::run(context, args),
             Self::Build(args) => build::run(context, args),
             Self::Serve(args) => serve::run(context, args),
             Self::Export(args) => export::run(context, args),

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Once;
 use std::time::Duration;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::credentials;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Code, Finding, Severity};
 use crate::text::counted;
 
 /// How many warnings or disclosures with one code are printed before the rest are counted.
@@ -52,10 +53,17 @@ pub fn error(message: &str, hint: &str) {
 
 /// Sorted findings: every error, and the first few warnings and disclosures of each code.
 pub fn findings<'a>(findings: impl IntoIterator<Item = &'a Finding>) {
-    let text = describe(findings, &renderer());
-    if !text.is_empty() {
-        emit(text.trim_end());
+    let findings: Vec<&Finding> = findings.into_iter().collect();
+    if let Some(gravest) = findings.iter().map(|finding| (finding.severity, finding.code)).min() {
+        emit(describe(findings, &renderer()).trim_end());
+        point_to_explain(gravest.1);
     }
+}
+
+/// Names the command that explains a finding. It is said once in a run, however often findings are printed.
+pub fn point_to_explain(code: Code) {
+    static SAID: Once = Once::new();
+    SAID.call_once(|| emit(&format!("For what a code means and what to do, run `encyclo explain {code}`.")));
 }
 
 /// What [`findings`] prints, without colour.

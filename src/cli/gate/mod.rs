@@ -59,6 +59,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     // A person who reads both streams has just seen the disclosures.
     let are_disclosures_seen = !args.json && io::stdout().is_terminal();
     terminal::findings(findings.iter().filter(|finding| !(are_disclosures_seen && is_disclosure(finding))));
+    if let Some(finding) = findings.first() {
+        terminal::point_to_explain(finding.code);
+    }
     let denied = args.deny.failed_by(&findings);
     if !denied.is_empty() {
         context.note(format!("That fails {}.", denied.join(" and ")));

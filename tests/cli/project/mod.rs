@@ -1,5 +1,6 @@
 //! Starting a project, fetching its repositories, serving it, and the tutorial.
 
+mod explain;
 mod fetch;
 mod init;
 #[cfg(unix)]
