@@ -15,6 +15,7 @@ mod fetch;
 mod gate;
 mod init;
 mod inspect;
+mod man;
 #[cfg(test)]
 mod model_test;
 mod new;
@@ -90,6 +91,7 @@ enum Command {
     Vendor(vendor::Args),
     Verify(verify::Args),
     Completions(completions::Args),
+    Man(man::Args),
 }
 
 impl Command {
@@ -118,6 +120,7 @@ impl Command {
             Self::Vendor(args) => vendor::run(context, args),
             Self::Verify(args) => verify::run(context, args),
             Self::Completions(args) => completions::run(context, args),
+            Self::Man(args) => man::run(context, args),
         }
     }
 }

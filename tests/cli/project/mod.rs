@@ -5,6 +5,7 @@ mod fetch;
 mod init;
 #[cfg(unix)]
 mod links;
+mod man;
 mod plan_templates;
 mod serve;
 mod tutorial;
