@@ -1,7 +1,8 @@
 //! Text and addresses made safe for a page.
 
 use std::borrow::Cow;
-use std::fmt::Write;
+
+use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
 /// Text for an element or a quoted attribute. Characters that HTML or XML forbids become U+FFFD.
 pub fn escape(text: &str) -> Cow<'_, str> {
@@ -83,25 +84,12 @@ impl Address {
 
 /// An address with each `%20` and its like replaced by what it stands for.
 pub fn percent_decoded(address: &str) -> String {
-    let mut runs = address.split('%');
-    let mut bytes = runs.next().unwrap_or_default().as_bytes().to_vec();
-    for run in runs {
-        let digits = run.get(..2).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        let byte = digits.and_then(|digits| u8::from_str_radix(digits, 16).ok());
-        bytes.push(byte.unwrap_or(b'%'));
-        bytes.extend(&run.as_bytes()[if byte.is_some() { 2 } else { 0 }..]);
-    }
-    String::from_utf8_lossy(&bytes).into_owned()
+    percent_decode_str(address).decode_utf8_lossy().into_owned()
 }
 
+/// Encodes only what no address may hold, so an escape that the author typed stays as it is.
 fn percent_encoded(address: &str) -> String {
-    let mut encoded = String::with_capacity(address.len());
-    for byte in address.bytes() {
-        if byte.is_ascii_graphic() && !b"\"<>\\^`{|}".contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            let _ = write!(encoded, "%{byte:02X}");
-        }
-    }
-    encoded
+    const FORBIDDEN: &AsciiSet =
+        &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
+    utf8_percent_encode(address, FORBIDDEN).to_string()
 }

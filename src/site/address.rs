@@ -2,7 +2,7 @@
 //!
 //! These addresses are permanent. No id has a `~`, so whatever follows one cannot clash with an id.
 
-use std::fmt::Write;
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::credentials;
 use crate::git::{Digest, ObjectId, PinnedFile};
@@ -77,19 +77,20 @@ pub fn web(address: &str) -> Option<String> {
     let (host, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
     let scheme = scheme.to_ascii_lowercase();
     (matches!(scheme.as_str(), "http" | "https") && !host.is_empty())
-        .then(|| format!("{scheme}://{host}{}", encode(path, b"%?#&=+:@,;")))
+        .then(|| format!("{scheme}://{host}{}", encode(path, WHOLE_URL)))
 }
 
-/// Percent-encodes all but unreserved characters, `/` and those in `kept`.
-pub fn encode(text: &str, kept: &[u8]) -> String {
-    text.bytes().fold(String::new(), |mut encoded, byte| {
-        if byte.is_ascii_alphanumeric() || b"-._~/".contains(&byte) || kept.contains(&byte) {
-            encoded.push(char::from(byte));
-        } else {
-            let _ = write!(encoded, "%{byte:02X}");
-        }
-        encoded
-    })
+/// What a path escapes: all but unreserved characters and `/`.
+pub const PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~').remove(b'/');
+/// What a DOI escapes in an address.
+pub const DOI: &AsciiSet = &PATH.remove(b'(').remove(b')').remove(b':').remove(b';');
+/// What an address without a query or fragment escapes. Its own escapes and punctuation stay.
+pub const BASE_URL: &AsciiSet =
+    &PATH.remove(b'%').remove(b':').remove(b'@').remove(b'&').remove(b'=').remove(b'+').remove(b',').remove(b';');
+const WHOLE_URL: &AsciiSet = &BASE_URL.remove(b'?').remove(b'#');
+
+pub fn encode(text: &str, escaped: &'static AsciiSet) -> String {
+    utf8_percent_encode(text, escaped).to_string()
 }
 
 #[cfg(test)]
@@ -101,6 +102,18 @@ mod tests {
         assert_eq!(web("HTTPS://me:secret@example.org/a b").as_deref(), Some("https://example.org/a%20b"));
         for other in ["javascript://%0aalert(1)", "git@example.org:a/b", "file:///etc", "https://", "../book"] {
             assert_eq!(web(other), None, "{other}");
+        }
+    }
+
+    #[test]
+    fn each_kind_of_address_keeps_its_own_punctuation() {
+        for (escaped, kept) in [(PATH, ""), (DOI, "():;"), (BASE_URL, "%:@&=+,;"), (WHOLE_URL, "%?#&=+:@,;")] {
+            for c in '\0'..='\x7f' {
+                let is_kept = c.is_ascii_alphanumeric() || "-._~/".contains(c) || kept.contains(c);
+                let expected = if is_kept { c.to_string() } else { format!("%{:02X}", u32::from(c)) };
+                assert_eq!(encode(&c.to_string(), escaped), expected);
+            }
+            assert_eq!(encode("é", escaped), "%C3%A9");
         }
     }
 

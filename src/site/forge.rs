@@ -1,6 +1,6 @@
 //! Where a commit, a file or some of its lines lie on a repository's forge.
 
-use super::address::{encode, web};
+use super::address::{PATH, encode, web};
 use crate::git::ObjectId;
 
 /// The endings of files that some forge renders, and so shows without numbered lines. A forge that does not render
@@ -68,7 +68,7 @@ impl Forge {
 
     pub fn file(&self, commit: ObjectId, path: &str, lines: Option<(u32, u32)>) -> String {
         let Layout { file, before_path, source, first_line, last_line, .. } = self.layout;
-        let address = format!("{}/{file}/{commit}/{before_path}{}", self.home, encode(path, b""));
+        let address = format!("{}/{file}/{commit}/{before_path}{}", self.home, encode(path, PATH));
         let query = if is_rendered(path) { source } else { "" };
         match lines {
             Some((first, last)) if first == last => format!("{address}{query}{first_line}{first}"),

@@ -107,14 +107,14 @@ fn file(path: &str, (digest, size): &(Digest, usize)) -> Value {
         _ => media_type(path).unwrap_or("application/octet-stream"),
     };
     without_empty_values(json!({
-        "@id": address::encode(path, b""), "@type": "File", "name": path,
+        "@id": address::encode(path, address::PATH), "@type": "File", "name": path,
         "description": (path == REPORT).then_some("Every verdict, with its values and findings."),
         "encodingFormat": format, "contentSize": size.to_string(), "sha256": digest,
     }))
 }
 
 fn study_id(study: &Study) -> String {
-    format!("#study/{}", address::encode(&study.id, b""))
+    format!("#study/{}", address::encode(&study.id, address::PATH))
 }
 
 fn property_id(study: &Study, name: &str) -> String {
@@ -142,7 +142,7 @@ fn study(audit: &Audit, study: &Study) -> Vec<Value> {
         "text": rich::text(audit, study.judged_claim.as_ref()).trim(),
         "description": Status::of_study(study).text(),
         "creativeWorkStatus": study.state.word(),
-        "subjectOf": link(&address::encode(&address::study(&study.id), b"")),
+        "subjectOf": link(&address::encode(&address::study(&study.id), address::PATH)),
         "additionalProperty": Value::from_iter(properties.iter().map(link_to)),
     }));
     [claim].into_iter().chain(properties).collect()

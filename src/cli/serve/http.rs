@@ -71,15 +71,9 @@ fn is_loopback(host: &str) -> bool {
     ["localhost", "127.0.0.1", "[::1]"].iter().any(|known| name.eq_ignore_ascii_case(known))
 }
 
-/// Every file of a site has a plain ASCII name, so an escape can only stand for such a character.
+/// The file that an address asks for. Every file of a site has a plain ASCII name, so any other is refused.
 fn site_path(address: &str) -> Option<String> {
-    let mut pieces = address.strip_prefix('/')?.split('%');
-    let mut path = pieces.next()?.to_owned();
-    for piece in pieces {
-        let (hex, rest) = piece.split_at_checked(2)?;
-        path.push(char::from(u8::from_str_radix(hex, 16).ok()?));
-        path.push_str(rest);
-    }
+    let mut path = crate::prose::percent_decoded(address.strip_prefix('/')?);
     if path.is_empty() || path.ends_with('/') {
         path.push_str("index.html");
     }

@@ -33,7 +33,7 @@ fn author(name: &str) -> String {
 
 /// `kind` is "entry" or "study".
 pub fn record(page: &Page, kind: &str, id: &str, title: &str) -> String {
-    let url = page.audit.settings.site.base_url.as_ref().map(|base| address::encode(base, b"%:@&=+,;"));
+    let url = page.audit.settings.site.base_url.as_ref().map(|base| address::encode(base, address::BASE_URL));
     let url = url.map(|base| format!(",\n  url = {{{base}{}}}", page.path)).unwrap_or_default();
     let (title, shared) = (tex_escaped(title), &page.writer.site.shared.bibtex_fields);
     format!("@misc{{{kind}:{id},\n  title = {{{{{title}}}}}{shared}{url}\n}}")

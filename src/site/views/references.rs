@@ -34,7 +34,7 @@ pub fn take(page: &Page) -> Option<Value> {
     (!cited.is_empty()).then(|| {
         list(cited, |(key, reference)| {
             let work = &reference.work;
-            let doi = work.doi.as_ref().map(|doi| format!("https://doi.org/{}", address::encode(doi, b"():;")));
+            let doi = work.doi.as_ref().map(|doi| format!("https://doi.org/{}", address::encode(doi, address::DOI)));
             let title = work.title.as_ref().filter(|_| work.names.is_some());
             view! {
                 id: id(key),
@@ -55,5 +55,5 @@ fn sentence(words: &str) -> String {
 
 /// Different keys give different ids, and none needs escaping in an address.
 fn id(key: &str) -> String {
-    format!("ref-{}", address::encode(key, b"").replace('~', "%7E").replace('%', "~"))
+    format!("ref-{}", address::encode(key, address::PATH).replace('~', "%7E").replace('%', "~"))
 }

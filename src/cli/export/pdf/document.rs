@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 
 use memchr::memmem;
 
+use crate::prose::percent_decoded;
+
 pub struct Document<'a> {
     bytes: &'a [u8],
     /// Where each object starts, by its number.
@@ -31,8 +33,7 @@ impl<'a> Document<'a> {
         let destination = |entry: &str| {
             let (name, place) = entry.trim_start().strip_prefix('/')?.split_once(" [")?;
             // A name escapes with `#` what an address has already escaped with `%`.
-            let decoded = |text: &str| percent_encoding::percent_decode_str(text).decode_utf8_lossy().into_owned();
-            Some((decoded(&decoded(&name.replace('#', "%"))), *pages.get(&number_after(place, "")?)?))
+            Some((percent_decoded(&percent_decoded(&name.replace('#', "%"))), *pages.get(&number_after(place, "")?)?))
         };
         Some(destinations.lines().filter_map(destination).collect())
     }
