@@ -2,28 +2,32 @@
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
+use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
 
 use super::{assets, markup, meter, optional};
 use crate::finding::{Code, Finding, SourceFile, Span};
 
-macro_rules! embed {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../templates/", $name)))),*] };
-}
+/// The folder `templates`, which `src/build.rs` copies without editors' files.
+static EMBEDDED: Dir = include_dir!("$OUT_DIR/templates");
 
-#[rustfmt::skip]
-const BUILT_IN: &[(&str, &str)] = embed![
-    "base.html", "index.html", "entry.html", "study.html", "result.html", "ledger.html", "stages.html",
-    "findings.html", "provenance.html", "commit.html", "source.html", "registry.html", "document.html", "list.html",
-    "diff.html", "values.html", "redirect.html", "export.html", "badge.svg", "feed.xml", "sitemap.xml",
-    "parts/links.html", "parts/lists.html", "parts/plots.html", "parts/records.html", "parts/studies.html",
-    "parts/codes.html", "parts/deviations.html", "parts/references.html", "parts/timeline.html", "parts/working.html",
-    "parts/signatures.html", "parts/timestamps.html",
-    "styles/base.css", "styles/marks.css", "styles/pages.css", "styles/maths.css", "styles/tools.css", "extra.css",
-    "scripts/shards.js", "scripts/search.js", "scripts/previews.js", "scripts/filters.js", "scripts/scrollers.js",
-    "scripts/redirect.js", "styles/export.css", "tables.html",
-];
+/// The text of each file that a project may override, by its path inside `templates`.
+static BUILT_IN: LazyLock<BTreeMap<&str, &str>> = LazyLock::new(|| {
+    let (mut files, mut folders) = (BTreeMap::new(), vec![&EMBEDDED]);
+    while let Some(folder) = folders.pop() {
+        folders.extend(folder.dirs());
+        files.extend(folder.files().filter_map(|file| file.path().to_str().zip(file.contents_utf8())));
+    }
+    files.retain(|name, _| can_be_overridden(name));
+    files
+});
+
+/// `confinement.html` keeps the browser that prints a PDF off the network, so no project may replace it.
+fn can_be_overridden(name: &str) -> bool {
+    (is_tera(name) || name.ends_with(".css") || name.ends_with(".js")) && name != "confinement.html"
+}
 
 const LARGEST_PAGE: usize = 64 << 20;
 
@@ -191,13 +195,13 @@ pub fn unused_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item 
         built_in(name).is_none() && !assets::is_published(name) && !text.contains("endcomponent") && !is_named(name)
     });
     unused.map(|(name, _)| {
-        let near = crate::text::did_you_mean(name, BUILT_IN.iter().map(|(own, _)| *own));
+        let near = crate::text::did_you_mean(name, BUILT_IN.keys().copied());
         format!("`templates/{name}` is not used: {}", near.as_deref().unwrap_or("no built-in template has that name"))
     })
 }
 
 fn built_in(name: &str) -> Option<&'static str> {
-    BUILT_IN.iter().find(|(own, _)| *own == name).map(|(_, text)| *text)
+    BUILT_IN.get(name).copied()
 }
 
 fn is_tera(name: &str) -> bool {
@@ -280,6 +284,14 @@ mod tests {
         let compiled =
             Templates::new(&files, Value::none()).map_err(|found| found[0].message.clone() + &found[0].at.file.name);
         assert!(compiled.unwrap().need_trial());
+    }
+
+    #[test]
+    fn only_pages_styles_and_scripts_can_be_overridden() {
+        for name in ["base.html", "feed.xml", "parts/codes.html", "styles/base.css", "scripts/search.js"] {
+            assert!(built_in(name).is_some(), "{name}");
+        }
+        assert_eq!([built_in("confinement.html"), built_in("paper/macros.tex")], [None, None]);
     }
 
     #[test]
