@@ -23,6 +23,11 @@ pub fn saved_like(old: &[u8], text: &str) -> Vec<u8> {
     format!("{mark}{}", text.replace('\n', if old.contains(&b'\r') { "\r\n" } else { "\n" })).into_bytes()
 }
 
+/// The folder of a path in a repository, with its last slash, and the file's name.
+pub fn folder_and_name(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
 /// What to tell someone whose file [`decode`] refuses.
 pub const NOT_TEXT: &str = "is not UTF-8 text";
 

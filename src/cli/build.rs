@@ -10,7 +10,7 @@ use super::{Context, Failure, Outcome, Status, terminal};
 use crate::ledger::{Writer, replace_file};
 use crate::project::{Lock, windows_note};
 use crate::proof;
-use crate::site::{Output, OutputError, Site, foreign_files};
+use crate::site::{Output, Site, foreign_files};
 use crate::text::counted;
 use crate::workspace::manifest::PART_BYTES;
 use crate::workspace::{Place, Workspace};
@@ -58,10 +58,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     }
     let contents = args.proof.then(|| proof::Contents::of(workspace)).transpose()?;
     let is_redacted = contents.as_ref().is_some_and(|contents| contents.is_redacted);
-    let output = Output::open(&out).map_err(|error| match error {
-        OutputError::Refused(why) => Failure::refused(why, "name an empty folder, or a new one, with `--out`"),
-        OutputError::Io(error) => Failure::io("write in", &out)(error),
-    })?;
+    let output = Output::open(&out).map_err(Failure::output(&out))?;
     if !fails {
         keep_lock(context, &place, workspace)?;
     }

@@ -7,6 +7,7 @@ use super::terminal;
 use crate::compose::Refusal;
 use crate::finding::{Fault, Finding};
 use crate::git::PackError;
+use crate::site::OutputError;
 
 pub type Outcome = Result<Status, Failure>;
 
@@ -43,6 +44,14 @@ impl Failure {
     /// For `map_err`: "cannot `action` `path`", with the system's reason.
     pub fn io(action: &str, path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |error| Self::System(format!("cannot {action} {}: {error}", path.display()))
+    }
+
+    /// For `map_err`: why the folder that `--out` names cannot take a site.
+    pub fn output(folder: &Path) -> impl FnOnce(OutputError) -> Self {
+        move |error| match error {
+            OutputError::Refused(why) => Self::refused(why, "name an empty folder, or a new one, with `--out`"),
+            OutputError::Io(error) => Self::io("write in", folder)(error),
+        }
     }
 
     /// Prints the failure and gives its status.

@@ -8,7 +8,7 @@ use super::reader_roots::ReaderRoots;
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::audit::model::{State, Study};
 use crate::proof::{Proof, Verified};
-use crate::site::{Output, OutputError};
+use crate::site::Output;
 use crate::text::counted;
 
 const OTHER_FOLDER: &str = "name an empty folder, or a new one, with `--out`";
@@ -115,10 +115,7 @@ fn destination(context: &Context, typed: &Path, site: &Path) -> Result<PathBuf, 
 }
 
 fn write_afresh(context: &Context, proof: &Proof, out: &Path) -> Result<(), Failure> {
-    let output = Output::open(out).map_err(|error| match error {
-        OutputError::Refused(why) => Failure::refused(why, OTHER_FOLDER),
-        OutputError::Io(error) => Failure::io("write in", out)(error),
-    })?;
+    let output = Output::open(out).map_err(Failure::output(out))?;
     let progress = terminal::progress("Writing the site");
     let rendered = proof.render_afresh(&|path, bytes| output.write(path, bytes));
     let written = rendered.and_then(|()| output.finish()).map_err(|error| match error.kind() {

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::guess::globs::{self, literal};
 use super::guess::plans::is_opaque;
-use super::guess::split;
 use super::lines::{lines, plain};
 use super::standing::{Column, Vocabulary, standing};
 use super::table::{Table, tables};
 use super::{Standing, book};
+use crate::text::folder_and_name;
 
 /// A Markdown file's path and text.
 pub type File<'a> = (&'a str, &'a str);
@@ -56,7 +56,7 @@ pub struct FoundBook {
 fn by_folder<'a>(files: &[File<'a>]) -> BTreeMap<&'a str, Vec<File<'a>>> {
     let mut folders: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (path, text) in files {
-        let (folder, name) = split(path);
+        let (folder, name) = folder_and_name(path);
         folders.entry(folder).or_default().push((name, *text));
     }
     folders
@@ -96,7 +96,7 @@ pub fn registries<'a>(
         (Vec::new(), [false, true].map(|states_status| FoundRegistry { states_status, ..Default::default() }));
     let mut by_folder: BTreeMap<&str, FoundRegistry> = BTreeMap::new();
     for (glob, paths) in globs::by_folder(plans, all) {
-        let registry = by_folder.entry(split(paths[0]).0).or_default();
+        let registry = by_folder.entry(folder_and_name(paths[0]).0).or_default();
         registry.files.push(glob);
         registry.paths.extend(paths);
     }
@@ -104,7 +104,7 @@ pub fn registries<'a>(
         let says = |words| paths.iter().any(|path| states_status(text(path), words));
         // Where no plan is marked as sealed, "draft" is no stage on the way there, and the first version is all there is.
         let states_status = says(&["sealed", "frozen"]) && !paths.iter().any(|path| is_opaque(path));
-        let names: Vec<&str> = paths.iter().map(|path| split(path).1).collect();
+        let names: Vec<&str> = paths.iter().map(|path| folder_and_name(path).1).collect();
         match id_pattern(&names).filter(|_| paths.len() > 1) {
             Some(id) => found.push(FoundRegistry { files, paths, id: Some(id), states_status }),
             None => {

@@ -10,7 +10,7 @@ use super::survey::Survey;
 use super::{Context, Failure, Outcome, Status, fetch, terminal};
 use crate::audit::{self, Audited, Reader};
 use crate::finding::Finding;
-use crate::site::{Output, OutputError, Site};
+use crate::site::{Output, Site};
 use crate::workspace::Source;
 
 /// Say whether a repository's plans came before its results. It needs no project
@@ -70,10 +70,7 @@ fn locate(context: &Context, typed: &str) -> Result<(PathBuf, Option<TempDir>), 
 }
 
 fn write(site: &Site, out: &Path) -> Result<(), Failure> {
-    let output = Output::open(out).map_err(|error| match error {
-        OutputError::Refused(why) => Failure::refused(why, "name an empty folder, or a new one, with `--out`"),
-        OutputError::Io(error) => Failure::io("write in", out)(error),
-    })?;
+    let output = Output::open(out).map_err(Failure::output(out))?;
     let written = site.render(&|path: &str, bytes: &[u8]| output.write(path, bytes)).and_then(|()| output.finish());
     written.map(drop).map_err(Failure::io("write the site in", out))
 }

@@ -12,6 +12,7 @@ use crate::judge::case::Case;
 use crate::judge::results::Scored;
 use crate::judge::values;
 use crate::ledger::OneOrList;
+use crate::text::folder_and_name;
 use crate::text::{counted, listed};
 use crate::workspace::datasets::ending;
 
@@ -62,7 +63,7 @@ pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> impl Iterator<Item = F
 fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     let mut by_folder: BTreeMap<(&str, &str, &str), Vec<&Arc<PinnedFile>>> = BTreeMap::new();
     for (input, file) in claimed_files(case, pass) {
-        by_folder.entry((input, &file.repo, folder_of(&file.path))).or_default().push(file);
+        by_folder.entry((input, &file.repo, folder_and_name(&file.path).0)).or_default().push(file);
     }
     let (mut survey, mut inputs_met) = (Survey::default(), BTreeSet::new());
     for ((input, repo, folder), files) in by_folder {
@@ -70,7 +71,7 @@ fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
         let (spare, mut place) = (spare_files(case, repo, folder), None);
         let reader = reader_of(case, pass, input);
         let hidden = if inputs_met.insert(input) { hidden_files(case, pass, input, repo) } else { Vec::new() };
-        let hidden = hidden.iter().filter(|change| folder_of(change.path) != folder);
+        let hidden = hidden.iter().filter(|change| folder_and_name(change.path).0 != folder);
         let alike = spare
             .iter()
             .chain(hidden)
@@ -105,11 +106,6 @@ fn columns_of(value: &Value) -> Vec<String> {
     let Some(text) = value.as_str() else { return value.column_names() };
     let words = text.trim_end().lines().next_back().unwrap_or_default().split(|c: char| !c.is_alphabetic());
     words.filter(|word| word.len() > 1).map(str::to_owned).collect()
-}
-
-/// With a slash at its end, or empty.
-fn folder_of(path: &str) -> &str {
-    &path[..path.rfind('/').map_or(0, |slash| slash + 1)]
 }
 
 /// Every version of the files in a folder that no study uses, ancestors first.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::split;
+use crate::text::folder_and_name;
 
 /// A path as a glob that matches only itself.
 pub fn literal(path: &str) -> String {
@@ -10,14 +10,14 @@ pub fn literal(path: &str) -> String {
 }
 
 fn ending(path: &str) -> &str {
-    split(path).1.rsplit_once('.').map_or("", |(_, ending)| ending)
+    folder_and_name(path).1.rsplit_once('.').map_or("", |(_, ending)| ending)
 }
 
 /// Globs that match all of `chosen` and no other of `all`, folder by folder. Each comes with its paths.
 pub fn by_folder<'a>(chosen: &BTreeSet<&'a str>, all: &[&'a str]) -> Vec<(String, Vec<&'a str>)> {
     let mut groups: BTreeMap<(&str, &str), [Vec<&str>; 2]> = BTreeMap::new();
     for path in all {
-        let [inside, outside] = groups.entry((split(path).0, ending(path))).or_default();
+        let [inside, outside] = groups.entry((folder_and_name(path).0, ending(path))).or_default();
         if chosen.contains(path) { inside } else { outside }.push(*path);
     }
     let mut globs = Vec::new();
@@ -36,7 +36,7 @@ pub fn by_folder<'a>(chosen: &BTreeSet<&'a str>, all: &[&'a str]) -> Vec<(String
 
 /// The folder, or the folder and the first words of the name, whichever first tells a path from the others.
 fn shortest_start<'a>(path: &'a str, others: &[&str]) -> &'a str {
-    let folder = split(path).0.len();
+    let folder = folder_and_name(path).0.len();
     let word_ends = path[folder..].match_indices(['_', '-', ' ']).map(|(at, _)| folder + at + 1);
     let mut starts = std::iter::once(folder).chain(word_ends).map(|end| &path[..end]);
     starts.find(|start| !others.iter().any(|other| other.starts_with(start))).unwrap_or(path)

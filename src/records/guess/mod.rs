@@ -5,14 +5,11 @@ pub mod pairing;
 pub mod plans;
 pub mod results;
 
-/// A path's folder, with its last slash, and its name.
-pub fn split(path: &str) -> (&str, &str) {
-    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
+use crate::text::folder_and_name;
 
 /// A file's name without its ending, and that ending in lower case.
 fn stem_and_ending(path: &str) -> (&str, String) {
-    let name = split(path).1;
+    let name = folder_and_name(path).1;
     name.rsplit_once('.').map_or((name, String::new()), |(stem, ending)| (stem, ending.to_lowercase()))
 }
 

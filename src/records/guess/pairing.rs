@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use rustc_hash::FxHashMap;
 
 use super::plans::topic;
-use super::{split, stem_and_ending, words};
+use super::{stem_and_ending, words};
 use crate::data::FileFormat;
 use crate::finding::words;
 use crate::records::mentions::Names;
+use crate::text::folder_and_name;
 
 /// A file that names more plans than this is an index of them, and the result of none.
 const MOST_PLANS: usize = 8;
@@ -77,8 +78,8 @@ enum Reach {
 
 /// The folder of a plan's study.
 fn home(path: &str) -> &str {
-    let mut folder = split(path).0;
-    while let (above, name) = split(folder.trim_end_matches('/'))
+    let mut folder = folder_and_name(path).0;
+    while let (above, name) = folder_and_name(folder.trim_end_matches('/'))
         && words(name).last().is_some_and(|word| FOR_PAPERS.contains(&word.as_str()))
         && words(name).len() <= 2
     {
@@ -110,11 +111,11 @@ impl<'a> Pairer<'a> {
             let is_telling =
                 !topic.is_empty() && (words(stem).len() > 1 || stem.contains(|c: char| c.is_ascii_digit()));
             called.push((
-                if is_telling { stem } else { split(plan.path).1 },
+                if is_telling { stem } else { folder_and_name(plan.path).1 },
                 (index, Pairing::NamesPlan, Reach::Nearest),
             ));
             for file in data_files_in(plan.text) {
-                mentioned.entry(split(file).1).or_default().push((index, file));
+                mentioned.entry(folder_and_name(file).1).or_default().push((index, file));
             }
             is_plain.push(topic.iter().all(|word| words(homes[index]).contains(word)));
             by_topic.entry(topic).or_default().push(index);
@@ -124,7 +125,7 @@ impl<'a> Pairer<'a> {
             near.retain(|plan| !plans[*plan].is_deleted);
         }
         let mut namesakes = FxHashMap::default();
-        results.for_each(|path| *namesakes.entry(split(path).1).or_default() += 1);
+        results.for_each(|path| *namesakes.entry(folder_and_name(path).1).or_default() += 1);
         let (names, bearers): (Vec<&str>, Vec<_>) = called.into_iter().unzip();
         Self { plans, homes, names: Names::new(names), bearers, mentioned, namesakes, by_topic, by_home, is_plain }
     }
@@ -165,7 +166,9 @@ impl<'a> Pairer<'a> {
                 Reach::Anywhere => {
                     _ = found.entry(plan).and_modify(|best: &mut Pairing| *best = pairing.min(*best)).or_insert(pairing)
                 }
-                Reach::Nearest => by_name.entry(split(self.plans[plan].path).1.to_lowercase()).or_default().push(plan),
+                Reach::Nearest => {
+                    by_name.entry(folder_and_name(self.plans[plan].path).1.to_lowercase()).or_default().push(plan)
+                }
             }
         }
         for plans in by_name.into_values().map(|plans| BTreeSet::from_iter(self.nearest(path, plans))) {
@@ -196,7 +199,7 @@ impl<'a> Pairer<'a> {
     }
 
     fn naming(&self, path: &str) -> Vec<usize> {
-        let name = split(path).1;
+        let name = folder_and_name(path).1;
         let means_this = |(plan, written): &&(usize, &str)| {
             let ends_so = path.strip_suffix(written).is_some_and(|rest| rest.is_empty() || rest.ends_with('/'));
             ends_so

@@ -6,10 +6,11 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 
-use super::{has_any, is_for_show, is_foreign, split, stem_and_ending, words};
+use super::{has_any, is_for_show, is_foreign, stem_and_ending, words};
 use crate::records::lines::first_heading;
 use crate::records::mentions::Names;
 use crate::records::{SealCheck, registry};
+use crate::text::folder_and_name;
 
 /// Of several files with one name, the first in this order is the source and the others are rendered from it.
 const PROSE: &[&str] = &["qmd", "rmd", "md", "markdown", "rst", "tex", "txt"];
@@ -166,7 +167,7 @@ pub struct Plans<'a> {
 
 /// Whether a file's text is worth reading, or its name alone may show it to be a plan.
 pub fn may_be_plan(path: &str) -> bool {
-    let ((stem, ending), folder) = (stem_and_ending(path), split(path).0);
+    let ((stem, ending), folder) = (stem_and_ending(path), folder_and_name(path).0);
     let is_named = || phrase_in(&words(stem), CERTAIN).or(phrase_in(&words(stem), DOUBTFUL)).is_some();
     let is_known =
         PROSE.contains(&ending.as_str()) || [OPAQUE, DATA, &[""]].concat().contains(&ending.as_str()) && is_named();
@@ -203,7 +204,7 @@ pub fn find<'a>(files: &[(&'a str, &str, bool)]) -> Plans<'a> {
     let is_amendment = |path: &str| has_any(&words(stem_and_ending(path).0), AMENDING);
     let originals: Vec<&str> =
         plans.iter().copied().filter(|path| !is_amendment(path) && !deleted.contains(path)).collect();
-    let names = Names::new(originals.iter().map(|path| split(path).1));
+    let names = Names::new(originals.iter().map(|path| folder_and_name(path).1));
     let amendments = files.iter().filter(|(path, ..)| is_amendment(path));
     let amendments: BTreeMap<_, _> = amendments
         .filter_map(|(path, text, _)| Some((*path, amended(path, text, plans.contains(path), &originals, &names)?)))
@@ -248,7 +249,7 @@ fn sign(path: &str, text: &str) -> Option<Sign> {
         return None;
     }
     let research = || count_signs(text, SEARCHED, &SIGNS[0]);
-    let is_among_results = has_any(&words(split(path).0), &["results", "outputs", "runs"]);
+    let is_among_results = has_any(&words(folder_and_name(path).0), &["results", "outputs", "runs"]);
     let is_data = DATA.contains(&ending.as_str());
     if let Some(phrase) = phrase_in(&name, CERTAIN) {
         let is_of_software = count_signs(text, SEARCHED, &SIGNS[1]) > 0 && research() < 2;
@@ -292,7 +293,7 @@ fn is_in_folder_of_plans(path: &str) -> bool {
         name.retain(|word| word.len() > 2 && !word.contains(|c: char| c.is_ascii_digit()));
         phrase_in(&name, CERTAIN).is_some_and(|phrase| phrase.len() == name.len()) || name == ["registrations"]
     };
-    let mut folders = split(path).0.rsplit('/').skip(1);
+    let mut folders = folder_and_name(path).0.rsplit('/').skip(1);
     let nearest = folders.next().unwrap_or_default();
     let is_of_other_things =
         || has_any(&words(nearest), &[ABOUT, &["data", "code", "materials", "files", "prompts"]].concat());
@@ -337,9 +338,9 @@ pub fn title(text: &str, ending: &str) -> Option<String> {
 
 /// The plan that an amendment belongs to: one that it is named after or names, or else the main one near it.
 fn amended<'a>(path: &str, text: &str, is_plan: bool, plans: &[&'a str], names: &Names) -> Option<&'a str> {
-    let (folder, own) = (split(path).0, words(stem_and_ending(path).0));
+    let (folder, own) = (folder_and_name(path).0, words(stem_and_ending(path).0));
     let shared_folders = |plan: &str| {
-        split(plan).0.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b && !a.is_empty()).count()
+        folder_and_name(plan).0.split('/').zip(folder.split('/')).take_while(|(a, b)| a == b && !a.is_empty()).count()
     };
     let nearest = |candidates: Vec<&'a str>| {
         let best = candidates.iter().map(|plan| shared_folders(plan)).max()?;
@@ -351,7 +352,7 @@ fn amended<'a>(path: &str, text: &str, is_plan: bool, plans: &[&'a str], names: 
     let main_one = || {
         let is_main =
             |plan: &&str| topic(plan).is_empty() && words(stem_and_ending(plan).0).contains(&"prereg".to_owned());
-        nearest(plans.iter().copied().filter(is_main).filter(|plan| split(plan).0 == folder).collect())
+        nearest(plans.iter().copied().filter(is_main).filter(|plan| folder_and_name(plan).0 == folder).collect())
     };
     let by_text = || nearest(names.within(text).into_iter().map(|plan| plans[plan]).collect());
     let speaks_of_a_plan = || {
@@ -359,7 +360,7 @@ fn amended<'a>(path: &str, text: &str, is_plan: bool, plans: &[&'a str], names: 
             || phrase_in(&words(&text[..text.floor_char_boundary(4 * START)]), &[CERTAIN, DOUBTFUL].concat()).is_some()
     };
     by_name().or_else(by_text).or_else(|| {
-        nearest(plans.to_vec()).or_else(main_one).filter(|plan| split(plan).0 == folder || speaks_of_a_plan())
+        nearest(plans.to_vec()).or_else(main_one).filter(|plan| folder_and_name(plan).0 == folder || speaks_of_a_plan())
     })
 }
 

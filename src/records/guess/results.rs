@@ -1,7 +1,8 @@
 //! Which data files are a study's output, as opposed to settings, lock files and test fixtures.
 
-use super::{has_any, is_for_show, is_foreign, split, stem_and_ending, words};
+use super::{has_any, is_for_show, is_foreign, stem_and_ending, words};
 use crate::data::FileFormat;
+use crate::text::folder_and_name;
 
 const OUTPUT: &[&str] = &[
     "result",
@@ -80,17 +81,17 @@ pub fn is_output(path: &str) -> bool {
 
 pub fn is_result(path: &str) -> bool {
     let Some(format) = FileFormat::of_path(path) else { return false };
-    let (folders, name) = (split(path).0, words(stem_and_ending(path).0));
+    let (folders, name) = (folder_and_name(path).0, words(stem_and_ending(path).0));
     let folders: Vec<&str> = folders.split('/').filter(|folder| !folder.is_empty()).collect();
     let holds_output = |folder: &&str| has_any(&words(folder), OUTPUT);
     // Below `results/`, a folder called `test` is a split of the data.
     let above = &folders[..folders.iter().position(holds_output).unwrap_or(folders.len())];
-    let is_named_output = is_output(split(path).1);
+    let is_named_output = is_output(folder_and_name(path).1);
     // A table of parameters among the results holds estimates.
     let is_table = matches!(format, FileFormat::Csv | FileFormat::Tsv | FileFormat::Parquet | FileFormat::Xlsx);
-    let is_estimates = is_table && is_output(split(path).0);
+    let is_estimates = is_table && is_output(folder_and_name(path).0);
     let is_settings_folder = |folder: &&str| words(folder).last().is_some_and(|word| SETTINGS.contains(&word.as_str()));
-    let is_left_out = split(path).1.starts_with(['.', '~'])
+    let is_left_out = folder_and_name(path).1.starts_with(['.', '~'])
         || folders.iter().any(|folder| is_foreign(folder) || is_settings_folder(folder))
         || above.iter().any(|folder| is_for_show(folder) || SOURCE.contains(folder) && !is_named_output)
         || has_any(&name, SETTINGS) && !is_named_output && !is_estimates;
