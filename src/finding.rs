@@ -7,98 +7,89 @@ use serde::Serialize;
 
 use crate::credentials;
 
-/// Declares an enum whose variants are written as fixed words in JSON, pages and messages.
-macro_rules! words {
-    ($(#[$doc:meta])* $name:ident { $($(#[$each:meta])* $variant:ident = $word:literal,)+ }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
-        pub enum $name { $($(#[$each])* #[serde(rename = $word)] $variant,)+ }
-
-        impl $name {
-            #[allow(dead_code, reason = "not every enum of words is listed")]
-            pub const ALL: &[Self] = &[$(Self::$variant),+];
-
-            pub fn word(self) -> &'static str {
-                match self { $(Self::$variant => $word,)+ }
-            }
-        }
-
-        impl std::fmt::Display for $name {
-            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-                f.pad(self.word())
-            }
-        }
-    };
+/// Errors stop a build, warnings can be mended, and disclosures are facts that nobody can undo.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Severity {
+    Error,
+    Warning,
+    Disclosure,
 }
-pub(crate) use words;
 
-words! {
-    /// Errors stop a build, warnings can be mended, and disclosures are facts that nobody can undo.
-    Severity {
-        Error = "error",
-        Warning = "warning",
-        Disclosure = "disclosure",
+impl Severity {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 
-words! {
-    /// The kinds of finding: errors first, then warnings, then disclosures.
-    Code {
-        Config = "config",
-        Expression = "expression",
-        LinkUnknown = "link-unknown",
-        RepoMissing = "repo-missing",
-        CommitMissing = "commit-missing",
-        EvidenceMissing = "evidence-missing",
-        EvidenceInvalid = "evidence-invalid",
-        EvidenceMismatch = "evidence-mismatch",
-        ChainBroken = "chain-broken",
-        PlanEdited = "plan-edited",
-        LedgerRewritten = "ledger-rewritten",
-        TimestampInvalid = "timestamp-invalid",
-        HistoryIncomplete = "history-incomplete",
-        PinBehind = "pin-behind",
-        ReviewStale = "review-stale",
-        NumberUnsupported = "number-unsupported",
-        RelatedUnknown = "related-unknown",
-        CitationUnresolved = "citation-unresolved",
-        ReferenceUnknown = "reference-unknown",
-        ReferenceInvalid = "reference-invalid",
-        MathInvalid = "math-invalid",
-        ClaimRow = "claim-row",
-        MatchNone = "match-none",
-        AuthorNamed = "author-named",
-        NotProspective = "not-prospective",
-        AmendedAfterResult = "amended-after-result",
-        PriorLook = "prior-look",
-        EarlierAttempt = "earlier-attempt",
-        UnrecordedResult = "unrecorded-result",
-        LaterFailure = "later-failure",
-        LookAlike = "look-alike",
-        HollowPass = "hollow-pass",
-        FewClusters = "few-clusters",
-        RuleDiffers = "rule-differs",
-        ReadingDiffers = "reading-differs",
-        NotJudged = "not-judged",
-        ReportedDiffers = "reported-differs",
-        NearTie = "near-tie",
-        DecisionOverrides = "decision-overrides",
-        OutOfTurn = "out-of-turn",
-        ResultRetracted = "result-retracted",
-        InputChanged = "input-changed",
-        DocumentEdited = "document-edited",
-        RewriteDisclosed = "rewrite-disclosed",
-        TimestampRemoved = "timestamp-removed",
-        CommitUnreachable = "commit-unreachable",
-        UnsignedRow = "unsigned-row",
-        RestsOnFailure = "rests-on-failure",
-        SealBroken = "seal-broken",
-        DocumentDeleted = "document-deleted",
-        SequenceGap = "sequence-gap",
-    }
+/// The kinds of finding: errors first, then warnings, then disclosures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Code {
+    Config,
+    Expression,
+    LinkUnknown,
+    RepoMissing,
+    CommitMissing,
+    EvidenceMissing,
+    EvidenceInvalid,
+    EvidenceMismatch,
+    ChainBroken,
+    PlanEdited,
+    LedgerRewritten,
+    TimestampInvalid,
+    HistoryIncomplete,
+    PinBehind,
+    ReviewStale,
+    NumberUnsupported,
+    RelatedUnknown,
+    CitationUnresolved,
+    ReferenceUnknown,
+    ReferenceInvalid,
+    MathInvalid,
+    ClaimRow,
+    MatchNone,
+    AuthorNamed,
+    NotProspective,
+    AmendedAfterResult,
+    PriorLook,
+    EarlierAttempt,
+    UnrecordedResult,
+    LaterFailure,
+    LookAlike,
+    HollowPass,
+    FewClusters,
+    RuleDiffers,
+    ReadingDiffers,
+    NotJudged,
+    ReportedDiffers,
+    NearTie,
+    DecisionOverrides,
+    OutOfTurn,
+    ResultRetracted,
+    InputChanged,
+    DocumentEdited,
+    RewriteDisclosed,
+    TimestampRemoved,
+    CommitUnreachable,
+    UnsignedRow,
+    RestsOnFailure,
+    SealBroken,
+    DocumentDeleted,
+    SequenceGap,
 }
 
 impl Code {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
     /// The severity that a finding with this code has unless it says otherwise.
     pub fn severity(self) -> Severity {
         if self < Self::HistoryIncomplete {

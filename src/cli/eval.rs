@@ -21,7 +21,7 @@ Examples:
   encyclo eval 'mean(r.accuracy for r in runs)' 'runs=results/seed-*.json'
   encyclo eval 'numbers(lines(log)[-1])' log=train.log --format text
 
-The value is printed as JSON. If it is unknown, the status is 3 and the reason goes to standard error.";
+Exit status: 0 the value is printed, as JSON; 3 it is unknown, and the reason goes to standard error.";
 
 /// Try an expression on ordinary files
 #[derive(clap::Args)]

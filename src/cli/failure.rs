@@ -11,6 +11,8 @@ use crate::site::OutputError;
 
 pub type Outcome = Result<Status, Failure>;
 
+pub const OTHER_FOLDER: &str = "name an empty folder, or a new one, with `--out`";
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Status {
     Done = 0,
@@ -49,7 +51,7 @@ impl Failure {
     /// For `map_err`: why the folder that `--out` names cannot take a site.
     pub fn output(folder: &Path) -> impl FnOnce(OutputError) -> Self {
         move |error| match error {
-            OutputError::Refused(why) => Self::refused(why, "name an empty folder, or a new one, with `--out`"),
+            OutputError::Refused(why) => Self::refused(why, OTHER_FOLDER),
             OutputError::Io(error) => Self::io("write in", folder)(error),
         }
     }

@@ -4,14 +4,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::context::real_path;
+use super::failure::OTHER_FOLDER;
 use super::reader_roots::ReaderRoots;
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::audit::model::{State, Study};
 use crate::proof::{Proof, Verified};
 use crate::site::Output;
 use crate::text::counted;
-
-const OTHER_FOLDER: &str = "name an empty folder, or a new one, with `--out`";
 
 /// Rebuild a site from the proof that it carries, with no repository and no network
 #[derive(clap::Args)]

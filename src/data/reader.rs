@@ -1,23 +1,31 @@
 //! How a file's bytes become a value: in which format, and by which release's rules.
 
-use crate::finding::words;
-
-words! {
-    /// Plans store these words, so they are permanent.
-    FileFormat {
-        Json = "json",
-        JsonLines = "jsonl",
-        Csv = "csv",
-        Tsv = "tsv",
-        Yaml = "yaml",
-        Toml = "toml",
-        Parquet = "parquet",
-        Xlsx = "xlsx",
-        Text = "text",
-    }
+/// Plans store these words, so they are permanent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize, serde::Deserialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum FileFormat {
+    Json,
+    #[serde(rename = "jsonl")]
+    #[strum(serialize = "jsonl")]
+    JsonLines,
+    Csv,
+    Tsv,
+    Yaml,
+    Toml,
+    Parquet,
+    Xlsx,
+    Text,
 }
 
 impl FileFormat {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
     /// The format that a file's name gives. No ending gives `text`, which has to be asked for.
     pub fn of_path(path: &str) -> Option<Self> {
         Some(match path.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {

@@ -1,22 +1,29 @@
 //! A verdict with its working, ready to print.
 
 pub use crate::expr::{Clause, Compared, Comparison, FewClusters, Hollow, Interval, Working};
-use crate::finding::words;
 use crate::project::plan::Role;
 
-words! {
-    Verdict {
-        Pass = "pass",
-        Fail = "fail",
-        Inconclusive = "inconclusive",
-        Undecidable = "undecidable",
-        Void = "void",
-        /// Only a study is pending: it has no result to go by.
-        Pending = "pending",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Verdict {
+    Pass,
+    Fail,
+    Inconclusive,
+    Undecidable,
+    Void,
+    /// Only a study is pending: it has no result to go by.
+    Pending,
 }
 
 impl Verdict {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
     pub fn is_pass(self) -> bool {
         self == Self::Pass
     }

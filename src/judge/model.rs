@@ -7,7 +7,7 @@ pub use super::deviations::model::*;
 pub use super::registration::Registration;
 use crate::data::{Edition, Origin, Reader};
 use crate::diff::Diff;
-use crate::finding::{Code, Finding, Severity, Span, words};
+use crate::finding::{Code, Finding, Severity, Span};
 use crate::gate::{Judgement, Verdict};
 use crate::git::{Digest, Excerpt, ObjectId, PinnedFile};
 use crate::ledger::{Decision, OneOrList, Pin, Row};
@@ -16,31 +16,57 @@ use crate::trust::signatures::Signature;
 use crate::trust::timestamp::Timestamp;
 use crate::workspace::datasets::{Bound, Read};
 
-words! {
-    State {
-        Draft = "draft",
-        Sealed = "sealed",
-        Scored = "scored",
-        Withdrawn = "withdrawn",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum State {
+    Draft,
+    Sealed,
+    Scored,
+    Withdrawn,
+}
+
+impl State {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 
-words! {
-    /// How a rule stands to evidence. Of several timings, the least is the one that counts.
-    Timing {
-        Retrospective = "retrospective",
-        SameCommit = "same-commit",
-        Unknown = "unknown",
-        Unordered = "unordered",
-        Prospective = "prospective",
+/// How a rule stands to evidence. Of several timings, the least is the one that counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Timing {
+    Retrospective,
+    SameCommit,
+    Unknown,
+    Unordered,
+    Prospective,
+}
+
+impl Timing {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 
-words! {
-    /// What shows that a rule came first.
-    Basis {
-        Ancestry = "ancestry",
-        Hash = "hash",
+/// What shows that a rule came first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Basis {
+    Ancestry,
+    Hash,
+}
+
+impl Basis {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 

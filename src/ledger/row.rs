@@ -12,7 +12,7 @@ use serde::de::{MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::data::Edition;
-use crate::finding::{Fault, words};
+use crate::finding::Fault;
 use crate::git::{Citation, Digest, Lines, ObjectId, Pattern, PinnedFile};
 use crate::project::plan::Plan;
 
@@ -147,10 +147,20 @@ pub struct Recorded {
     pub after: BTreeMap<String, Digest>,
 }
 
-words! {
-    Decision {
-        Go = "go",
-        NoGo = "no-go",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Decision {
+    Go,
+    NoGo,
+}
+
+impl Decision {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -5,17 +5,26 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::data::{Edition, FileFormat, Reader};
-use crate::finding::words;
 use crate::git::Citation;
 
-words! {
-    /// What a criterion's verdict counts for.
-    Role {
-        Claim = "claim",
-        /// A miss voids the run.
-        Validity = "validity",
-        /// Shown and not counted.
-        Report = "report",
+/// What a criterion's verdict counts for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Role {
+    Claim,
+    /// A miss voids the run.
+    Validity,
+    /// Shown and not counted.
+    Report,
+}
+
+impl Role {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -22,30 +22,42 @@ mod tests;
 
 pub use numbers::{NumberIndex, unsupported_by};
 
-use crate::finding::words;
-
-words! {
-    /// What a row of a claims ledger says for its claim.
-    Standing {
-        Supports = "supports",
-        Against = "against",
-        Mixed = "mixed",
-        None = "none",
-    }
+/// What a row of a claims ledger says for its claim.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Standing {
+    Supports,
+    Against,
+    Mixed,
+    None,
 }
 
 impl Standing {
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
     /// Whether the row belongs under failures.
     pub fn is_adverse(self) -> bool {
         matches!(self, Self::Against | Self::Mixed)
     }
 }
 
-words! {
-    /// Whether a document's `hash:` line fits its text.
-    SealCheck {
-        Ok = "ok",
-        Mismatch = "mismatch",
-        None = "none",
+/// Whether a document's `hash:` line fits its text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum SealCheck {
+    Ok,
+    Mismatch,
+    None,
+}
+
+impl SealCheck {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }

@@ -1,26 +1,44 @@
 //! One way in which a study departed from its plan.
 
-use crate::finding::words;
 use crate::gate::Verdict;
 use crate::git::ObjectId;
 use crate::judge::model::Change;
 
-words! {
-    DeviationKind {
-        Amendment = "amendment",
-        EditedDocument = "edited document",
-        ChangedInput = "changed input",
-        Retraction = "retraction",
-        UnrecordedRun = "unrecorded run",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(into = "&str")]
+#[strum(serialize_all = "kebab-case")]
+pub enum DeviationKind {
+    Amendment,
+    #[strum(serialize = "edited document")]
+    EditedDocument,
+    #[strum(serialize = "changed input")]
+    ChangedInput,
+    Retraction,
+    #[strum(serialize = "unrecorded run")]
+    UnrecordedRun,
+}
+
+impl DeviationKind {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 
-words! {
-    /// Whether a result could have been seen. Of several answers, the least is the one that counts.
-    Seen {
-        Yes = "yes",
-        Unshown = "unshown",
-        No = "no",
+/// Whether a result could have been seen. Of several answers, the least is the one that counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Seen {
+    Yes,
+    Unshown,
+    No,
+}
+
+impl Seen {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 

@@ -12,8 +12,7 @@ use crate::judge::case::Case;
 use crate::judge::results::Scored;
 use crate::judge::values;
 use crate::ledger::OneOrList;
-use crate::text::folder_and_name;
-use crate::text::{counted, listed};
+use crate::text::{counted, folder_and_name, listed};
 use crate::workspace::datasets::ending;
 
 /// The most versions of neighbouring files that are judged for one study, newest first.

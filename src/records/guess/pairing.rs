@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::plans::topic;
 use super::{stem_and_ending, words};
 use crate::data::FileFormat;
-use crate::finding::words;
 use crate::records::mentions::Names;
 use crate::text::folder_and_name;
 
@@ -17,20 +16,28 @@ const MOST_PLANS: usize = 8;
 const FOR_PAPERS: &[&str] =
     &["doc", "docs", "documents", "documentation", "plan", "plans", "protocol", "protocols", "osf", "prereg"];
 
-words! {
-    /// Why a result is taken to belong to a plan.
-    Pairing {
-        Stated = "stated",
-        Id = "id",
-        NamesPlan = "names-plan",
-        NamedInPlan = "named-in-plan",
-        Name = "name",
-        Folder = "folder",
-        OnlyPlan = "only-plan",
-    }
+/// Why a result is taken to belong to a plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Pairing {
+    Stated,
+    Id,
+    NamesPlan,
+    NamedInPlan,
+    Name,
+    Folder,
+    OnlyPlan,
 }
 
 impl Pairing {
+    pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
+
+    pub fn word(self) -> &'static str {
+        self.into()
+    }
+
     /// The end of "paired because …".
     pub fn reason(self) -> &'static str {
         match self {

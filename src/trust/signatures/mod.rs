@@ -14,7 +14,6 @@ use ssh_key::{Algorithm, HashAlg, PublicKey, SshSig};
 
 pub use signers::Signers;
 
-use crate::finding::words;
 use crate::git::SignedCommit;
 
 /// What git signs for, so that a signature of a file or a mail cannot pass for a commit's.
@@ -22,30 +21,50 @@ const NAMESPACE: &str = "git";
 /// OpenSSH takes no smaller RSA key, and the library no larger one.
 const RSA_BITS: std::ops::RangeInclusive<u32> = 1024..=8192;
 
-words! {
-    /// What is known of who signed a row. Of several first commits, the one with the least status counts.
-    SignatureStatus {
-        Bad = "bad",
-        Unsigned = "unsigned",
-        UnlistedKey = "unlisted-key",
-        /// The list has the key, but not for git or not at the commit's date.
-        KeyNotAllowed = "key-not-allowed",
-        NotChecked = "not-checked",
-        SeveralSigners = "several-signers",
-        Uncommitted = "uncommitted",
-        /// The history at hand does not show which commit came first.
-        Unshown = "unshown",
-        Verified = "verified",
+/// What is known of who signed a row. Of several first commits, the one with the least status counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum SignatureStatus {
+    Bad,
+    Unsigned,
+    UnlistedKey,
+    /// The list has the key, but not for git or not at the commit's date.
+    KeyNotAllowed,
+    NotChecked,
+    SeveralSigners,
+    Uncommitted,
+    /// The history at hand does not show which commit came first.
+    Unshown,
+    Verified,
+}
+
+impl SignatureStatus {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 
-words! {
-    SignatureFormat {
-        Ssh = "SSH",
-        SshCertificate = "SSH certificate",
-        OpenPgp = "OpenPGP",
-        X509 = "X.509",
-        Unknown = "unknown",
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(into = "&str")]
+#[strum(serialize_all = "kebab-case")]
+pub enum SignatureFormat {
+    #[strum(serialize = "SSH")]
+    Ssh,
+    #[strum(serialize = "SSH certificate")]
+    SshCertificate,
+    #[strum(serialize = "OpenPGP")]
+    OpenPgp,
+    #[strum(serialize = "X.509")]
+    X509,
+    Unknown,
+}
+
+impl SignatureFormat {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 

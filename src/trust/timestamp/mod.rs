@@ -21,18 +21,25 @@ pub use request::Request;
 pub use stored::{Timestamps, paths};
 pub use token::{Token, as_reply};
 
-use crate::finding::words;
 use crate::git::Digest;
 use crate::project::assets::TOKENS;
 
 /// A real token with its whole chain has some 6 KiB.
 pub const MOST_BYTES: usize = 256 << 10;
 
-words! {
-    /// Who chose the root that a token chains to.
-    Trust {
-        Project = "project",
-        Reader = "reader",
+/// Who chose the root that a token chains to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(strum::Display, strum::IntoStaticStr)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Trust {
+    Project,
+    Reader,
+}
+
+impl Trust {
+    pub fn word(self) -> &'static str {
+        self.into()
     }
 }
 
