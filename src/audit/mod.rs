@@ -79,8 +79,8 @@ fn examine_trusting(
             None => audit_studies(&shared, roots),
         };
         audit.data_files = shared.data_files.clone();
-        let library = records::Library::read(&shared);
-        let auditor = entry::Auditor::new(&shared, &studies, &library);
+        let library = records::RecordSources::read(&shared);
+        let auditor = entry::EntryResolver::new(&shared, &studies, &library);
         let mut entries: Vec<Entry> = specs.par_iter().map(|spec| auditor.audit(spec)).collect();
         links::link_entries(&mut entries, &specs);
         let (study_links, stages, cycles) = links::link_studies(&workspace, &studies, &entries);

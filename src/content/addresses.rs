@@ -44,7 +44,7 @@ impl Resolver<'_> {
         }
         match self.typed_file(address) {
             Ok((citation, excerpt)) => {
-                self.draw_on(&citation, &excerpt);
+                self.note_citation(&citation, &excerpt);
                 Part::Cite { inner, excerpt }
             }
             Err(_) if !matches!(origin, TextOrigin::Author) => Part::Html(inner),
@@ -100,7 +100,8 @@ impl Resolver<'_> {
         }
         self.image_bytes += bytes.len();
         let svg = (kind == SVG).then(|| file.source()).flatten();
-        self.findings.extend(svg.and_then(|svg| undrawn(&file.path, &svg.text)).map(|fault| unresolved(fault).at(at)));
+        self.findings
+            .extend(svg.and_then(|svg| svg_fault(&file.path, &svg.text)).map(|fault| unresolved(fault).at(at)));
         self.uses.push(Use::Named(file.clone()));
         Ok(format!("data:{kind};base64,{}", BASE64_STANDARD.encode(bytes)))
     }
@@ -153,7 +154,7 @@ fn media_type(file: &PinnedFile) -> Option<&'static str> {
 }
 
 /// Why a browser will leave out some or all of an SVG that is shown as an image.
-fn undrawn(path: &str, svg: &str) -> Option<Fault> {
+fn svg_fault(path: &str, svg: &str) -> Option<Fault> {
     let fault = |problem: String, hint| Some(Fault::new(Code::CitationUnresolved, format!("`{path}` {problem}"), hint));
     if !svg.contains("xmlns") {
         let hint = "add `xmlns=\"http://www.w3.org/2000/svg\"` to its `<svg>`";

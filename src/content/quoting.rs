@@ -37,7 +37,7 @@ impl Resolver<'_> {
     }
 
     /// Notes that an entry shows these lines of the records, which may change after its review.
-    pub fn rest_on(&mut self, excerpt: &Excerpt) {
+    pub fn note_quoted_lines(&mut self, excerpt: &Excerpt) {
         self.uses.push(Use::Cited(excerpt.clone()));
         let repo = self.shared.workspace.repos.get(&excerpt.file.repo);
         self.moving.extend(repo.is_ok_and(|repo| repo.pinned == Some(excerpt.file.commit)).then(|| excerpt.clone()));

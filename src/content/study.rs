@@ -64,7 +64,7 @@ impl Study {
         let wordings = wordings(&mut text, index, &judged, result_values);
         text.data = present;
         let claim = judged.plan.claim.clone().map(|value| Typed { value, at: judged.claim_at.clone() });
-        let claim = claim.map(|claim| text.say(&claim, TextOrigin::Plan));
+        let claim = claim.map(|claim| text.paragraphs(&claim, TextOrigin::Plan));
         let is_amended = |plan: &Plan| plan.claim != judged.plan.claim || plan.inputs != judged.plan.inputs;
         let judged_claim = match judged.headline().filter(|_| is_amended(judged_plan(&judged))) {
             Some(headline) => wordings[&headline.line].claim.clone(),
@@ -172,17 +172,18 @@ fn wordings(
 
 fn wording(text: &mut Resolver, plan: &Plan, at: &Span) -> Wording {
     let title = text.shared.typesetter.spelled(&plan.title);
-    let mut say =
-        |words: &Option<String>| words.clone().map(|value| text.say(&Typed { value, at: at.clone() }, TextOrigin::Row));
-    let claim = say(&plan.claim);
-    Wording { title, claim, criteria: plan.criteria.iter().map(|criterion| say(&criterion.text)).collect() }
+    let mut say = |words: &Option<String>| {
+        words.clone().map(|value| text.paragraphs(&Typed { value, at: at.clone() }, TextOrigin::Row))
+    };
+    let claim = paragraphs(&plan.claim);
+    Wording { title, claim, criteria: plan.criteria.iter().map(|criterion| paragraphs(&criterion.text)).collect() }
 }
 
 /// `values` are those that the row's writer could see. Only a rule may speak of values that are still to come.
 fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option<Bound>) -> RowTexts {
     let at = text.shared.workspace.ledger.chains[study].span(row.line);
     let say = |text: &mut Resolver, words: &String| {
-        text.say(&Typed { value: words.clone(), at: at.clone() }, TextOrigin::Row)
+        text.paragraphs(&Typed { value: words.clone(), at: at.clone() }, TextOrigin::Row)
     };
     let (reason, then) = match &row.row.body {
         Body::Seal(sealed) | Body::Amend(sealed) => (sealed.reason.as_ref(), &[][..]),
@@ -193,8 +194,8 @@ fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option
     };
     let values = values.or_else(|| row.row.body.rule().is_none().then(Bound::default));
     let present = values.map(|bound| std::mem::replace(&mut text.data, Data { bound, ..Data::default() }));
-    let reason = reason.map(|words| say(text, words));
-    let then = then.iter().map(|words| say(text, words)).collect();
+    let reason = reason.map(|words| paragraphs(text, words));
+    let then = then.iter().map(|words| paragraphs(text, words)).collect();
     if let Some(present) = present {
         text.data = present;
     }

@@ -121,7 +121,7 @@ impl<'a> Resolver<'a> {
 
     /// Paragraphs that the author typed.
     pub fn prose(&mut self, text: &Typed) -> Rich {
-        self.say(text, TextOrigin::Author)
+        self.paragraphs(text, TextOrigin::Author)
     }
 
     /// As [`Self::prose`], without a paragraph around a single one.
@@ -130,7 +130,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Paragraphs of any origin; a row's text is inline.
-    pub fn say(&mut self, text: &Typed, origin: TextOrigin) -> Rich {
+    pub fn paragraphs(&mut self, text: &Typed, origin: TextOrigin) -> Rich {
         let typesetter = &self.shared.typesetter;
         let parsed = if matches!(origin, TextOrigin::Row) { typesetter.inline(text) } else { typesetter.prose(text) };
         self.resolve(parsed, &text.at, origin)
@@ -151,11 +151,11 @@ impl<'a> Resolver<'a> {
     pub fn cite(&mut self, text: &Typed) -> Option<Excerpt> {
         let citation = self.check(self.shared.workspace.repos.parse(text), &text.at)?;
         let excerpt = self.check(self.shared.workspace.repos.excerpt(&citation), &text.at)?;
-        self.draw_on(&citation, &excerpt);
+        self.note_citation(&citation, &excerpt);
         Some(excerpt)
     }
 
-    pub fn draw_on(&mut self, citation: &Citation, excerpt: &Excerpt) {
+    pub fn note_citation(&mut self, citation: &Citation, excerpt: &Excerpt) {
         self.uses.push(Use::Cited(excerpt.clone()));
         if citation.rev.is_none() {
             self.moving.push(excerpt.clone());
@@ -267,7 +267,7 @@ impl<'a> Resolver<'a> {
                 return Some(excerpt);
             }
             (Ok(excerpt), _) => {
-                self.draw_on(&citation, &excerpt);
+                self.note_citation(&citation, &excerpt);
                 return Some(excerpt);
             }
             (Err(fault), TextOrigin::Quoted(_)) if is_meant => self.dead_link(text, fault, at),

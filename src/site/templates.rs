@@ -107,11 +107,11 @@ impl<'a> Templates<'a> {
         asked: &str,
         trial: bool,
         capacity: usize,
-        render: impl Fn(&Tera, &mut Capped) -> TeraResult<()>,
+        render: impl Fn(&Tera, &mut CappedBuffer) -> TeraResult<()>,
     ) -> Result<Vec<u8>, Fault> {
         let fault = |error| Fault { asked: asked.into(), error };
         let attempt = |tera, most| {
-            let mut out = Capped { bytes: Vec::with_capacity(capacity), most };
+            let mut out = CappedBuffer { bytes: Vec::with_capacity(capacity), most };
             render(tera, &mut out).map(|()| out.bytes)
         };
         let Some(metered) = self.metered.as_ref().filter(|_| trial) else {
@@ -253,12 +253,12 @@ fn compact(text: &str) -> String {
 }
 
 /// A buffer that refuses to grow past a size.
-struct Capped {
+struct CappedBuffer {
     bytes: Vec<u8>,
     most: usize,
 }
 
-impl Write for Capped {
+impl Write for CappedBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if self.bytes.len() + bytes.len() > self.most {
             meter::run_out();

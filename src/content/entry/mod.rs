@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::model::{Entry, Measurement, Part, Rich, Section, Study, StudyIx, StudyResult, Use};
-use super::records::Library;
+use super::records::RecordSources;
 use super::text::{Resolver, Shared};
 use super::withheld::NeutralNames;
 use crate::data::Reader;
@@ -22,16 +22,16 @@ use crate::workspace::datasets::Input;
 use crate::{prose, text};
 
 /// What entries draw on.
-pub struct Auditor<'a> {
+pub struct EntryResolver<'a> {
     shared: &'a Shared<'a>,
     studies: &'a [Arc<Study>],
-    library: &'a Library,
+    library: &'a RecordSources,
     /// The blobs that only exploratory results pin.
     exploratory: FxHashSet<ObjectId>,
 }
 
-impl<'a> Auditor<'a> {
-    pub fn new(shared: &'a Shared<'a>, studies: &'a [Arc<Study>], library: &'a Library) -> Self {
+impl<'a> EntryResolver<'a> {
+    pub fn new(shared: &'a Shared<'a>, studies: &'a [Arc<Study>], library: &'a RecordSources) -> Self {
         let pinned = |exploratory: bool| -> FxHashSet<ObjectId> {
             let results =
                 studies.iter().flat_map(|study| &study.results).filter(|result| result.exploratory == exploratory);

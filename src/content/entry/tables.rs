@@ -48,13 +48,19 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
         .find_map(|name| data.waiting.get(name).copied());
     let exploratory = spec.exploratory || !names.is_disjoint(&data.exploratory);
     let file = names.iter().find_map(|name| data.bound.first_files.get(name).cloned());
-    let mut sheet =
-        Sheet { values: data.bound.values.clone(), file, origins: Vec::new(), findings: Vec::new(), withheld_rows: 0 };
+    let mut sheet = TableEvaluator {
+        values: data.bound.values.clone(),
+        file,
+        origins: Vec::new(),
+        findings: Vec::new(),
+        withheld_rows: 0,
+    };
     let mut rows = if waits_for.is_some() { Some(Vec::new()) } else { sheet.rows(&rows, label.as_ref(), &columns) };
     text.findings.append(&mut sheet.findings);
     trace(rows.as_mut()?, &sheet.origins, text);
     let mut rows = rows?;
-    let empty_columns: Vec<String> = (0..columns.len()).filter_map(|column| excuse_gaps(&mut rows, column)).collect();
+    let empty_columns: Vec<String> =
+        (0..columns.len()).filter_map(|column| settle_missing_keys(&mut rows, column)).collect();
     let pending = if empty_columns.len() == columns.len() { "no value" } else { "still running" };
     Some(ComputedTable {
         title: spec.title.clone(),
@@ -71,7 +77,7 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
 
 /// A key that some rows lack is taken to be on its way, so its cells need no explanation. One that every row lacks
 /// may be mistyped, and the reason is returned.
-fn excuse_gaps(rows: &mut [ComputedRow], column: usize) -> Option<String> {
+fn settle_missing_keys(rows: &mut [ComputedRow], column: usize) -> Option<String> {
     let cells = rows.iter_mut().map(|row| &mut row.cells[column].value);
     let gaps: Vec<Option<String>> =
         cells.map(|value| value.why_unknown.take_if(|why| expr::is_for_want_of_data(why))).collect();
@@ -98,7 +104,7 @@ fn trace(rows: &mut [ComputedRow], origins: &[Vec<Origin>], text: &mut Resolver)
     }
 }
 
-struct Sheet {
+struct TableEvaluator {
     values: BTreeMap<String, Value>,
     file: Option<Arc<PinnedFile>>,
     origins: Vec<Vec<Origin>>,
@@ -106,7 +112,7 @@ struct Sheet {
     withheld_rows: usize,
 }
 
-impl Sheet {
+impl TableEvaluator {
     fn refuse<T>(&mut self, formula: &Formula, message: String) -> Option<T> {
         self.findings.push(Finding::new(
             Code::Expression,

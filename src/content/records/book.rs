@@ -81,7 +81,7 @@ pub fn without<'a>(spec: &'a EntrySpec, text: &mut Resolver) -> Topic<'a> {
 }
 
 /// Text in which both kinds of slash are alike.
-fn slashed(text: &str) -> String {
+fn with_forward_slashes(text: &str) -> String {
     text.replace("\\\\", "/").replace('\\', "/")
 }
 
@@ -125,7 +125,9 @@ impl Book {
         for equation in chapter.equations {
             self.equations.entry(equation.tag.clone()).or_default().push((record.clone(), equation));
         }
-        let searched = |row: &SourceRow| format!("{}\n{}", slashed(&row.source), slashed(&plain(&row.source)));
+        let searched = |row: &SourceRow| {
+            format!("{}\n{}", with_forward_slashes(&row.source), with_forward_slashes(&plain(&row.source)))
+        };
         self.sources.extend(chapter.sources.into_iter().map(|row| (searched(&row), record.clone(), row)));
     }
 
@@ -171,7 +173,7 @@ impl Book {
             return text.findings.extend(self.has_glossary.then(|| nothing("glossary paragraph defines", typed, hint)));
         };
         let source = record.excerpt([definition.lines]);
-        text.rest_on(&source);
+        text.note_quoted_lines(&source);
         entry.definition = Some(text.quote(&definition.text, &source, &record.span(definition.lines)));
         entry.imported.definition_source = Some(source);
     }
@@ -185,7 +187,7 @@ impl Book {
             }
             for (record, numbered) in found.into_iter().flatten() {
                 let source = record.excerpt([numbered.lines]);
-                text.rest_on(&source);
+                text.note_quoted_lines(&source);
                 let mut equation = text.equation(
                     &Typed { value: numbered.tex.clone(), at: record.span(numbered.lines) },
                     &Default::default(),
@@ -200,7 +202,7 @@ impl Book {
     fn cite_sources(&self, substrings: &[Typed], topic: &Topic, text: &mut Resolver, imported: &mut Imported) {
         let mut cited = BTreeSet::new();
         for typed in substrings {
-            let wanted = slashed(typed);
+            let wanted = with_forward_slashes(typed);
             let has_it = |row: &usize| !wanted.trim().is_empty() && self.sources[*row].0.contains(&wanted);
             let rows: Vec<usize> = (0..self.sources.len()).filter(has_it).collect();
             if rows.is_empty() && self.has_chapters {

@@ -94,7 +94,7 @@ impl Claims {
             }
             cited.extend(rows);
         }
-        cited.iter().for_each(|row| text.rest_on(&self.rows[*row].source));
+        cited.iter().for_each(|row| text.note_quoted_lines(&self.rows[*row].source));
         cited
     }
 }

@@ -68,7 +68,7 @@ impl Envelopes {
     fn show(&self, index: usize, text: &mut Resolver) -> InvarianceTest {
         let (record, test, family) = &self.tests[index];
         let (source, at) = (record.excerpt([test.lines]), record.span(test.lines));
-        text.rest_on(&source);
+        text.note_quoted_lines(&source);
         let family = family.as_ref().or_else(|| self.families.get(&test.transformation));
         let field = |(label, words): &(&'static str, String)| {
             let link = (*label == RECORD).then(|| text.quote_citation(words, &source, &at)).flatten();

@@ -19,7 +19,7 @@ use invariance::Envelopes;
 use registry::Registries;
 
 /// The claims, registries and book that the settings name, read once for all entries.
-pub struct Library {
+pub struct RecordSources {
     claims: Claims,
     book: Option<Book>,
     envelopes: Envelopes,
@@ -29,7 +29,7 @@ pub struct Library {
     findings: Vec<Finding>,
 }
 
-impl Library {
+impl RecordSources {
     pub fn read(shared: &Shared) -> Self {
         let (settings, mut text) = (&shared.workspace.settings, Resolver::new(shared));
         Self {

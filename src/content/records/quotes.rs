@@ -39,7 +39,7 @@ pub fn cells(selection: &Selection, text: &mut Resolver) -> Option<Vec<QuotedTab
 fn quoted_table(table: Table, record: &Record, text: &mut Resolver) -> QuotedTable {
     let all = || std::iter::once(&table.header).chain(&table.rows);
     let source = record.excerpt(joined(all().map(|row| (row.line, row.last_line))));
-    text.rest_on(&source);
+    text.note_quoted_lines(&source);
     let width = all().map(|row| row.cells.len()).max().unwrap_or_default();
     let mut quote = |row: &Row| -> Vec<Rich> {
         let at = record.span((row.line, row.last_line));
@@ -83,7 +83,7 @@ pub fn errata(selections: &[Selection], text: &mut Resolver) -> Vec<Quoted> {
         for passage in passages.iter().filter(|passage| met.insert((record.file.blob, passage.lines.clone()))) {
             let source = record.excerpt(joined(passage.lines.iter().copied()));
             let at = record.span((passage.lines[0].0, passage.lines[passage.lines.len() - 1].1));
-            text.rest_on(&source);
+            text.note_quoted_lines(&source);
             errata.push(Quoted { text: text.quote(&passage.text, &source, &at), source });
         }
     }
@@ -115,6 +115,6 @@ pub fn lean(typed: &Typed, text: &mut Resolver) -> Option<LeanFile> {
     let record = Record::cited(&Typed { value, at: typed.at.clone() }, text)?;
     let (mut found, source) = (crate::records::lean::read(record.text()), record.excerpt(record.named.0.clone()));
     found.theorems.retain(|theorem| record.covers(theorem.line));
-    text.rest_on(&source);
+    text.note_quoted_lines(&source);
     Some(LeanFile { source, theorems: found.theorems, stray_sorry: found.stray_sorry })
 }

@@ -9,7 +9,7 @@ use crate::records::source_cell::SourceCell;
 
 pub fn measurement(row: &SourceRow, record: &Record, text: &mut Resolver) -> Measurement {
     let (source, at) = (record.excerpt([row.lines]), record.span(row.lines));
-    text.rest_on(&source);
+    text.note_quoted_lines(&source);
     let cell = SourceCell::read(&row.source);
     let sources = text.quote_cell(&cell.markdown, &source, &at);
     let cited = sources.parts.iter().filter_map(|part| match part {

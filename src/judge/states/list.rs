@@ -12,7 +12,7 @@ const FILE_LIMIT: usize = 1_000_000;
 const FILES_PER_CHANGE: usize = 16;
 
 /// An index into [`States::versions`]. Versions are numbered path by path, so a sorted list is in the paths' order.
-pub type VersionIx = usize;
+pub type VersionIndex = usize;
 
 /// One content of one path.
 pub struct Version {
@@ -27,7 +27,7 @@ pub struct State {
     /// The first commit that has it.
     pub commit: ObjectId,
     /// Sorted, and never empty.
-    pub files: Rc<[VersionIx]>,
+    pub files: Rc<[VersionIndex]>,
     /// A path by which it differs from the state before it.
     pub changed: usize,
 }
@@ -39,11 +39,11 @@ pub struct States {
     pub states: Vec<State>,
     /// How many more commits change the paths, past the limit.
     pub unlisted: usize,
-    by_content: FxHashMap<(usize, ObjectId), VersionIx>,
+    by_content: FxHashMap<(usize, ObjectId), VersionIndex>,
 }
 
 /// What one commit does: the new version of each path that it changes, or `None` for a removal.
-type Step = BTreeMap<usize, Option<VersionIx>>;
+type Step = BTreeMap<usize, Option<VersionIndex>>;
 
 impl States {
     /// Lists the states at the commits that count. `allowance` raises the limit on files.
@@ -62,7 +62,7 @@ impl States {
         listing.found
     }
 
-    pub fn version(&self, path: usize, blob: ObjectId) -> Option<VersionIx> {
+    pub fn version(&self, path: usize, blob: ObjectId) -> Option<VersionIndex> {
         self.by_content.get(&(path, blob)).copied()
     }
 }
@@ -71,7 +71,7 @@ struct Listing<'a> {
     repo: &'a Repo,
     paths: &'a [&'a str],
     found: States,
-    listed: FxHashSet<Rc<[VersionIx]>>,
+    listed: FxHashSet<Rc<[VersionIndex]>>,
 }
 
 impl Listing<'_> {
@@ -99,8 +99,8 @@ impl Listing<'_> {
         let Some(start) = steps.keys().next().copied() else { return };
         // DVC's pointer to a file can lie in any folder.
         let folder = if self.repo.history().has_dvc_files { "" } else { common_folder(self.paths) };
-        let nothing = Rc::<[VersionIx]>::default();
-        let (mut files_at, mut spent) = (Vec::<Rc<[VersionIx]>>::new(), 0);
+        let nothing = Rc::<[VersionIndex]>::default();
+        let (mut files_at, mut spent) = (Vec::<Rc<[VersionIndex]>>::new(), 0);
         let mut ahead = steps.iter().peekable();
         for (position, commit, parents) in self.repo.history().commits_from(start) {
             if spent > limit {
@@ -126,9 +126,9 @@ impl Listing<'_> {
         }
     }
 
-    fn after(&self, before: &[VersionIx], step: &Step) -> Rc<[VersionIx]> {
+    fn after(&self, before: &[VersionIndex], step: &Step) -> Rc<[VersionIndex]> {
         let kept = before.iter().filter(|version| !step.contains_key(&self.found.versions[**version].path));
-        let mut files: Vec<VersionIx> = kept.chain(step.values().flatten()).copied().collect();
+        let mut files: Vec<VersionIndex> = kept.chain(step.values().flatten()).copied().collect();
         files.sort();
         files.into()
     }
@@ -137,10 +137,10 @@ impl Listing<'_> {
     fn merged(
         &self,
         commit: ObjectId,
-        of_parents: &[&Rc<[VersionIx]>],
+        of_parents: &[&Rc<[VersionIndex]>],
         step: Option<&Step>,
         folder: &str,
-    ) -> Rc<[VersionIx]> {
+    ) -> Rc<[VersionIndex]> {
         let (repo, own_folder) = (self.repo, self.repo.folder(commit, folder));
         if let Some(parent) =
             repo.history().parents(commit).position(|parent| repo.folder(parent, folder) == own_folder)
@@ -150,19 +150,19 @@ impl Listing<'_> {
         let inherited = of_parents.iter().flat_map(|files| files.iter()).map(|at| self.found.versions[*at].path);
         let paths: BTreeSet<usize> = inherited.chain(step.into_iter().flat_map(Step::keys).copied()).collect();
         let version = |path: usize| self.found.version(path, repo.find(commit, self.paths[path])?);
-        let files: Rc<[VersionIx]> = paths.into_iter().filter_map(version).collect();
+        let files: Rc<[VersionIndex]> = paths.into_iter().filter_map(version).collect();
         of_parents.iter().find(|parent| ***parent == files).map_or(files, |parent| (*parent).clone())
     }
 
     /// A path that is new or changed, or else one that was removed.
-    fn changed_path(&self, before: &[VersionIx], files: &[VersionIx]) -> usize {
-        let only_in = |one: &[VersionIx], other: &[VersionIx]| {
+    fn changed_path(&self, before: &[VersionIndex], files: &[VersionIndex]) -> usize {
+        let only_in = |one: &[VersionIndex], other: &[VersionIndex]| {
             one.iter().rfind(|version| other.binary_search(version).is_err()).copied()
         };
         only_in(files, before).or_else(|| only_in(before, files)).map_or(0, |version| self.found.versions[version].path)
     }
 
-    fn note(&mut self, commit: ObjectId, files: &Rc<[VersionIx]>, changed: usize) {
+    fn note(&mut self, commit: ObjectId, files: &Rc<[VersionIndex]>, changed: usize) {
         if !files.is_empty() && self.listed.insert(files.clone()) {
             self.found.states.push(State { commit, files: files.clone(), changed });
         }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Layout, PlannedInput};
-use super::list::{States, Version, VersionIx};
+use super::list::{States, Version, VersionIndex};
 use crate::data::{Fingerprint, Value};
 use crate::git::PinnedFile;
 use crate::judge::case::Case;
@@ -24,8 +24,8 @@ pub struct Recorded<'c, 'a> {
     case: &'c Case<'a>,
     results: &'c [Scored<'a>],
     layout: &'c Layout<'a>,
-    states: FxHashSet<ByInput<VersionIx>>,
-    versions: FxHashSet<VersionIx>,
+    states: FxHashSet<ByInput<VersionIndex>>,
+    versions: FxHashSet<VersionIndex>,
     /// The readable files at each path, in history's order.
     files: FxHashMap<&'c str, Vec<&'c Arc<PinnedFile>>>,
     by_values: OnceCell<FxHashMap<ByInput<Option<Fingerprint>>, &'c Scored<'a>>>,
@@ -52,11 +52,11 @@ impl<'c, 'a> Recorded<'c, 'a> {
     }
 
     /// Whether a result pins exactly these files.
-    pub fn has_state(&self, state: &ByInput<VersionIx>) -> bool {
+    pub fn has_state(&self, state: &ByInput<VersionIndex>) -> bool {
         self.states.contains(state)
     }
 
-    pub fn has_version(&self, version: VersionIx) -> bool {
+    pub fn has_version(&self, version: VersionIndex) -> bool {
         self.versions.contains(&version)
     }
 
@@ -88,7 +88,7 @@ impl<'c, 'a> Recorded<'c, 'a> {
     }
 }
 
-pub fn version_of(layout: &Layout, listed: &States, pin: &Pin) -> Option<VersionIx> {
+pub fn version_of(layout: &Layout, listed: &States, pin: &Pin) -> Option<VersionIndex> {
     let path = layout.path_index.get(pin.path.as_str()).filter(|_| pin.repo == layout.repo.name)?;
     listed.version(*path, pin.blob)
 }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::Budget;
 use super::across_repos::Progress;
 use super::layout::{Layout, PlannedInput};
-use super::list::{State, States, VersionIx};
+use super::list::{State, States, VersionIndex};
 use super::recorded::{ByInput, Recorded, version_of};
 use crate::data::{Kind, Value};
 use crate::gate::Verdict;
@@ -48,13 +48,13 @@ pub struct Search<'c, 'a> {
     listed: &'c States,
     recorded: Recorded<'c, 'a>,
     /// Baselines that the seal names with `@REV`, which may share a path with a fresh input.
-    fixed: FxHashSet<VersionIx>,
+    fixed: FxHashSet<VersionIndex>,
     /// The layout's inputs in other repositories.
     elsewhere: BTreeMap<String, Value>,
     examined: Vec<Option<Examined>>,
     /// The version of each path that was parsed last. Older values are dropped, so memory holds one state.
-    parsed: Vec<Option<(VersionIx, Option<Value>)>>,
-    reported: FxHashSet<VersionIx>,
+    parsed: Vec<Option<(VersionIndex, Option<Value>)>>,
+    reported: FxHashSet<VersionIndex>,
     progress: Vec<Progress>,
 }
 
@@ -105,8 +105,8 @@ impl<'c, 'a> Search<'c, 'a> {
             self.note_progress(state, governing, values);
             return None;
         }
-        let is_new = |(version, file): (&VersionIx, &Examined)| (!file.is_accounted_for).then_some(*version);
-        let unrecorded: Vec<VersionIx> = state.files.iter().zip(&files).filter_map(is_new).collect();
+        let is_new = |(version, file): (&VersionIndex, &Examined)| (!file.is_accounted_for).then_some(*version);
+        let unrecorded: Vec<VersionIndex> = state.files.iter().zip(&files).filter_map(is_new).collect();
         let recorder = self.recorder(&unrecorded);
         if recorder.is_some() && self.is_other_work(state, verdict) {
             return None;
@@ -118,7 +118,7 @@ impl<'c, 'a> Search<'c, 'a> {
 
     /// A blank file can be a run that found nothing, but not before the seal, and not if it is a bare `{}`.
     fn is_no_run(&self, state: &State, files: &[Examined]) -> bool {
-        let is_bare = |version: &VersionIx| match &self.parsed[self.listed.versions[*version].path] {
+        let is_bare = |version: &VersionIndex| match &self.parsed[self.listed.versions[*version].path] {
             Some((_, Some(value))) => matches!(value.kind(), Kind::Object(object) if object.len() == 0),
             _ => true,
         };
@@ -134,7 +134,7 @@ impl<'c, 'a> Search<'c, 'a> {
         }
     }
 
-    fn by_input(&self, state: &State) -> ByInput<VersionIx> {
+    fn by_input(&self, state: &State) -> ByInput<VersionIndex> {
         let of_input = |input: &PlannedInput| {
             state.files.iter().copied().filter(|version| input.has_path[self.listed.versions[*version].path]).collect()
         };
@@ -142,7 +142,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     /// Makes a version the parsed one of its path.
-    fn read(&mut self, index: VersionIx) -> Examined {
+    fn read(&mut self, index: VersionIndex) -> Examined {
         let version = &self.listed.versions[index];
         if let (Some(examined), Some((parsed, _))) = (self.examined[index], &self.parsed[version.path])
             && *parsed == index
@@ -159,7 +159,7 @@ impl<'c, 'a> Search<'c, 'a> {
         examined
     }
 
-    fn summarise(&self, index: VersionIx, file: Option<&PinnedFile>, value: Option<&Value>) -> Examined {
+    fn summarise(&self, index: VersionIndex, file: Option<&PinnedFile>, value: Option<&Value>) -> Examined {
         let version = &self.listed.versions[index];
         let summary = file.map(|file| Summary::of(value, &file.content.bytes)).unwrap_or_default();
         let is_accounted_for = summary.is_blank
@@ -171,7 +171,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     /// A version of the state that was read last. One that cannot be read is unknown, and an empty one is left out.
-    fn value(&self, input: &PlannedInput, index: VersionIx) -> Option<Value> {
+    fn value(&self, input: &PlannedInput, index: VersionIndex) -> Option<Value> {
         let (version, layout) = (&self.listed.versions[index], self.layout);
         let parsed = if layout.input_of(version.path).reader == input.reader {
             self.parsed[version.path].as_ref()?.1.clone()
@@ -184,10 +184,10 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     /// The inputs of the state that was read last.
-    fn values(&self, inputs: &ByInput<VersionIx>) -> BTreeMap<String, Value> {
+    fn values(&self, inputs: &ByInput<VersionIndex>) -> BTreeMap<String, Value> {
         let mut values = self.elsewhere.clone();
         for (input, files) in self.layout.inputs.iter().zip(inputs) {
-            let path = |version: &VersionIx| self.layout.paths[self.listed.versions[*version].path];
+            let path = |version: &VersionIndex| self.layout.paths[self.listed.versions[*version].path];
             let (present, paths): (Vec<Value>, Vec<&str>) =
                 files.iter().filter_map(|version| Some((self.value(input, *version)?, path(version)))).unzip();
             if !present.is_empty() {
@@ -203,7 +203,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     /// Whether an input that looks like a glob is the name of its only file. Format 1 made a list of it.
-    fn is_one_bracketed_file(&self, input: &PlannedInput, files: &[VersionIx]) -> bool {
+    fn is_one_bracketed_file(&self, input: &PlannedInput, files: &[VersionIndex]) -> bool {
         matches!(files, [only] if self.layout.paths[self.listed.versions[*only].path] == input.citation.path)
             && self.layout.rules.last().is_some_and(|rule| self.case.rules[*rule].link.row.format > 1)
     }
@@ -211,14 +211,14 @@ impl<'c, 'a> Search<'c, 'a> {
     /// A rule can read the order of keys, so the same values are the same run only if the verdict is the same too.
     fn is_a_result_respelled(
         &self,
-        inputs: &ByInput<VersionIx>,
+        inputs: &ByInput<VersionIndex>,
         values: &BTreeMap<String, Value>,
         budget: &mut Budget,
     ) -> bool {
         if self.results.is_empty() {
             return false;
         }
-        let fingerprint = |version: &VersionIx| self.examined[*version]?.summary.fingerprint;
+        let fingerprint = |version: &VersionIndex| self.examined[*version]?.summary.fingerprint;
         let fingerprints = inputs.iter().map(|files| files.iter().map(fingerprint).collect()).collect();
         self.recorded.with_values(&fingerprints).is_some_and(|result| {
             let mut all = result.bound.values.clone();
@@ -236,7 +236,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     /// Another study, if other studies record all of these versions.
-    fn recorder(&self, versions: &[VersionIx]) -> Option<usize> {
+    fn recorder(&self, versions: &[VersionIndex]) -> Option<usize> {
         let mut recorders = versions.iter().map(|index| {
             let (version, repo) = (&self.listed.versions[*index], &self.layout.repo.name);
             self.case.judge.owners().recorder(repo, self.layout.paths[version.path], version.blob, self.case.index)
@@ -257,7 +257,7 @@ impl<'c, 'a> Search<'c, 'a> {
         verdict == Verdict::Pass || verdict == Verdict::Undecidable && is_outside()
     }
 
-    fn paths_to_report(&mut self, state: &State, unrecorded: &[VersionIx]) -> Vec<&'a str> {
+    fn paths_to_report(&mut self, state: &State, unrecorded: &[VersionIndex]) -> Vec<&'a str> {
         let new = unrecorded.iter().filter(|version| self.reported.insert(**version));
         let paths: Vec<&str> = new.map(|version| self.layout.paths[self.listed.versions[*version].path]).collect();
         if paths.is_empty() { vec![self.layout.paths[state.changed]] } else { paths }

@@ -19,7 +19,7 @@ impl<'p> InwardLinks<'p> {
     }
 
     /// The markup of the page `name`. A link to something that the file lacks keeps its words and loses its address.
-    pub fn turn(&self, name: &str, html: &str) -> String {
+    pub fn rewrite_links(&self, name: &str, html: &str) -> String {
         markup::retag(html, |attribute, value| {
             if attribute == "id" {
                 return Some(format!("{name}:{value}"));

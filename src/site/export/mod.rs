@@ -13,7 +13,7 @@ use tera::Value;
 
 pub use self::for_printing::{confined, with_page_numbers};
 use self::inward_links::InwardLinks;
-use self::outline::Sheet;
+use self::outline::ExportedPage;
 use super::page::{Writer, Written, list, view};
 use super::{address, assets, pages};
 use crate::audit::model::StudyIx;
@@ -61,12 +61,12 @@ pub fn write(writer: Writer, scope: Scope) -> Written {
 
     let links = InwardLinks::among(&pages);
     let embedded = |name: &str, html: &str| {
-        let html = widths::measured(&links.turn(name, html)).replace("<details>", "<details open>");
+        let html = widths::measured(&links.rewrite_links(name, html)).replace("<details>", "<details open>");
         let html = html.replace("<details class=\"reads\">", "<details class=\"reads\" open>");
         Value::safe_string(&assets::inline_in_markup(&audit.settings, html))
     };
-    let sheets = outline::sheets(writer, &pages, scope);
-    let section = |sheet: &Sheet| {
+    let sheets = outline::in_reading_order(writer, &pages, scope);
+    let section = |sheet: &ExportedPage| {
         view! { id: sheet.name, kind: sheet.kind, opens: sheet.opens_part, html: embedded(sheet.name, &sheet.with_levels()) }
     };
     let page = writer.page("export.html".into());

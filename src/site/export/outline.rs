@@ -31,7 +31,7 @@ const LISTS: &str = "list";
 const REDIRECT: &str = "redirect";
 
 /// One page of the site.
-pub struct Sheet<'p> {
+pub struct ExportedPage<'p> {
     pub name: &'p str,
     pub kind: &'static str,
     /// Whether it is the first of several that stand under one heading, such as "Entries".
@@ -42,7 +42,7 @@ pub struct Sheet<'p> {
 }
 
 /// The front page, the entries from A to Z, the studies, then what they refer to. Overflow follows its own page.
-pub fn sheets<'p>(writer: Writer, pages: &'p Pages, scope: Scope) -> Vec<Sheet<'p>> {
+pub fn in_reading_order<'p>(writer: Writer, pages: &'p Pages, scope: Scope) -> Vec<ExportedPage<'p>> {
     let entries = writer.site.alphabet.order.iter().map(|ix| writer.audit.entries[*ix].id.as_str());
     let places: BTreeMap<&str, usize> = entries.zip(0..).collect();
     let commits = writer.audit.commits.values();
@@ -72,12 +72,12 @@ pub fn sheets<'p>(writer: Writer, pages: &'p Pages, scope: Scope) -> Vec<Sheet<'
             _ => matches!(kind, "entry" | "document" | LISTS | "source" | "commit"),
         };
         let opens_part = std::mem::replace(&mut previous, kind) != kind && is_in_part;
-        Sheet { name, kind, opens_part, is_in_part, html: &pages[name] }
+        ExportedPage { name, kind, opens_part, is_in_part, html: &pages[name] }
     };
     names.into_iter().map(sheet).collect()
 }
 
-impl Sheet<'_> {
+impl ExportedPage<'_> {
     fn is_overflow(&self) -> bool {
         self.name.contains('~')
     }
@@ -123,8 +123,9 @@ fn heading(html: &str, name: &str) -> Option<String> {
 
 /// A line for each part and for each page outside a part. The whole edition lists its entries, studies and
 /// preregistrations below those; a supplement its study's sections and its sources.
-pub fn contents(sheets: &[Sheet], scope: Scope) -> Value {
-    let listed: Vec<&Sheet> = sheets.iter().filter(|sheet| sheet.kind != REDIRECT && !sheet.is_overflow()).collect();
+pub fn contents(sheets: &[ExportedPage], scope: Scope) -> Value {
+    let listed: Vec<&ExportedPage> =
+        sheets.iter().filter(|sheet| sheet.kind != REDIRECT && !sheet.is_overflow()).collect();
     let is_supplement = scope != Scope::Everything;
     list(listed.chunk_by(|a, b| a.is_in_part && a.kind == b.kind), |run| {
         let first = run[0];

@@ -19,10 +19,10 @@ const LISTED: usize = 1_000;
 const NAMED: usize = 3;
 const STEPS: usize = 20;
 
-type Trait = fn(&Document) -> bool;
+type DocumentFilter = fn(&Document) -> bool;
 
 /// What a reviewer looks for first. The overview counts and filters by these.
-const TRAITS: [(&str, Trait); 7] = [
+const TRAITS: [(&str, DocumentFilter); 7] = [
     ("holds", |own| own.hash_now == SealCheck::Ok),
     ("broken", |own| own.hash_at_seal == SealCheck::Mismatch || own.hash_now == SealCheck::Mismatch),
     ("edited", |own| !own.edits.is_empty()),
@@ -66,7 +66,7 @@ fn whole_diff(own: &Document, edit: usize) -> WholeDiff<'_> {
 
 pub fn tally(audit: &Audit) -> Value {
     let (documents, gaps) = (&audit.records.documents, &audit.records.gaps);
-    let count = |has: Trait| documents.iter().filter(|own| has(own)).count();
+    let count = |has: DocumentFilter| documents.iter().filter(|own| has(own)).count();
     view! {
         count: documents.len(),
         traits: list(TRAITS, |(word, has)| view! { word, count: count(has) }),

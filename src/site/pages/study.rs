@@ -103,12 +103,12 @@ fn write_badge(writer: Writer, study: &Study) -> Written {
 }
 
 /// The bytes of the study's page that a result's working may take.
-fn allowance(study: &Study, result: usize) -> usize {
+fn byte_budget(study: &Study, result: usize) -> usize {
     if study.headline == Some(result) { WORKING } else { WORKING / study.results.len() }
 }
 
 fn overflows(study: &Study, result: usize) -> bool {
-    study.results[result].judgement.subjects.iter().map(working::size).sum::<usize>() > allowance(study, result)
+    study.results[result].judgement.subjects.iter().map(working::size).sum::<usize>() > byte_budget(study, result)
 }
 
 /// Every subject of one result, in the evidence's order.
@@ -161,7 +161,7 @@ fn view(page: &Page, ix: StudyIx) -> Value {
             view! { source: links::cited(page, excerpt), commit: links::commit(page, excerpt.file.commit) }
         }),
         headline: study.headline.map(|headline| result(page, study, headline)),
-        promised: (study.headline.is_none() || superseded).then(|| working::promised(page, study)),
+        promised: (study.headline.is_none() || superseded).then(|| working::planned_criteria(page, study)),
         others: list(others, |other| result(page, study, other)),
         deviations: views::deviations::table(page, study),
         grid: grid(page, study),
@@ -205,7 +205,7 @@ fn result(page: &Page, study: &Study, ix: usize) -> Value {
         let mut used = 0;
         subjects.retain(|subject| {
             used += working::size(subject);
-            used <= allowance(study, ix) / 4
+            used <= byte_budget(study, ix) / 4
         });
         page.href(&address::part(&result_stem(study, ix), 0))
     });

@@ -9,22 +9,22 @@ use crate::memo::Memo;
 use crate::site::page::Page;
 
 /// One view for each entry, study or claim.
-pub struct Shelf(Vec<OnceLock<Value>>);
+pub struct CachedViews(Vec<OnceLock<Value>>);
 
-impl Shelf {
+impl CachedViews {
     pub fn get(&self, page: &Page, ix: usize, make: impl FnOnce() -> Value) -> Value {
         if page.is_in_folder() { self.0[ix].get_or_init(make).clone() } else { make() }
     }
 }
 
 pub struct Shared {
-    pub entry_links: Shelf,
-    pub study_links: Shelf,
+    pub entry_links: CachedViews,
+    pub study_links: CachedViews,
     /// The markup of a study on an entry's card, and under its ledger.
-    pub study_notes: Shelf,
-    pub study_summaries: Shelf,
+    pub study_notes: CachedViews,
+    pub study_summaries: CachedViews,
     /// The links to the entries that cite a claim.
-    pub claim_entries: Shelf,
+    pub claim_entries: CachedViews,
     /// By the name of a shared file, the least favourable of the studies that use it.
     pub users_of_file: Memo<String, Vec<StudyIx>>,
     /// For a gate, the least favourable of those that it follows. Each of their pages shows them.
@@ -35,7 +35,7 @@ pub struct Shared {
 
 impl Shared {
     pub fn new(audit: &Audit) -> Self {
-        let shelf = |count| Shelf(vec![OnceLock::new(); count]);
+        let shelf = |count| CachedViews(vec![OnceLock::new(); count]);
         let studies = || shelf(audit.studies.len());
         Self {
             entry_links: shelf(audit.entries.len()),

@@ -117,7 +117,7 @@ impl Status {
 /// At most `most` items: all of them in their order, or else the least favourable. Having no status is best of all.
 pub fn least_favourable<T>(mut items: Vec<T>, most: usize, status: impl Fn(&T) -> Option<Status>) -> Vec<T> {
     if items.len() > most {
-        items.sort_by_cached_key(|item| status(item).map_or(u8::MAX, |status| favour(&status)));
+        items.sort_by_cached_key(|item| status(item).map_or(u8::MAX, |status| favourability(&status)));
         items.truncate(most);
     }
     items
@@ -137,7 +137,7 @@ pub fn least_favourable_gates(audit: &Audit, all: &[StudyIx], most: usize) -> Ve
     all.iter().copied().filter(|gate| kept.contains(gate)).collect()
 }
 
-fn favour(status: &Status) -> u8 {
+fn favourability(status: &Status) -> u8 {
     match status.shape {
         "fail" | "against" => 0,
         "withdrawn" => u8::from(!status.has_failed),

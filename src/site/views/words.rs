@@ -8,10 +8,10 @@ use crate::diff::DiffLine;
 const WORD_LIMIT: usize = 4000;
 
 /// A stretch of a line, and whether it is changed.
-pub type Stretch<'a> = (&'a str, bool);
+pub type LinePart<'a> = (&'a str, bool);
 
 /// For each line of a hunk, its stretches. A line that has no counterpart on the other side has none.
-pub fn stretches(hunk: &[DiffLine]) -> Vec<Vec<Stretch<'_>>> {
+pub fn stretches(hunk: &[DiffLine]) -> Vec<Vec<LinePart<'_>>> {
     let mut all = Vec::with_capacity(hunk.len());
     for passage in hunk.chunk_by(|a, b| (a.sign == ' ') == (b.sign == ' ')) {
         let side = |sign| {
@@ -54,7 +54,7 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
 }
 
 /// `words` has the length of each word, and whether it is changed.
-fn joined<'a>(text: &'a str, words: &[(usize, bool)]) -> Vec<Stretch<'a>> {
+fn joined<'a>(text: &'a str, words: &[(usize, bool)]) -> Vec<LinePart<'a>> {
     let mut rest = text;
     let stretch = |alike: &[(usize, bool)]| {
         let stretch;

@@ -15,7 +15,7 @@ use crate::site::page::{Page, list, view};
 const UNFOLDED_ITEMS: usize = 3;
 
 /// A rule's criteria with no result: what was promised.
-pub fn promised(page: &Page, study: &Study) -> Value {
+pub fn planned_criteria(page: &Page, study: &Study) -> Value {
     criteria(page, study, study.rules.last(), None, &[], false)
 }
 

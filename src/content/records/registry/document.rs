@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Past;
+use super::HistoryUpTo;
 use super::lineage::{Lineage, Version};
 use crate::content::model::{Diff, Document, Edit, Rename};
 use crate::finding::{Fault, Finding, Typed};
@@ -63,13 +63,13 @@ fn same_text(a: &PinnedFile, b: &PinnedFile) -> bool {
     }
 }
 
-fn read(past: Past, version: &Version) -> Option<Arc<PinnedFile>> {
+fn read(past: HistoryUpTo, version: &Version) -> Option<Arc<PinnedFile>> {
     past.repo.version(version.commit, version.path, version.blob).ok()
 }
 
 impl Reader<'_> {
     /// The finding is that a pattern ran away.
-    pub fn read<'a>(&self, past: Past<'a>, lineage: &Lineage) -> Result<Filed<'a>, Finding> {
+    pub fn read<'a>(&self, past: HistoryUpTo<'a>, lineage: &Lineage) -> Result<Filed<'a>, Finding> {
         let (repo, history, versions) = (past.repo, past.repo.history(), &lineage.versions);
         let at = |typed: &Option<Typed>, fault: Fault| fault.at(&typed.as_ref().unwrap_or(&self.spec.files[0]).at);
         let ids = self.ids(lineage).map_err(|fault| at(&self.spec.id, fault))?;
@@ -155,7 +155,7 @@ impl Reader<'_> {
         Ok(ids)
     }
 
-    fn seal<'v>(&self, past: Past, versions: &'v [Version<'v>]) -> Result<Option<&'v Version<'v>>, Fault> {
+    fn seal<'v>(&self, past: HistoryUpTo, versions: &'v [Version<'v>]) -> Result<Option<&'v Version<'v>>, Fault> {
         let Some(pattern) = &self.sealed_when else { return Ok(versions.first()) };
         for version in versions {
             let Some(file) = read(past, version) else { continue };
@@ -183,7 +183,7 @@ fn diff(old: &PinnedFile, new: &PinnedFile) -> Diff {
 }
 
 /// Each version that descends from the seal and changes the text of the last one that it descends from.
-fn edits(past: Past, versions: &[Version], seal: &FirstCommits) -> Vec<Edit> {
+fn edits(past: HistoryUpTo, versions: &[Version], seal: &FirstCommits) -> Vec<Edit> {
     let history = past.repo.history();
     let is_since = |version: &&Version| seal.commits.iter().any(|first| history.leads_to(*first, version.commit));
     let since: Vec<&Version> = versions.iter().filter(is_since).collect();

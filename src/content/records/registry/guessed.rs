@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::document::Filed;
 use super::results::{Found, time};
-use super::{Past, citation_key};
+use super::{HistoryUpTo, citation_key};
 use crate::content::records::named::nothing;
 use crate::content::text::Resolver;
 use crate::git::{ObjectId, cited_path};
@@ -21,9 +21,9 @@ const SEARCHED: usize = 32 << 10;
 /// Gives the documents their results. Returns the results that none claims.
 pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> Vec<String> {
     let repos = &text.shared.workspace.repos;
-    let excluded = cited(&Past::all(&spec.exclude, false, repos, text));
+    let excluded = cited(&HistoryUpTo::all(&spec.exclude, false, repos, text));
     let mut stated: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    let mut files = Past::all(&spec.files, true, repos, text);
+    let mut files = HistoryUpTo::all(&spec.files, true, repos, text);
     for (plan, globs) in &spec.pairs {
         let key = citation_key(repos, plan);
         let Some(index) = filed.iter().position(|own| Some(cited_path(&own.document.repo, &own.document.path)) == key)
@@ -31,7 +31,7 @@ pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> V
             text.findings.push(nothing("document of a registry has the path", plan, None));
             continue;
         };
-        let more = Past::all(globs, true, repos, text);
+        let more = HistoryUpTo::all(globs, true, repos, text);
         cited(&more).into_iter().for_each(|path| stated.entry(path).or_default().push(index));
         files.extend(more);
     }
@@ -65,7 +65,7 @@ pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> V
     unclaimed
 }
 
-fn cited(files: &[(Past, BTreeSet<&str>)]) -> BTreeSet<String> {
+fn cited(files: &[(HistoryUpTo, BTreeSet<&str>)]) -> BTreeSet<String> {
     files.iter().flat_map(|(past, paths)| paths.iter().map(|path| cited_path(&past.repo.name, path))).collect()
 }
 
@@ -75,7 +75,7 @@ struct Candidate<'a> {
 }
 
 /// Each path's version at the tip, or else its last, unless that has only moved to another path.
-fn last_versions<'a>(past: Past<'a>, paths: Vec<&'a str>) -> Vec<Candidate<'a>> {
+fn last_versions<'a>(past: HistoryUpTo<'a>, paths: Vec<&'a str>) -> Vec<Candidate<'a>> {
     let history = past.repo.history();
     let now: Vec<Option<ObjectId>> = paths.par_iter().map(|path| past.repo.find(past.tip, path)).collect();
     let present: FxHashSet<ObjectId> = now.iter().flatten().copied().collect();
@@ -104,7 +104,7 @@ fn pair(
             return plans.iter().map(|plan| (*plan, Pairing::Stated)).collect();
         }
         let file = past.repo.version(past.tip, path, *blob).ok();
-        let text = file.map(|file| both_ends(&file.content.bytes)).unwrap_or_default();
+        let text = file.map(|file| first_and_last_lines(&file.content.bytes)).unwrap_or_default();
         pairer.pair(path, &text).into_iter().map(|(plan, pairing)| (current[plan], pairing)).collect()
     };
     results.par_iter().map(pair_one).collect()
@@ -120,7 +120,7 @@ fn as_plan<'a>(filed: &'a Filed) -> Plan<'a> {
 }
 
 /// A result names its plan in its first or last lines, if at all.
-fn both_ends(bytes: &[u8]) -> String {
+fn first_and_last_lines(bytes: &[u8]) -> String {
     if bytes.len() <= 2 * SEARCHED {
         return crate::text::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes)).into_owned();
     }

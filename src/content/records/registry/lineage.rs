@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use super::Past;
+use super::HistoryUpTo;
 use super::renames::Renames;
 use crate::git::{Change, ObjectId};
 
@@ -27,7 +27,7 @@ pub struct Lineage<'a> {
 }
 
 /// The documents that ever had one of these paths.
-pub fn trace<'a>(past: Past<'a>, paths: &BTreeSet<&'a str>) -> Vec<Lineage<'a>> {
+pub fn trace<'a>(past: HistoryUpTo<'a>, paths: &BTreeSet<&'a str>) -> Vec<Lineage<'a>> {
     let mut renames = Renames::new(past, paths);
     let mut lineages: Vec<Lineage> = Vec::new();
     // The document that last had each path.
@@ -73,7 +73,11 @@ impl<'a> Lineage<'a> {
 }
 
 /// The changes to these paths and to every path that a rename joins to one, ancestors first.
-fn connected_changes<'a>(past: Past<'a>, paths: &BTreeSet<&'a str>, renames: &mut Renames<'a>) -> Vec<Change<'a>> {
+fn connected_changes<'a>(
+    past: HistoryUpTo<'a>,
+    paths: &BTreeSet<&'a str>,
+    renames: &mut Renames<'a>,
+) -> Vec<Change<'a>> {
     let (mut met, mut changes) = (paths.clone(), Vec::new());
     let mut queue: Vec<&str> = paths.iter().copied().collect();
     while let Some(path) = queue.pop() {
@@ -87,7 +91,7 @@ fn connected_changes<'a>(past: Past<'a>, paths: &BTreeSet<&'a str>, renames: &mu
 }
 
 /// The merge that left out a file which only one of its parents had: no change records that.
-fn dropped_in(past: Past, last: &Version) -> ObjectId {
+fn dropped_in(past: HistoryUpTo, last: &Version) -> ObjectId {
     let history = past.repo.history();
     let lacks =
         |commit: &ObjectId| history.leads_to(last.commit, *commit) && past.repo.find(*commit, last.path).is_none();

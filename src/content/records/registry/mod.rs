@@ -36,12 +36,12 @@ pub struct Registries {
 
 /// A repository's history up to one commit.
 #[derive(Clone, Copy)]
-struct Past<'a> {
+struct HistoryUpTo<'a> {
     repo: &'a Repo,
     tip: ObjectId,
 }
 
-impl<'a> Past<'a> {
+impl<'a> HistoryUpTo<'a> {
     fn has(&self, commit: ObjectId) -> bool {
         let history = self.repo.history();
         if self.repo.pinned == Some(self.tip) { history.reaches(commit) } else { history.leads_to(commit, self.tip) }
@@ -106,7 +106,7 @@ impl Registries {
             .as_ref()
             .and_then(|spec| Some(imports(&filed, spec.files.first()?, text)))
             .unwrap_or_default();
-        let is_imported = |own: &Filed| arrival(&own.document).is_some_and(|commit| imports.contains(&commit));
+        let is_imported = |own: &Filed| import_commit(&own.document).is_some_and(|commit| imports.contains(&commit));
         registries.documents = filed
             .into_iter()
             .map(|own| (is_imported(&own), own))
@@ -137,7 +137,7 @@ impl Registries {
         let (id, sealed_when) = (pattern(&spec.id, Case::Any), pattern(&spec.sealed_when, Case::Exact));
         let reader = document::Reader { spec, typesetter: &text.shared.typesetter, id: id?, sealed_when: sealed_when? };
         let mut filed = Vec::new();
-        for (past, mut paths) in Past::all(&spec.files, true, repos, text) {
+        for (past, mut paths) in HistoryUpTo::all(&spec.files, true, repos, text) {
             paths.retain(|path| !amendments.contains(&cited_path(&past.repo.name, path)));
             let lineages = lineage::trace(past, &paths);
             let read: Result<Vec<Filed>, Finding> = lineages.par_iter().map(|own| reader.read(past, own)).collect();
@@ -157,7 +157,7 @@ impl Registries {
         text.findings
             .extend(unmatched(&spec.sealed_when, "version of a document matches", |own| own.sealed_in.is_some()));
         mark_superseded(&mut filed);
-        results::attach(&Past::all(&spec.results, true, repos, text), &mut filed);
+        results::attach(&HistoryUpTo::all(&spec.results, true, repos, text), &mut filed);
         let skipped = gaps(filed.iter().flat_map(|own| &own.ids).map(String::as_str));
         // A history that is cut short may have lost the documents that filled a gap.
         let is_whole = filed.iter().all(|own| own.seal.history.is_some_and(|history| history.is_complete()));
@@ -178,7 +178,7 @@ fn attach_amendment(file: &Typed, plan: &Typed, filed: &mut [Filed], text: &mut 
     let repos = &text.shared.workspace.repos;
     let citation = text.check(repos.parse(file), &file.at)?;
     let (repo, tip) = text.check(repos.locate(&citation), &file.at)?;
-    let first = Past { repo, tip }.changes(&citation.path).into_iter().next();
+    let first = HistoryUpTo { repo, tip }.changes(&citation.path).into_iter().next();
     let key = citation_key(repos, plan);
     let owner = filed.iter_mut().find(|own| own.cited_paths().any(|path| Some(path) == key));
     text.findings.extend(first.is_none().then(|| no_file(file)));
@@ -190,7 +190,7 @@ fn attach_amendment(file: &Typed, plan: &Typed, filed: &mut [Filed], text: &mut 
 }
 
 /// The commit in which a document arrived, if all its results arrived there too.
-fn arrival(document: &Document) -> Option<ObjectId> {
+fn import_commit(document: &Document) -> Option<ObjectId> {
     let is_all_at_once =
         !document.results.is_empty() && document.results.iter().all(|own| own.timing == Timing::SameCommit);
     document.sealed_in.as_ref().filter(|_| is_all_at_once).map(|seal| seal.id)
@@ -199,7 +199,10 @@ fn arrival(document: &Document) -> Option<ObjectId> {
 /// The commits that bring several documents together with all their results. Each is disclosed once.
 fn imports(filed: &[Filed], at: &Typed, text: &mut Resolver) -> BTreeSet<ObjectId> {
     let mut counts: BTreeMap<ObjectId, usize> = BTreeMap::new();
-    filed.iter().filter_map(|own| arrival(&own.document)).for_each(|commit| *counts.entry(commit).or_default() += 1);
+    filed
+        .iter()
+        .filter_map(|own| import_commit(&own.document))
+        .for_each(|commit| *counts.entry(commit).or_default() += 1);
     counts.retain(|_, count| *count > 1);
     for (commit, count) in &counts {
         let message = format!(

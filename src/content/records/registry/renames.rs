@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::Past;
+use super::HistoryUpTo;
 use crate::git::{Change, ObjectId};
 use crate::records::registry::Fingerprint;
 use crate::workspace::datasets::ending;
@@ -18,7 +18,7 @@ const MOST_PAIRS: usize = 1_000_000;
 type File<'a> = (&'a str, ObjectId);
 
 pub struct Renames<'a> {
-    past: Past<'a>,
+    past: HistoryUpTo<'a>,
     /// Only files with these endings are compared by their text; any other must move unchanged.
     endings: BTreeSet<String>,
     /// The changes of each commit that removes a file, until it is asked about.
@@ -28,7 +28,7 @@ pub struct Renames<'a> {
 }
 
 impl<'a> Renames<'a> {
-    pub fn new(past: Past<'a>, documents: &BTreeSet<&str>) -> Self {
+    pub fn new(past: HistoryUpTo<'a>, documents: &BTreeSet<&str>) -> Self {
         let history = past.repo.history();
         let all = || history.paths().flat_map(|path| history.changes(path));
         let removals = all().filter(|change| change.blob.is_none());
@@ -62,11 +62,11 @@ impl<'a> Renames<'a> {
             }
         }
         let (mut pairs, mut taken) = (Vec::new(), FxHashSet::default());
-        for pass in [Pass::SameNameAndBlob, Pass::SameBlob, Pass::Similar] {
+        for pass in [RenameTest::SameNameAndBlob, RenameTest::SameBlob, RenameTest::Similar] {
             let candidates = match pass {
-                Pass::SameNameAndBlob => zipped(&removed, &added, |(path, blob)| (name(path), blob)),
-                Pass::SameBlob => zipped(&removed, &added, |(_, blob)| blob),
-                Pass::Similar => self.similar(&removed, &added),
+                RenameTest::SameNameAndBlob => zipped(&removed, &added, |(path, blob)| (name(path), blob)),
+                RenameTest::SameBlob => zipped(&removed, &added, |(_, blob)| blob),
+                RenameTest::Similar => self.similar(&removed, &added),
             };
             for (from, to) in candidates {
                 if !taken.contains(from) && !taken.contains(to) {
@@ -100,7 +100,7 @@ impl<'a> Renames<'a> {
     }
 }
 
-enum Pass {
+enum RenameTest {
     SameNameAndBlob,
     SameBlob,
     Similar,

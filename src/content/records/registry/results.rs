@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::Past;
+use super::HistoryUpTo;
 use super::document::Filed;
 use crate::content::model::{DocumentResult, Timing};
 use crate::git::{ObjectId, cited_path};
@@ -15,7 +15,7 @@ use crate::records::mentions::Names;
 use crate::text;
 
 pub struct Found<'a> {
-    pub past: Past<'a>,
+    pub past: HistoryUpTo<'a>,
     pub path: &'a str,
     /// The path is gone, or holds something else now.
     pub deleted: bool,
@@ -24,7 +24,7 @@ pub struct Found<'a> {
     pub first_versions: FirstCommits<'a>,
 }
 
-pub fn attach(files: &[(Past, BTreeSet<&str>)], filed: &mut [Filed]) {
+pub fn attach(files: &[(HistoryUpTo, BTreeSet<&str>)], filed: &mut [Filed]) {
     let (owners, names) = names(filed);
     let named = |text: &str| names.within(text).into_iter().map(|name| owners[name]).collect();
     for (past, paths) in files {
@@ -51,7 +51,7 @@ fn names(filed: &[Filed]) -> (Vec<usize>, Names) {
 
 /// For each document that the file ever named, the last version that did, unless that has only moved to another path.
 fn find<'a>(
-    past: Past<'a>,
+    past: HistoryUpTo<'a>,
     path: &'a str,
     present: &FxHashSet<ObjectId>,
     named_in: &impl Fn(&str) -> BTreeSet<usize>,
