@@ -17,14 +17,14 @@ pub fn cited(shared: &Shared, studies: &[Arc<Study>]) -> BTreeMap<String, Refere
     });
     for alike in works.chunk_by_mut(|(a, _), (b, _)| a.cited_as == b.cited_as && a.year == b.year) {
         if alike.len() > 1 {
-            alike.iter_mut().enumerate().for_each(|(place, (work, _))| work.year = lettered(&work.year, place));
+            alike.iter_mut().enumerate().for_each(|(place, (work, _))| work.year = year_with_letter(&work.year, place));
         }
     }
     works.into_iter().enumerate().map(|(place, (work, key))| (key, Reference { place, work })).collect()
 }
 
 /// "2020a", and on to "2020z" and "2020aa". A year in words takes a hyphen, as in "n.d.-a".
-fn lettered(year: &str, place: usize) -> String {
+fn year_with_letter(year: &str, place: usize) -> String {
     let places = std::iter::successors(Some(place), |place| (place / 26).checked_sub(1));
     let letters: Vec<char> = places.map(|place| char::from(b'a' + (place % 26) as u8)).collect();
     let joint = if year.ends_with(|c: char| c.is_ascii_digit()) { "" } else { "-" };

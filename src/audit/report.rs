@@ -78,13 +78,13 @@ struct ResultReport<'a> {
     timing: Option<Timing>,
     basis: Option<Basis>,
     document_timing: Option<Timing>,
-    under: Vec<Under>,
+    under: Vec<VerdictUnderRule>,
     inputs: BTreeMap<&'a str, OneOrList<PinReport<'a>>>,
     subjects: Vec<SubjectReport<'a>>,
 }
 
 #[derive(Serialize)]
-struct Under {
+struct VerdictUnderRule {
     rule: usize,
     verdict: Verdict,
 }
@@ -231,7 +231,7 @@ fn result(result: &StudyResult) -> ResultReport<'_> {
         timing: result.timing,
         basis: result.basis,
         document_timing: result.document_timing,
-        under: result.under.iter().map(|&(rule, verdict)| Under { rule, verdict }).collect(),
+        under: result.under.iter().map(|&(rule, verdict)| VerdictUnderRule { rule, verdict }).collect(),
         inputs: result.inputs.iter().map(|(name, input)| (name.as_str(), input.map(pin))).collect(),
         subjects: result.judgement.subjects.iter().map(subject).collect(),
     }

@@ -29,7 +29,7 @@ pub struct Evidence<'a> {
     /// Each input that cannot be recorded, and why.
     faults: Vec<(String, Fault)>,
     /// Whether some input has nothing committed yet.
-    pub is_awaited: bool,
+    pub has_no_file_yet: bool,
 }
 
 impl<'a> Evidence<'a> {
@@ -46,7 +46,7 @@ impl<'a> Evidence<'a> {
         }
         let exploratory = request.exploratory;
         let mut evidence =
-            Self { workspace, study, exploratory, inputs: Inputs::new(), faults: Vec::new(), is_awaited: false };
+            Self { workspace, study, exploratory, inputs: Inputs::new(), faults: Vec::new(), has_no_file_yet: false };
         for (name, citation) in planned {
             let asked = request.elsewhere.get(name);
             match evidence.read(citation, asked.unwrap_or(citation)) {
@@ -56,7 +56,7 @@ impl<'a> Evidence<'a> {
                     evidence.inputs.insert(name.clone(), input);
                 }
                 Err(fault) if needed.contains_key(name) || asked.is_some() => {
-                    evidence.is_awaited |= is_awaited(workspace, asked.unwrap_or(citation));
+                    evidence.has_no_file_yet |= has_no_file_yet(workspace, asked.unwrap_or(citation));
                     evidence.faults.push((name.clone(), fault));
                 }
                 Err(_) => {}
@@ -70,7 +70,7 @@ impl<'a> Evidence<'a> {
         let files = repo.files(commit, citation).map_err(|fault| {
             let matches = repo.checkout.as_ref().zip(Pattern::of(citation).ok());
             let is_on_disk = matches.is_some_and(|(checkout, pattern)| !checkout.matches_on_disk(&pattern).is_empty());
-            if is_on_disk && citation.rev.is_none() && is_awaited(self.workspace, citation) {
+            if is_on_disk && citation.rev.is_none() && has_no_file_yet(self.workspace, citation) {
                 not_committed(&citation.to_string())
             } else {
                 fault
@@ -155,7 +155,7 @@ impl<'a> Evidence<'a> {
 }
 
 /// Whether a repository that can be read has no file for a citation yet.
-fn is_awaited(workspace: &Workspace, citation: &Citation) -> bool {
+fn has_no_file_yet(workspace: &Workspace, citation: &Citation) -> bool {
     match workspace.locate_now(citation).and_then(|(repo, commit)| repo.has_nothing_for(commit, citation)) {
         Ok(has_nothing) => has_nothing,
         Err(fault) => fault.code == Code::CommitMissing && workspace.repos.get(&citation.repo).is_ok(),

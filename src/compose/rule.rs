@@ -35,7 +35,7 @@ pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool, order: &Stage
             sealed.seen.extend(past(workspace, name, citation));
         }
     }
-    if findings.is_empty() { Ok(tidied(sealed)) } else { Err(Refusal::Findings(findings)) }
+    if findings.is_empty() { Ok(without_repeats(sealed)) } else { Err(Refusal::Findings(findings)) }
 }
 
 /// The rule that a sealed study's edited plan makes.
@@ -64,7 +64,7 @@ pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Se
     }
     seen.extend(chain.rules().flat_map(|(_, rule)| rule.seen.iter().cloned()));
     (sealed.seen, sealed.reason) = (seen, Some(reason.to_owned()));
-    Ok(tidied(sealed))
+    Ok(without_repeats(sealed))
 }
 
 /// Whether a rule says anything new, or pins again what can no longer be read where it was pinned.
@@ -198,7 +198,7 @@ fn exists(id: &str, citation: &Citation, seen: &[Seen]) -> Fault {
 }
 
 /// Each content once for each path, by its first mention.
-fn tidied(mut sealed: Sealed) -> Sealed {
+fn without_repeats(mut sealed: Sealed) -> Sealed {
     let mut met = BTreeSet::new();
     sealed.seen.retain(|seen| met.insert((seen.repo.clone(), seen.path.clone(), seen.sha256)));
     sealed

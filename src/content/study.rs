@@ -172,7 +172,7 @@ fn wordings(
 
 fn wording(text: &mut Resolver, plan: &Plan, at: &Span) -> Wording {
     let title = text.shared.typesetter.spelled(&plan.title);
-    let mut say = |words: &Option<String>| {
+    let mut paragraphs = |words: &Option<String>| {
         words.clone().map(|value| text.paragraphs(&Typed { value, at: at.clone() }, TextOrigin::Row))
     };
     let claim = paragraphs(&plan.claim);
@@ -182,7 +182,7 @@ fn wording(text: &mut Resolver, plan: &Plan, at: &Span) -> Wording {
 /// `values` are those that the row's writer could see. Only a rule may speak of values that are still to come.
 fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option<Bound>) -> RowTexts {
     let at = text.shared.workspace.ledger.chains[study].span(row.line);
-    let say = |text: &mut Resolver, words: &String| {
+    let paragraphs = |text: &mut Resolver, words: &String| {
         text.paragraphs(&Typed { value: words.clone(), at: at.clone() }, TextOrigin::Row)
     };
     let (reason, then) = match &row.row.body {

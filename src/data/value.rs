@@ -13,13 +13,13 @@ pub const MAX_NESTING: usize = 128;
 /// A value and, for a scalar that was read from a file, where it stands. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Value {
-    held: Held,
+    held: Payload,
     pub(super) origin: Origin,
 }
 
 /// A spelling is rare, so it is kept on the heap, where it makes no other value larger.
 #[derive(Clone, Debug)]
-enum Held {
+enum Payload {
     Plain(Kind),
     Spelled(Arc<(Kind, Text)>),
 }
@@ -78,7 +78,7 @@ impl Value {
 
     /// A newly made object, with a note that no expression can see. Any other value stays as it is.
     pub fn with_note(mut self, note: Arc<Note>) -> Self {
-        if let Held::Plain(Kind::Object(Object(Items::Made(made)))) = &mut self.held
+        if let Payload::Plain(Kind::Object(Object(Items::Made(made)))) = &mut self.held
             && let Some(made) = Arc::get_mut(made)
         {
             made.note = Some(note);
@@ -95,17 +95,17 @@ impl Value {
     }
 
     pub(super) fn read(kind: Kind, origin: Origin) -> Self {
-        Self { held: Held::Plain(kind), origin }
+        Self { held: Payload::Plain(kind), origin }
     }
 
     /// The same value, which also stands for the text that its file has at its origin.
     pub(super) fn spelled(self, spelling: Text) -> Self {
-        Self { held: Held::Spelled(Arc::new((self.kind().clone(), spelling))), ..self }
+        Self { held: Payload::Spelled(Arc::new((self.kind().clone(), spelling))), ..self }
     }
 
     /// What the file says, for a cell such as `TRUE` that may also be used as text, and for a file that is one text.
     pub fn spelling(&self) -> Option<&Text> {
-        if let Held::Spelled(spelled) = &self.held { Some(&spelled.1) } else { None }
+        if let Payload::Spelled(spelled) = &self.held { Some(&spelled.1) } else { None }
     }
 
     /// Text, or the [`Self::spelling`] of a cell.
@@ -130,8 +130,8 @@ impl Value {
 
     pub fn kind(&self) -> &Kind {
         match &self.held {
-            Held::Plain(kind) => kind,
-            Held::Spelled(spelled) => &spelled.0,
+            Payload::Plain(kind) => kind,
+            Payload::Spelled(spelled) => &spelled.0,
         }
     }
 

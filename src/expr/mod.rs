@@ -33,7 +33,7 @@ pub use rows::WITHHELD;
 pub use sides::Purpose;
 #[cfg(test)]
 pub use statistics::Generator;
-pub use unknown::is_for_want_of_data;
+pub use unknown::is_due_to_missing_data;
 pub use working::{
     Clause, Compared, Comparison, FewClusters, Hollow, Interval, Item, PrintedTest, PrintedTests, Tally, Working,
 };

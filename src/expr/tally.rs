@@ -14,17 +14,17 @@ const SHOWN: usize = 8;
 
 /// The items so far that are false, true and unknown.
 #[derive(Default)]
-struct Piles([Pile; 3]);
+struct ItemsByTruth([ItemGroup; 3]);
 
 #[derive(Default)]
-struct Pile {
+struct ItemGroup {
     count: usize,
     /// How many of them are rows that are not to be published.
     withheld: usize,
     first: Vec<Item>,
 }
 
-impl Piles {
+impl ItemsByTruth {
     /// Counts an item, and describes it if there is room.
     fn add(&mut self, value: &Value, is_row: bool, details: impl FnOnce() -> Outcome<(String, String)>) -> Outcome<()> {
         let truth = value.as_bool();
@@ -100,7 +100,7 @@ impl Machine<'_> {
 
     /// `None` if there is no list to go through.
     fn tally(&mut self, call: &Call) -> Result<Option<Tally>, Limit> {
-        let (argument, mut piles) = (&call.arguments[0].value, Piles::default());
+        let (argument, mut piles) = (&call.arguments[0].value, ItemsByTruth::default());
         let sorted = match &*argument.form {
             Form::Comprehension(comprehension) => self.sort_loops(comprehension, &mut piles),
             Form::List(items) => items.iter().try_for_each(|item| {
@@ -120,7 +120,7 @@ impl Machine<'_> {
         }
     }
 
-    fn sort_loops(&mut self, Comprehension { item, loops }: &Comprehension, piles: &mut Piles) -> Outcome<()> {
+    fn sort_loops(&mut self, Comprehension { item, loops }: &Comprehension, piles: &mut ItemsByTruth) -> Outcome<()> {
         self.each(loops, &mut |machine| {
             let is_row = machine.follows_rows && loops.iter().any(|one| machine.is_at_row(&one.target));
             piles.add(&machine.value(item)?, is_row, || Ok((machine.label(loops)?, machine.filled(item)?)))

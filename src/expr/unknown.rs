@@ -25,7 +25,7 @@ pub fn unknown<T>(what_it_does: impl Into<String>) -> Outcome<T> {
 }
 
 /// Whether a value is unknown because a key, an item or a value is not there, rather than there and unusable.
-pub fn is_for_want_of_data(reason: &str) -> bool {
+pub fn is_due_to_missing_data(reason: &str) -> bool {
     reason.contains("` is missing") || reason.ends_with(" null")
 }
 

@@ -25,16 +25,16 @@ impl Repo {
     }
 
     /// A blob that may be nobody's business: no proof or vendored pack carries it for having been read here.
-    pub fn glance(&self, blob: ObjectId) -> Option<Vec<u8>> {
-        self.store.glance(blob, FILE_LIMIT).ok()
+    pub fn peek(&self, blob: ObjectId) -> Option<Vec<u8>> {
+        self.store.peek(blob, FILE_LIMIT).ok()
     }
 
-    /// As [`Self::glance`], through Git LFS or DVC, and only up to a size.
-    pub fn glance_within(&self, blob: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
+    /// As [`Self::peek`], through Git LFS or DVC, and only up to a size.
+    pub fn peek_within(&self, blob: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
         if let Some(md5) = self.md5_of(blob) {
-            return self.glance_in_dvc(md5, blob, most_bytes);
+            return self.peek_in_dvc(md5, blob, most_bytes);
         }
-        let bytes = self.store.glance(blob, most_bytes)?;
+        let bytes = self.store.peek(blob, most_bytes)?;
         match Pointer::parse(&bytes) {
             Some(pointer) if pointer.size > most_bytes as u64 => Err(Unread::TooLarge),
             Some(pointer) => self.large_file(&pointer).ok_or(Unread::Missing),
@@ -42,10 +42,10 @@ impl Repo {
         }
     }
 
-    /// As [`Self::glance_within`], for a search that must tell what it missed. `Ok(None)` is a file that is too large,
+    /// As [`Self::peek_within`], for a search that must tell what it missed. `Ok(None)` is a file that is too large,
     /// or one that the makers of a pack looked over and left out.
-    pub fn look_over(&self, blob: ObjectId, most_bytes: usize) -> Result<Option<Vec<u8>>, Unread> {
-        let read = self.glance_within(blob, most_bytes);
+    pub fn peek_for_search(&self, blob: ObjectId, most_bytes: usize) -> Result<Option<Vec<u8>>, Unread> {
+        let read = self.peek_within(blob, most_bytes);
         if read == Err(Unread::Missing) && !self.kept().is_some_and(|kept| kept.notes.looked_over.contains(&blob)) {
             return Err(Unread::Missing);
         }
@@ -89,6 +89,6 @@ impl Repo {
     fn large_file(&self, pointer: &Pointer) -> Option<Vec<u8>> {
         let fits = |bytes: &Vec<u8>| Digest::of(bytes) == pointer.sha256;
         let stored = self.checkout.as_ref().and_then(|checkout| checkout.lfs_file(&pointer.path())).filter(fits);
-        stored.or_else(|| self.glance(*self.kept()?.notes.lfs.get(&pointer.sha256)?).filter(fits))
+        stored.or_else(|| self.peek(*self.kept()?.notes.lfs.get(&pointer.sha256)?).filter(fits))
     }
 }

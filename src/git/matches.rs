@@ -11,7 +11,7 @@ const LINK_LIMIT: usize = 8;
 
 /// What a glob meets in the trees of a commit.
 #[derive(Default)]
-struct Met {
+struct GlobMatches {
     paths: Vec<String>,
     /// Links and submodules where a folder could hold matches.
     closed: Vec<(String, Kind)>,
@@ -27,7 +27,7 @@ impl Repo {
         if is_a_name || !pattern.is_glob() {
             return Ok(is_a_name.then(|| pattern.text().to_owned()).into_iter().collect());
         }
-        let Met { mut paths, has_sign_of_dvc, .. } = self.search(commit, pattern)?;
+        let GlobMatches { mut paths, has_sign_of_dvc, .. } = self.search(commit, pattern)?;
         if has_sign_of_dvc && pattern.takes_dvc_files() {
             paths.extend(self.matches_in_dvc(commit, pattern)?);
         }
@@ -36,9 +36,9 @@ impl Repo {
         Ok(paths)
     }
 
-    fn search(&self, commit: ObjectId, pattern: &Pattern) -> Result<Met, Fault> {
+    fn search(&self, commit: ObjectId, pattern: &Pattern) -> Result<GlobMatches, Fault> {
         let mut folders = Vec::from_iter(self.root(commit).map(|root| (String::new(), root)));
-        let (mut met, mut steps) = (Met::default(), 0);
+        let (mut met, mut steps) = (GlobMatches::default(), 0);
         while let Some((folder, id)) = folders.pop() {
             let tree = self.items(id).ok_or_else(|| self.lacks(&folder))?;
             steps += tree.len();
@@ -46,7 +46,7 @@ impl Repo {
                 return Err(self.past_limit());
             }
             for (name, (kind, id)) in tree.iter() {
-                met.has_sign_of_dvc |= dvc::is_sign(name);
+                met.has_sign_of_dvc |= dvc::is_dvc_marker(name);
                 let path = format!("{folder}{name}");
                 let may_enter = || pattern.may_enter(&format!("{path}/"));
                 match kind {

@@ -125,7 +125,7 @@ impl Store {
     }
 
     /// A blob's bytes, which the log does not note.
-    pub fn glance(&self, id: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
+    pub fn peek(&self, id: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
         let mut attempts =
             self.sources().map(|objects| objects.read(id, ObjectType::Blob, most_bytes, &mut <[u8]>::to_vec));
         attempts.find(|read| *read != Err(Unread::Missing)).unwrap_or(Err(Unread::Missing))

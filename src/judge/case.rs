@@ -32,12 +32,12 @@ pub struct Case<'a> {
 }
 
 /// A compiled rule and its fixed inputs, or why nothing can be judged by it.
-pub type Ready = Result<(Rule, Inputs), Fault>;
+pub type CompiledRule = Result<(Rule, Inputs), Fault>;
 
 pub struct SealedRule<'a> {
     pub link: &'a Link,
     pub sealed: &'a Sealed,
-    pub ready: Ready,
+    pub ready: CompiledRule,
     /// The first commits that hold its row.
     pub first_commits: FirstCommits<'a>,
     /// The inputs that its claims read.
@@ -49,14 +49,14 @@ pub struct SealedRule<'a> {
 }
 
 /// A rule's verdict on some evidence.
-pub struct Ruling {
+pub struct RuleVerdict {
     /// An index into the case's rules.
     pub rule: usize,
     pub judgement: Judgement,
     pub bound: Bound,
 }
 
-impl Ruling {
+impl RuleVerdict {
     /// The limit that judging ran into.
     pub fn limit(&self) -> Option<Fault> {
         let hint = "amend the plan so that the expression does less work";
@@ -65,7 +65,7 @@ impl Ruling {
 }
 
 /// Whether one of a rule's claims reads only inputs that are fixed.
-pub fn claims_the_known(rule: &Rule, sealed: &Sealed) -> bool {
+pub fn claims_only_fixed_inputs(rule: &Rule, sealed: &Sealed) -> bool {
     rule.claim_inputs().iter().any(|read| read.iter().all(|name| sealed.fixed.contains_key(name)))
 }
 
@@ -85,7 +85,7 @@ impl<'a> Case<'a> {
                 sealed,
                 first_commits: judge.first_commits_of(link),
                 claimed: compiled.into_iter().flat_map(Rule::claim_inputs).flatten().collect(),
-                has_stale_claim: compiled.is_some_and(|rule| claims_the_known(rule, sealed)),
+                has_stale_claim: compiled.is_some_and(|rule| claims_only_fixed_inputs(rule, sealed)),
                 in_view: OnceLock::new(),
                 unshown_to_follow: VersionsMemo::default(),
                 ready,
@@ -140,7 +140,7 @@ impl<'a> Case<'a> {
     pub(super) fn verdict_as_read(
         &self,
         sealed: &Sealed,
-        ready: &Ready,
+        ready: &CompiledRule,
         inputs: &Inputs,
         edition: Edition,
     ) -> Result<Verdict, Fault> {
@@ -159,14 +159,14 @@ impl<'a> Case<'a> {
     }
 
     /// The governing rule's verdict; or, if that is undecidable, the verdict of the first later rule that decides.
-    pub fn decide(&self, governing: usize, inputs: &Inputs) -> Result<Ruling, Fault> {
+    pub fn decide(&self, governing: usize, inputs: &Inputs) -> Result<RuleVerdict, Fault> {
         let judge = |rule: usize| {
             let SealedRule { link, sealed, ready, .. } = &self.rules[rule];
             let (compiled, bound) = self.bind(sealed, ready, inputs, link.row.edition())?;
-            Ok(Ruling { rule, judgement: compiled.judge(&bound.values), bound })
+            Ok(RuleVerdict { rule, judgement: compiled.judge(&bound.values), bound })
         };
-        let decides = |ruling: &Ruling| ruling.judgement.verdict != Verdict::Undecidable;
-        let first: Result<Ruling, Fault> = judge(governing);
+        let decides = |ruling: &RuleVerdict| ruling.judgement.verdict != Verdict::Undecidable;
+        let first: Result<RuleVerdict, Fault> = judge(governing);
         // A rule that names the wrong format cannot decide either, and is mended in the same way.
         if first.as_ref().map_or_else(|fault| fault.code != Code::EvidenceInvalid, decides) {
             return first;
@@ -178,7 +178,7 @@ impl<'a> Case<'a> {
     fn bind<'r>(
         &self,
         sealed: &Sealed,
-        ready: &'r Ready,
+        ready: &'r CompiledRule,
         inputs: &Inputs,
         edition: Edition,
     ) -> Result<(&'r Rule, Bound), Fault> {
@@ -193,7 +193,7 @@ impl<'a> Case<'a> {
     }
 }
 
-fn prepare(workspace: &Workspace, format: u64, sealed: &Sealed) -> Ready {
+fn prepare(workspace: &Workspace, format: u64, sealed: &Sealed) -> CompiledRule {
     let rule = Rule::compile(&sealed.plan).map_err(|mut faults| faults.swap_remove(0).fault)?;
     // Format 1 had no limit across `each`, and a sealed rule keeps its verdict.
     let rule = if format == 1 { rule.without_limit_across_each() } else { rule };

@@ -32,7 +32,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-pub use case::{Case, claims_the_known};
+pub use case::{Case, claims_only_fixed_inputs};
 pub use documents::holds;
 pub use first_commits::FirstCommits;
 pub use readings::would_read_anew;
@@ -58,7 +58,7 @@ pub struct Judge<'a> {
     summaries: values::Summaries,
     owners: OnceLock<Owners<'a>>,
     /// By study.
-    doubts: Memo<usize, stages::Doubts>,
+    doubts: Memo<usize, stages::OverrideReasons>,
     look_alikes: look_alikes::Indexes<'a>,
     /// Those of `--trust`.
     reader_roots: &'a [Certificate],
@@ -103,7 +103,7 @@ impl<'a> Judge<'a> {
     pub fn all_studies(&'a self) -> (Vec<Study>, Vec<Finding>) {
         let ledger = &self.workspace.ledger;
         let studies = (0..ledger.ids.len()).into_par_iter().map(|index| self.study(index));
-        let gone = self.row_history.troubled_ids().filter(|id| ledger.index(id).is_none());
+        let gone = self.row_history.ids_with_lost_or_unreadable_rows().filter(|id| ledger.index(id).is_none());
         let gone = gone.flat_map(|id| self.row_history.findings(id));
         let about_signers = self.signatures.iter().flat_map(|signatures| signatures.findings.iter().cloned());
         (studies.collect(), gone.chain(self.timestamps().other_findings(ledger)).chain(about_signers).collect())

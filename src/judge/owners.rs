@@ -64,7 +64,7 @@ impl<'a> Owners<'a> {
     }
 
     /// The studies that have had an id. There are several if one was renamed and another took its name.
-    pub fn bearers(&self, id: &str) -> impl Iterator<Item = usize> {
+    pub fn studies_with_id(&self, id: &str) -> impl Iterator<Item = usize> {
         self.bearers.get(id).into_iter().flatten().copied()
     }
 }

@@ -18,7 +18,7 @@ pub fn is_reachable(repo: &Repo, commit: ObjectId) -> bool {
 pub fn open(repos: &Repos, pin: &Pin) -> Result<(Arc<PinnedFile>, bool), Fault> {
     let repo = repos.get(&pin.repo)?;
     let reachable = is_reachable(repo, pin.commit);
-    let (commit, path) = (!reachable).then(|| stand_in(repo, pin)).flatten().unwrap_or((pin.commit, &pin.path));
+    let (commit, path) = (!reachable).then(|| reachable_copy(repo, pin)).flatten().unwrap_or((pin.commit, &pin.path));
     if !repo.has_commit(commit) {
         let message = format!(
             "{} has no commit {}, and its history nowhere holds `{}` as it was pinned",
@@ -42,7 +42,7 @@ pub fn open(repos: &Repos, pin: &Pin) -> Result<(Arc<PinnedFile>, bool), Fault> 
 }
 
 /// The first commit in reachable history that holds a pin's content: at its path, or else in the same format.
-fn stand_in<'a>(repo: &'a Repo, pin: &Pin) -> Option<(ObjectId, &'a str)> {
+fn reachable_copy<'a>(repo: &'a Repo, pin: &Pin) -> Option<(ObjectId, &'a str)> {
     let history = repo.history();
     let holders = || history.holders(pin.blob).filter(|change| is_reachable(repo, change.commit));
     let alike = || holders().find(|change| ending(change.path) == ending(&pin.path));

@@ -107,8 +107,9 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
         let (case, documents) = (self.case, &self.frozen[rule]);
         let find = |(rule, place): &(usize, Citation)| {
             let Ok(repo) = case.workspace.repos.get(&place.repo) else { return Rc::default() };
-            let earlier =
-                |change| Some(Earlier { repo, change, than: outlived(case, *rule, documents, repo, &change)? });
+            let earlier = |change| {
+                Some(Earlier { repo, change, than: came_no_later_than(case, *rule, documents, repo, &change)? })
+            };
             repo.versions(place).into_iter().filter_map(earlier).collect()
         };
         self.earlier.entry((rule, place)).or_insert_with_key(find).clone()
@@ -116,7 +117,7 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
 }
 
 /// The rule or the document that a version came no later than.
-fn outlived(case: &Case, rule: usize, documents: &[Frozen], repo: &Repo, change: &Change) -> Option<String> {
+fn came_no_later_than(case: &Case, rule: usize, documents: &[Frozen], repo: &Repo, change: &Change) -> Option<String> {
     let (rule, history) = (&case.rules[rule], repo.history());
     let version = FirstCommits { history: Some(history), commits: vec![change.commit] };
     let came_by = |other: &FirstCommits| {

@@ -119,7 +119,7 @@ impl RowHistory {
     }
 
     /// The ids that have lost rows or unreadable ones. Their studies may be gone.
-    pub fn troubled_ids(&self) -> impl Iterator<Item = &String> {
+    pub fn ids_with_lost_or_unreadable_rows(&self) -> impl Iterator<Item = &String> {
         self.lost.keys().chain(self.unreadable.keys())
     }
 
@@ -228,7 +228,7 @@ fn namesakes(repo: &Repo, borrowed: &[Version], ledger: &Ledger) -> BTreeMap<Str
 }
 
 /// Whether a line that is no row to this release was written as one, unlike a conflict marker or a torn line.
-fn claims_a_format(line: &str) -> bool {
+fn looks_like_a_row(line: &str) -> bool {
     serde_json::from_str::<serde_json::Value>(line).is_ok_and(|row| row.get("format").is_some())
 }
 
@@ -258,7 +258,7 @@ impl RowHistory {
                 if repo.history().is_complete() {
                     let owner = ledger.named(id).map_or(id, |study| &ledger.ids[study]);
                     self.note_unreadable(owner, change);
-                    if change.blob.and_then(|blob| repo.glance(blob)).is_some_and(|bytes| is_lfs_pointer(&bytes)) {
+                    if change.blob.and_then(|blob| repo.peek(blob)).is_some_and(|bytes| is_lfs_pointer(&bytes)) {
                         self.unfetched.insert(owner.to_owned());
                     }
                 }
@@ -287,7 +287,7 @@ impl RowHistory {
                 let lost = LostRow { text: line.to_owned(), row, commit: change.commit, path: change.path.to_owned() };
                 self.lost.entry(owner.to_owned()).or_default().push(lost);
             }
-            Err(_) if claims_a_format(line) => self.note_unreadable(owner, change),
+            Err(_) if looks_like_a_row(line) => self.note_unreadable(owner, change),
             Err(_) => {}
         }
     }

@@ -13,7 +13,7 @@ use crate::ledger::{Decided, Decision, Link};
 
 /// Why a `go` deserves a second look.
 #[derive(Clone)]
-pub struct Doubt {
+pub struct OverrideReason {
     /// The end of a sentence that starts "`ID` was given a `go`".
     words: String,
     kind: Kind,
@@ -30,13 +30,13 @@ enum Kind {
 }
 
 /// The doubts about a study's `go` rows, by their hashes.
-pub type Doubts = Arc<FxHashMap<Digest, Doubt>>;
+pub type OverrideReasons = Arc<FxHashMap<Digest, OverrideReason>>;
 
 fn decisions<'a>(case: &Case<'a>, wanted: Decision) -> impl Iterator<Item = (&'a Link, &'a Decided)> + use<'a> {
     case.chain.decisions().filter(move |(_, decided)| decided.decision == wanted)
 }
 
-fn doubts(case: &Case, results: &[Scored]) -> Doubts {
+fn doubts(case: &Case, results: &[Scored]) -> OverrideReasons {
     let doubt = |(link, decided): (&Link, &Decided)| {
         Some((link.hash, about_results(case, results, decided).or_else(|| parallel_no_go(case, link))?))
     };
@@ -44,7 +44,7 @@ fn doubts(case: &Case, results: &[Scored]) -> Doubts {
 }
 
 /// A result that cannot be read gives no doubt: it says nothing either way.
-fn about_results(case: &Case, results: &[Scored], go: &Decided) -> Option<Doubt> {
+fn about_results(case: &Case, results: &[Scored], go: &Decided) -> Option<OverrideReason> {
     let in_view: FxHashSet<&Digest> = go.results.iter().collect();
     let then = results::headline(results, |result| in_view.contains(&result.link.hash)).map(|index| &results[index]);
     let now = results::headline(results, |result| !result.shown.retracted).map(|index| &results[index]);
@@ -72,15 +72,15 @@ fn about_results(case: &Case, results: &[Scored], go: &Decided) -> Option<Doubt>
             )
         }
     };
-    Some(Doubt { words, kind })
+    Some(OverrideReason { words, kind })
 }
 
-fn parallel_no_go(case: &Case, go: &Link) -> Option<Doubt> {
+fn parallel_no_go(case: &Case, go: &Link) -> Option<OverrideReason> {
     let is_parallel = |no_go: &Link| !case.writer_had(go, no_go) && !case.writer_had(no_go, go);
     let (no_go, _) = decisions(case, Decision::NoGo).find(|(no_go, _)| is_parallel(no_go))?;
     let words =
         format!("that a merge joins with the `no-go` in row {}; neither writer had the other's row", no_go.line);
-    Some(Doubt { words, kind: Kind::Overtaken })
+    Some(OverrideReason { words, kind: Kind::Overtaken })
 }
 
 /// What a study's own `go` rows disclose.
@@ -135,7 +135,7 @@ fn go_for<'a>(case: &Case<'a>, result: &Scored, id: &str) -> Result<(usize, &'a 
     let named = || {
         let hash = *result.recorded.after.get(id)?;
         let stage = judge.owners().of_decision(hash)?;
-        let has_the_name = ledger.ids[stage] == id || judge.owners().bearers(id).any(|bearer| bearer == stage);
+        let has_the_name = ledger.ids[stage] == id || judge.owners().studies_with_id(id).any(|bearer| bearer == stage);
         let (go, decided) = ledger.chains[stage].decisions().find(|(link, _)| link.hash == hash)?;
         (has_the_name && decided.decision == Decision::Go).then_some((stage, go))
     };
@@ -160,7 +160,7 @@ fn go_for<'a>(case: &Case<'a>, result: &Scored, id: &str) -> Result<(usize, &'a 
         }
     }
     let (rule, seal_of) = (case.rules[result.governing].link, |study: usize| &ledger.chains[study].links[0]);
-    let meant = judge.owners().bearers(id).find(|other| *other != stage && came_before(seal_of(*other), rule));
+    let meant = judge.owners().studies_with_id(id).find(|other| *other != stage && came_before(seal_of(*other), rule));
     match meant.filter(|_| came_before(rule, seal_of(stage))) {
         Some(meant) => {
             Err(format!("on a `go` of a study that took the name `{id}` from `{}` later", ledger.ids[meant]))
@@ -171,7 +171,7 @@ fn go_for<'a>(case: &Case<'a>, result: &Scored, id: &str) -> Result<(usize, &'a 
 
 /// The doubt about another study's `go`, unless a later one that is free of doubt has taken its place.
 /// A `go` that knowingly overrides a verdict has lost no grounds, and its own study discloses it.
-fn standing_doubt(case: &Case, stage: usize, go: &Link) -> Option<Doubt> {
+fn standing_doubt(case: &Case, stage: usize, go: &Link) -> Option<OverrideReason> {
     let judge = case.judge;
     let doubts = judge.doubts.get(&stage, || {
         let stage = judge.case(stage);

@@ -129,7 +129,7 @@ impl<'a> Case<'a> {
     }
 
     /// Whether a rule's writer had this content: in a fresh input, in a result recorded before, or in a commit.
-    fn saw(&self, rule: &SealedRule<'a>, file: &PinnedFile, first: &FirstCommits, scope: Scope) -> bool {
+    fn writer_had_content(&self, rule: &SealedRule<'a>, file: &PinnedFile, first: &FirstCommits, scope: Scope) -> bool {
         let view = rule.in_view(self);
         let counts = |paths: &FxHashSet<&str>| scope == Scope::AnyPath || paths.contains(file.path.as_str());
         view.recorded.get(&file.blob).is_some_and(counts)
@@ -143,13 +143,14 @@ impl<'a> Case<'a> {
             Timing::Retrospective if self.row_history.uncertain => Timing::Unknown,
             timing => timing,
         };
-        let (timing, basis) = if by_ancestry == Timing::Retrospective || self.saw(rule, file, &first, scope) {
-            (Timing::Retrospective, Basis::Ancestry)
-        } else if rule.is_stamped_on(file) {
-            (Timing::Prospective, Basis::Hash)
-        } else {
-            (by_ancestry, Basis::Ancestry)
-        };
+        let (timing, basis) =
+            if by_ancestry == Timing::Retrospective || self.writer_had_content(rule, file, &first, scope) {
+                (Timing::Retrospective, Basis::Ancestry)
+            } else if rule.is_stamped_on(file) {
+                (Timing::Prospective, Basis::Hash)
+            } else {
+                (by_ancestry, Basis::Ancestry)
+            };
         FileTiming { timing, basis, first_commits: first.commits }
     }
 

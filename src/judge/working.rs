@@ -69,9 +69,10 @@ fn hollow_pass(case: &Case, result: &Scored) -> Option<Fault> {
 /// Too narrow an interval makes a failure look as sure as a pass, so this stands beside any verdict.
 fn few_clusters(case: &Case, result: &Scored) -> Option<Fault> {
     let subjects = &result.shown.judgement.subjects;
-    let (subject, id, few) = subjects.iter().flat_map(thin_bootstraps).min_by_key(|(.., few)| few.count)?;
+    let (subject, id, few) =
+        subjects.iter().flat_map(bootstraps_with_few_clusters).min_by_key(|(.., few)| few.count)?;
     // A bootstrap that made the list of subjects bears on them all.
-    let is_shared = subjects.iter().all(|other| thin_bootstraps(other).any(|(.., own)| own == few));
+    let is_shared = subjects.iter().all(|other| bootstraps_with_few_clusters(other).any(|(.., own)| own == few));
     let label =
         subject.label.as_ref().filter(|_| !is_shared).map(|label| format!(" for `{label}`")).unwrap_or_default();
     let FewClusters { source, count, are_rows } = few;
@@ -86,7 +87,7 @@ fn few_clusters(case: &Case, result: &Scored) -> Option<Fault> {
 }
 
 /// The bootstraps over too few clusters that a subject's verdict rests on, by the id of their criterion.
-fn thin_bootstraps(subject: &Subject) -> impl Iterator<Item = (&Subject, &str, &FewClusters)> {
+fn bootstraps_with_few_clusters(subject: &Subject) -> impl Iterator<Item = (&Subject, &str, &FewClusters)> {
     subject.criteria.iter().filter(|outcome| outcome.role != Role::Report).flat_map(move |outcome| {
         workings(outcome).filter_map(move |working| Some((subject, &*outcome.id, working.few_clusters.as_ref()?)))
     })

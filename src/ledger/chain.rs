@@ -50,7 +50,7 @@ impl Chain {
                 continue;
             }
             let row = parse_row(text);
-            let fault = row.as_ref().map_or_else(|fault| Some(fault.clone()), |row| chain.misfit(row));
+            let fault = row.as_ref().map_or_else(|fault| Some(fault.clone()), |row| chain.chain_fault(row));
             let fault = fault.filter(|_| chain.findings.len() < MOST_FAULTS);
             chain.findings.extend(fault.map(|fault| fault.at(&Span::of_line(&source, line))));
             chain.known.insert(hash, row.is_ok().then_some(chain.links.len()));
@@ -70,7 +70,7 @@ impl Chain {
     }
 
     /// Why a row cannot follow those read so far.
-    fn misfit(&self, row: &Row) -> Option<Fault> {
+    fn chain_fault(&self, row: &Row) -> Option<Fault> {
         let is = |hash: &Digest, wanted: fn(&Body) -> bool| {
             self.known.get(hash).is_some_and(|link| link.is_none_or(|link| wanted(&self.links[link].row.body)))
         };

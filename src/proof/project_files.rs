@@ -8,7 +8,7 @@ use crate::git::{OWN, ObjectId, Pattern, Repo};
 use crate::ledger::{Ledger, plan_path};
 use crate::project::{self, ENTRIES, Files, Lock};
 use crate::text;
-use crate::workspace::{Workspace, slashed};
+use crate::workspace::{Workspace, folder_prefix};
 
 /// The project's folder at the commit that was read.
 struct Committed<'a> {
@@ -35,7 +35,7 @@ impl<'a> Committed<'a> {
     }
 
     fn decodes_to(&self, blob: ObjectId, text: &str) -> bool {
-        self.repo.glance(blob).is_some_and(|bytes| text::decode(&bytes).is_some_and(|decoded| decoded == text))
+        self.repo.peek(blob).is_some_and(|bytes| text::decode(&bytes).is_some_and(|decoded| decoded == text))
     }
 
     /// `folder` is empty, or ends with a slash.
@@ -121,7 +121,7 @@ impl Files for Combined<'_> {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let folder = slashed(folder);
+        let folder = folder_prefix(folder);
         let carried = self.carried.keys().filter(|path| path.starts_with(&folder)).cloned();
         carried.chain(self.committed.list(&folder)).collect::<BTreeSet<_>>().into_iter().collect()
     }

@@ -18,7 +18,7 @@ pub fn redact(project: &mut BTreeMap<String, String>, secrets: &Secrets) -> Resu
     }
     let Some(entries) = project.get_mut(ENTRIES) else { return Ok(false) };
     let shown = redaction::redacted(entries);
-    let repos = project::read_settings(&Only(&shown)).0.repos;
+    let repos = project::read_settings(&OnlyEntriesFile(&shown)).0.repos;
     let is_escaped = !redaction::secrets("", &repos).is_empty();
     *entries = shown;
     let holder = project.iter().find(|(_, text)| secrets.are_in(text.as_bytes())).map(|(path, _)| path.as_str());
@@ -55,9 +55,9 @@ fn refusal(place: &str, way_out: &str) -> Fault {
 }
 
 /// A project that has only this `entries.toml`.
-struct Only<'a>(&'a str);
+struct OnlyEntriesFile<'a>(&'a str);
 
-impl Files for Only<'_> {
+impl Files for OnlyEntriesFile<'_> {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         Ok((path == ENTRIES).then(|| self.0.into()))
     }

@@ -119,22 +119,22 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn hole(&mut self, piece: Piece) {
+    fn add_placeholder(&mut self, piece: Piece) {
         self.flush();
         self.state.pieces.push(piece);
     }
 
     /// Adds a piece that shows nothing, even from inside a link.
-    fn remark(&mut self, piece: Piece) {
+    fn add_invisible(&mut self, piece: Piece) {
         match &mut self.state.link {
             Some(link) => self.state.pieces.extend([Piece::Html(std::mem::take(&mut link.before)), piece]),
-            None => self.hole(piece),
+            None => self.add_placeholder(piece),
         }
     }
 
-    fn flaw(&mut self, code: Code, typed: &str, problem: &str, hint: &'static str) {
+    fn add_fault(&mut self, code: Code, typed: &str, problem: &str, hint: &'static str) {
         let fault = Fault::new(code, format!("`{typed}` {problem}"), hint);
-        self.remark(Piece::Flaw { typed: typed.to_owned(), fault });
+        self.add_invisible(Piece::Flaw { typed: typed.to_owned(), fault });
     }
 
     /// Shows the cells that lie beyond a table's header, and names a formula or link that was not found as one.
@@ -158,14 +158,14 @@ impl<'a> Writer<'a> {
         const NO_FORMULA: &str = "makes no formula here, and is shown as text";
         if let Some(opener) = stray::display_opener(marked, range.clone()) {
             let hint = "close it before any blank line; an environment may need `$$` around it";
-            self.flaw(Code::MathInvalid, opener, NO_FORMULA, hint);
+            self.add_fault(Code::MathInvalid, opener, NO_FORMULA, hint);
         } else if let Some(formula) = stray::spaced_formula(marked, range.clone()) {
             let hint = "leave no space just inside its dollars, or write `\\$` for the sign";
-            self.flaw(Code::MathInvalid, &self.restored(formula), NO_FORMULA, hint);
+            self.add_fault(Code::MathInvalid, &self.restored(formula), NO_FORMULA, hint);
         }
         if let Some(address) = stray::spaced_address(marked, range) {
             let (problem, hint) = ("makes no link or image, and is shown as text", "write `%20` for a space in a name");
-            self.flaw(Code::CitationUnresolved, &self.restored(address), problem, hint);
+            self.add_fault(Code::CitationUnresolved, &self.restored(address), problem, hint);
         }
     }
 
@@ -279,9 +279,14 @@ impl<'a> Writer<'a> {
         let address = Address::of(&typed);
         if address == Address::Refused && !typed.is_empty() {
             let hint = "only `http`, `https`, `mailto`, `doi` and relative addresses become links";
-            self.flaw(Code::CitationUnresolved, &typed, "is left out", hint);
+            self.add_fault(Code::CitationUnresolved, &typed, "is left out", hint);
         } else if self.state.link.is_some() && matches!(address, Address::Relative(_)) {
-            self.flaw(Code::CitationUnresolved, &typed, "is inside a link, and is left out", "put it beside the link");
+            self.add_fault(
+                Code::CitationUnresolved,
+                &typed,
+                "is inside a link, and is left out",
+                "put it beside the link",
+            );
         }
         if self.state.link.is_none() {
             self.state.link = Some(OpenLink { address, is_image, title, before: std::mem::take(&mut self.state.html) });
@@ -304,9 +309,9 @@ impl<'a> Writer<'a> {
             Address::Relative(address) => {
                 let inner = if unnamed { escape(&address).into_owned() } else { inner };
                 match self.state.anchors.target(&address) {
-                    _ if link.is_image => self.hole(Piece::Image { address, inner }),
+                    _ if link.is_image => self.add_placeholder(Piece::Image { address, inner }),
                     Some(id) => self.put(&format!("<a href=\"#{id}\">{inner}</a>")),
-                    None => self.hole(Piece::Relative { address, inner }),
+                    None => self.add_placeholder(Piece::Relative { address, inner }),
                 }
             }
             Address::Refused => self.put(&inner),
@@ -326,7 +331,7 @@ impl<'a> Writer<'a> {
             return self.put(&format!("<code>{}</code>", escape(&code)));
         }
         let live = code.strip_prefix('=').filter(|rest| rest.starts_with(char::is_whitespace)).map(str::trim);
-        self.hole(match live.filter(|expression| !expression.is_empty()) {
+        self.add_placeholder(match live.filter(|expression| !expression.is_empty()) {
             Some(expression) => Piece::Live(expression.to_owned()),
             None => Piece::Code(code),
         });
@@ -361,7 +366,7 @@ impl<'a> Writer<'a> {
         let (id, words) = (id.trim_end_matches('\\').trim(), Some(words.trim()).filter(|words| !words.is_empty()));
         match self.state.link {
             Some(_) => self.put(&escape(words.unwrap_or(id))),
-            None => self.hole(Piece::Link { id: id.to_owned(), words: words.map(str::to_owned) }),
+            None => self.add_placeholder(Piece::Link { id: id.to_owned(), words: words.map(str::to_owned) }),
         }
     }
 
@@ -369,7 +374,7 @@ impl<'a> Writer<'a> {
         let [key, typed] = [&found.inner, &found.whole].map(|range| self.source[range.clone()].to_owned());
         match self.state.link {
             Some(_) => self.put(&escape(&typed)),
-            None => self.hole(Piece::Reference { key, typed }),
+            None => self.add_placeholder(Piece::Reference { key, typed }),
         }
     }
 
@@ -385,12 +390,12 @@ impl<'a> Writer<'a> {
             }
         }
         let (resolved, faults) = self.labels.resolve(&tex);
-        faults.into_iter().for_each(|fault| self.remark(Piece::Flaw { typed: tex.trim().to_owned(), fault }));
+        faults.into_iter().for_each(|fault| self.add_invisible(Piece::Flaw { typed: tex.trim().to_owned(), fault }));
         match self.tex.typeset(&resolved, found.kind == Kind::DisplayMaths) {
             Ok(mathml) => self.put(&mathml),
             Err(problem) => {
                 self.put(&tex_as_code(&tex));
-                self.remark(Piece::BadMath { tex: tex.trim().to_owned(), problem });
+                self.add_invisible(Piece::BadMath { tex: tex.trim().to_owned(), problem });
             }
         }
     }

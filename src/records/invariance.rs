@@ -50,7 +50,8 @@ struct File {
 pub fn read(text: &str) -> Result<Envelope, (String, Range<usize>)> {
     let file: File =
         toml::from_str(text).map_err(|error| (error.message().to_owned(), error.span().unwrap_or_default()))?;
-    let families = file.transformation.iter().filter_map(|table| Some((said(table, "id")?, said(table, "family")?)));
+    let families =
+        file.transformation.iter().filter_map(|table| Some((field_text(table, "id")?, field_text(table, "family")?)));
     let breaks: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
     let line_at = |at: usize| breaks.partition_point(|line_end| *line_end < at) as u32 + 1;
     let test = |test: &Spanned<BTreeMap<String, Spanned<Value>>>| {
@@ -58,11 +59,11 @@ pub fn read(text: &str) -> Result<Envelope, (String, Range<usize>)> {
         let end = test.get_ref().values().map(|value| value.span().end).max().unwrap_or(start);
         let table: &Table = &test.get_ref().iter().map(|(key, value)| (key.clone(), value.get_ref().clone())).collect();
         Test {
-            transformation: said(table, "transformation").unwrap_or_default(),
-            claim: said(table, "claim"),
+            transformation: field_text(table, "transformation").unwrap_or_default(),
+            claim: field_text(table, "claim"),
             entries: table.get("entries").map(items).unwrap_or_default(),
-            outcome: said(table, "outcome").map_or("unstated".into(), |outcome| outcome.to_lowercase()),
-            fields: FIELDS.iter().filter_map(|(key, label)| Some((*label, said(table, key)?))).collect(),
+            outcome: field_text(table, "outcome").map_or("unstated".into(), |outcome| outcome.to_lowercase()),
+            fields: FIELDS.iter().filter_map(|(key, label)| Some((*label, field_text(table, key)?))).collect(),
             lines: (line_at(start), line_at(end)),
         }
     };
@@ -83,6 +84,6 @@ fn items(value: &Value) -> Vec<String> {
 }
 
 /// A field's text, unless it is empty or `none`.
-fn said(table: &Table, key: &str) -> Option<String> {
+fn field_text(table: &Table, key: &str) -> Option<String> {
     Some(items(table.get(key)?).join(", ")).filter(|text| !text.is_empty() && !text.eq_ignore_ascii_case("none"))
 }

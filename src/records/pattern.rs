@@ -41,7 +41,7 @@ impl Pattern {
     }
 
     pub fn is_match(&self, text: &str) -> Result<bool, Fault> {
-        self.regex.is_match(text).map_err(|_| self.runaway())
+        self.regex.is_match(text).map_err(|_| self.backtracking_fault())
     }
 
     /// Whether one of its first matches has a place that `counts`.
@@ -51,7 +51,7 @@ impl Pattern {
             .find_iter(text)
             .take(MOST_MATCHES)
             .find(|found| found.as_ref().map_or(true, |found| counts(found.range())));
-        found.transpose().map(|found| found.is_some()).map_err(|_| self.runaway())
+        found.transpose().map(|found| found.is_some()).map_err(|_| self.backtracking_fault())
     }
 
     /// Whether it matches in a text whose lines stand apart. The limit on work then holds for each line.
@@ -62,11 +62,11 @@ impl Pattern {
 
     /// The first match, unless it is empty.
     pub fn find<'t>(&self, text: &'t str) -> Result<Option<&'t str>, Fault> {
-        let found = self.regex.find(text).map_err(|_| self.runaway())?;
+        let found = self.regex.find(text).map_err(|_| self.backtracking_fault())?;
         Ok(found.map(|found| found.as_str()).filter(|found| !found.is_empty()))
     }
 
-    fn runaway(&self) -> Fault {
+    fn backtracking_fault(&self) -> Fault {
         Fault::new(
             Code::Config,
             format!("the pattern `{}` is past the limit of {MOST_STEPS} backtracking steps", self.regex.as_str()),

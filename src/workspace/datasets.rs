@@ -27,7 +27,7 @@ pub fn ending(path: &str) -> String {
 }
 
 /// Without what the reader said of the content, which may quote it.
-fn without_cause(mut fault: Fault, file: &PinnedFile) -> Fault {
+fn without_parser_message(mut fault: Fault, file: &PinnedFile) -> Fault {
     let name = format!("`{}`", file.name());
     let said = fault.message.strip_prefix(&name).unwrap_or_default();
     let up_to_line = said.split_once(", ").map(|(start, _)| start).filter(|start| start.contains(": on line "));
@@ -52,7 +52,8 @@ impl Datasets {
     pub fn content(&self, file: &PinnedFile, reader: Reader) -> Result<Dataset, Fault> {
         let parse = || Dataset::read(&file.name(), &file.content.bytes, 0, reader);
         let parsed = self.parsed.try_get(&(file.blob, reader.settled_for(&file.path)), parse);
-        parsed.map_err(|fault| if self.withholds_rows(&file.repo) { without_cause(fault, file) } else { fault })
+        parsed
+            .map_err(|fault| if self.withholds_rows(&file.repo) { without_parser_message(fault, file) } else { fault })
     }
 
     /// Under a new number, so that its scalars are told from those of any other file with the same content.

@@ -10,7 +10,7 @@ use crate::project::{Files, Folder, Lock, TakePiece, assets};
 use crate::text;
 
 /// `""` for the root, and otherwise the folder with one slash at its end.
-pub fn slashed(folder: &str) -> String {
+pub fn folder_prefix(folder: &str) -> String {
     if folder.is_empty() { String::new() } else { format!("{}/", folder.trim_end_matches('/')) }
 }
 
@@ -31,7 +31,7 @@ impl WorkingTree {
     }
 
     /// The commit to read a file from, if the checkout leaves it out.
-    fn standing_in_for(&self, path: &str) -> Option<&AtCommit> {
+    fn commit_for_sparse_path(&self, path: &str) -> Option<&AtCommit> {
         let head = self.sparse.as_ref()?;
         head.repo.checkout.as_ref()?.leaves_out(&format!("{}{path}", head.prefix)).then_some(head)
     }
@@ -40,12 +40,13 @@ impl WorkingTree {
 impl Files for WorkingTree {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         let Some(bytes) = self.disk.read(path)? else {
-            let read = self.standing_in_for(path).map_or(Ok(None), |head| head.read(path));
+            let read = self.commit_for_sparse_path(path).map_or(Ok(None), |head| head.read(path));
             return read.map_err(|why| {
                 format!("this sparse checkout leaves out `{path}` (`git sparse-checkout add` brings it), and {why}")
             });
         };
-        let is_parsed = path.starts_with(&slashed(ledger::FOLDER)) || path.ends_with(".toml") || path == Lock::FILE;
+        let is_parsed =
+            path.starts_with(&folder_prefix(ledger::FOLDER)) || path.ends_with(".toml") || path == Lock::FILE;
         if is_parsed && is_lfs_pointer(&bytes) {
             return Err(format!("`{path}` is only a Git LFS pointer; `git lfs pull` brings its content"));
         }
@@ -63,13 +64,13 @@ impl Files for WorkingTree {
         if self.disk.read_in_pieces(path, &mut checked)? {
             return Ok(true);
         }
-        self.standing_in_for(path).map_or(Ok(false), |head| head.read_in_pieces(path, take))
+        self.commit_for_sparse_path(path).map_or(Ok(false), |head| head.read_in_pieces(path, take))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
         let mut paths = self.disk.list(folder);
         let committed = self.sparse.iter().flat_map(|head| head.list(folder));
-        paths.extend(committed.filter(|path| self.standing_in_for(path).is_some()));
+        paths.extend(committed.filter(|path| self.commit_for_sparse_path(path).is_some()));
         paths.sort_unstable();
         paths.dedup();
         paths
@@ -105,7 +106,7 @@ impl AtCommit {
                 ahead.extend(backwards(&target));
             }
         }
-        Some(real.join("/")).filter(|real| slashed(real).starts_with(&self.prefix)).ok_or_else(outside)
+        Some(real.join("/")).filter(|real| folder_prefix(real).starts_with(&self.prefix)).ok_or_else(outside)
     }
 }
 
@@ -119,14 +120,14 @@ impl Files for AtCommit {
 
     fn read_in_pieces(&self, path: &str, take: TakePiece) -> Result<bool, String> {
         let Some(blob) = self.repo.find(self.commit, &self.locate(path)?) else { return Ok(false) };
-        let bytes = self.repo.glance_within(blob, usize::MAX).map_err(|_| format!("the clone lacks `{path}`"))?;
+        let bytes = self.repo.peek_within(blob, usize::MAX).map_err(|_| format!("the clone lacks `{path}`"))?;
         take(&bytes).map(|()| true).map_err(|error| format!("`{path}` cannot be read: {error}"))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let Ok(real) = self.locate(folder).map(|real| slashed(&real)) else { return Vec::new() };
+        let Ok(real) = self.locate(folder).map(|real| folder_prefix(&real)) else { return Vec::new() };
         let paths = self.repo.matches(self.commit, &Pattern::below(&real)).unwrap_or_default();
-        let mut paths: Vec<String> = paths.iter().map(|path| slashed(folder) + &path[real.len()..]).collect();
+        let mut paths: Vec<String> = paths.iter().map(|path| folder_prefix(folder) + &path[real.len()..]).collect();
         paths.sort_unstable();
         paths
     }
@@ -141,7 +142,7 @@ impl Files for Carried {
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
-        let folder = slashed(folder);
+        let folder = folder_prefix(folder);
         self.0.keys().filter(|path| path.starts_with(&folder)).cloned().collect()
     }
 }

@@ -141,10 +141,10 @@ impl Manifest {
         packs: BTreeMap<String, Bytes>,
         part_bytes: usize,
     ) -> Result<PackFiles, PackError> {
-        let (mut files, mut taken) = (PackFiles::new(), BTreeSet::from([folded(OWN_STEM)]));
+        let (mut files, mut taken) = (PackFiles::new(), BTreeSet::from([case_insensitive_name(OWN_STEM)]));
         for (repo, pack) in packs {
             let is_usable = repo.len() <= LONGEST_STEM && suits_windows(&format!("{repo}.pack"));
-            if repo != OWN && !(is_usable && taken.insert(folded(&repo))) {
+            if repo != OWN && !(is_usable && taken.insert(case_insensitive_name(&repo))) {
                 self.renamed.insert(repo.clone());
             }
             let count = pack.len().div_ceil(part_bytes);
@@ -174,7 +174,7 @@ impl Manifest {
 }
 
 /// A name as a file system sees it that ignores letter case and how a letter is composed.
-fn folded(name: &str) -> String {
+fn case_insensitive_name(name: &str) -> String {
     name.nfkc().collect::<String>().to_uppercase().to_lowercase()
 }
 

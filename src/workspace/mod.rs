@@ -10,7 +10,7 @@ mod source;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-pub use files::slashed;
+pub use files::folder_prefix;
 pub use place::Place;
 pub use source::{Options, Source};
 

@@ -20,7 +20,7 @@ pub fn make(dir: &Path) -> Result<(), Failure> {
     }
     start(dir, include_str!("files/entries.toml"))?;
     let repo = NewRepository::init(dir, AUTHOR).map_err(Failure::io("make a repository in", dir))?;
-    let story = Story {
+    let story = ExampleProject {
         context: Context { quiet: true, author: Some(AUTHOR), ..Context::new(Some(dir.to_owned()), None)? },
         repo,
     };
@@ -30,12 +30,12 @@ pub fn make(dir: &Path) -> Result<(), Failure> {
     story.try_other_sources()
 }
 
-struct Story {
+struct ExampleProject {
     context: Context,
     repo: NewRepository,
 }
 
-impl Story {
+impl ExampleProject {
     fn plan(&self) -> Result<(), Failure> {
         self.add("docs/protocol.md", include_str!("files/docs/protocol.md"))?;
         self.add("ledger/clean-splits.toml", include_str!("files/ledger/clean-splits.toml"))?;

@@ -3,7 +3,7 @@
 use crate::data::FileFormat;
 use crate::gate::Rule;
 use crate::git::Citation;
-use crate::judge::claims_the_known;
+use crate::judge::claims_only_fixed_inputs;
 use crate::ledger::Sealed;
 
 pub fn about(id: &str, sealed: &Sealed) -> Vec<String> {
@@ -19,7 +19,7 @@ fn never_prospective(id: &str, sealed: &Sealed) -> Option<String> {
         Some(_) => "this amendment cannot take over from the rule before it",
         None => "its results will be retrospective",
     };
-    Rule::compile(&sealed.plan).is_ok_and(|rule| claims_the_known(&rule, sealed)).then(|| {
+    Rule::compile(&sealed.plan).is_ok_and(|rule| claims_only_fixed_inputs(&rule, sealed)).then(|| {
         format!(
             "Note: a claim of {id} reads no fresh input, so {effect}. To check a known file, amend the criterion to `role = \"validity\"`."
         )

@@ -37,7 +37,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         corrected.retract = args.retract.map(|line| result_on(chain, line, id)).transpose()?;
         project.append(vec![(study, Body::Correction(corrected))])?;
     } else {
-        bring_back(&project, id, restored, corrected)?;
+        restore_deleted_study(&project, id, restored, corrected)?;
     }
     context.note(format!("Corrected {id}."));
     if let Some(line) = args.retract {
@@ -63,7 +63,7 @@ fn result_on(chain: &Chain, line: usize, id: &str) -> Result<Digest, Failure> {
 }
 
 /// A study that was deleted has no row for a correction to follow, so it gets its rows back.
-fn bring_back(
+fn restore_deleted_study(
     project: &LockedProject,
     id: &str,
     Restored { mut rows, plan }: Restored,

@@ -46,7 +46,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let record = |study: &usize| {
         let evidence = Evidence::gather(workspace, *study, &request)?;
         // `--all` never turns a pilot that is on record as exploratory into the study's verdict.
-        let is_idle = args.all && (evidence.is_awaited || evidence.earlier().next().is_some());
+        let is_idle = args.all && (evidence.has_no_file_yet || evidence.earlier().next().is_some());
         (!is_idle).then(|| evidence.record(&judge).map(|recorded| (*study, Body::Result(recorded)))).transpose()
     };
     let results: Vec<_> = studies.par_iter().map(record).collect();

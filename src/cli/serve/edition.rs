@@ -14,7 +14,7 @@ use std::time::{Instant, SystemTime};
 
 use tiny_http::Request;
 
-use super::http::Visit;
+use super::http::FileRequest;
 use crate::audit::model::Audit;
 use crate::cli::{Context, terminal};
 use crate::finding::{Code, Finding, Severity};
@@ -26,7 +26,7 @@ use crate::text::counted;
 pub struct Publisher {
     context: Context,
     out: PathBuf,
-    newest: Mutex<Option<(Arc<Edition>, Sender<Visit>)>>,
+    newest: Mutex<Option<(Arc<Edition>, Sender<FileRequest>)>>,
 }
 
 struct Edition {
@@ -43,7 +43,7 @@ impl Publisher {
         Self { context, out, newest: Mutex::default() }
     }
 
-    fn newest(&self) -> MutexGuard<'_, Option<(Arc<Edition>, Sender<Visit>)>> {
+    fn newest(&self) -> MutexGuard<'_, Option<(Arc<Edition>, Sender<FileRequest>)>> {
         self.newest.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -69,19 +69,19 @@ impl Publisher {
     pub fn receive(&self, request: Request) {
         let newest = self.newest().as_ref().map(|(edition, _)| edition.clone());
         let (name, notices) = newest.as_ref().map_or(("", ""), |own| (own.name.as_str(), own.notices.as_str()));
-        if let Some(visit) = Visit::admit(request, name, notices) {
+        if let Some(visit) = FileRequest::admit(request, name, notices) {
             self.pass_on(visit);
         }
     }
 
-    fn pass_on(&self, visit: Visit) {
+    fn pass_on(&self, visit: FileRequest) {
         if let Some((_, visits)) = &*self.newest() {
             // A request that nobody takes is answered with status 500 as it is dropped.
             let _ = visits.send(visit);
         }
     }
 
-    fn serve(&self, audit: &Audit, edition: &Edition, visits: Receiver<Visit>) {
+    fn serve(&self, audit: &Audit, edition: &Edition, visits: Receiver<FileRequest>) {
         let errors: Vec<Finding> = audit.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
         let site = match if errors.is_empty() { Site::new(audit) } else { Err(errors) } {
             Ok(site) => site,
@@ -103,7 +103,7 @@ impl Publisher {
         });
     }
 
-    fn write_then_serve(&self, audit: &Audit, site: &Site, edition: &Edition, visits: Receiver<Visit>) {
+    fn write_then_serve(&self, audit: &Audit, site: &Site, edition: &Edition, visits: Receiver<FileRequest>) {
         let started = Instant::now();
         let failure = match self.write(site, edition) {
             Ok(paths) => {
@@ -122,7 +122,7 @@ impl Publisher {
     }
 
     /// If one of the site's `paths` has been removed, as by `git clean`, the folder is written again.
-    fn answer_from_folder(&self, site: &Site, edition: &Edition, paths: &BTreeSet<String>, visit: Visit) {
+    fn answer_from_folder(&self, site: &Site, edition: &Edition, paths: &BTreeSet<String>, visit: FileRequest) {
         let read = || Folder::new(&self.out).read(&visit.path).ok().flatten();
         let mut file = read();
         if file.is_none() && paths.contains(&visit.path) {

@@ -10,13 +10,13 @@ const RELOAD: &str = include_str!("reload.js");
 type Reply = Response<Cursor<Vec<u8>>>;
 
 /// A request for a file of the site.
-pub struct Visit {
+pub struct FileRequest {
     request: Request,
     /// Inside the site. No segment is empty or starts with a dot.
     pub path: String,
 }
 
-impl Visit {
+impl FileRequest {
     /// Answers at once any request that is not for a file of the site. `edition` names the newest,
     /// and `notices` is what its pages show to their author alone.
     pub fn admit(request: Request, edition: &str, notices: &str) -> Option<Self> {

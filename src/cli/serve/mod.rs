@@ -55,7 +55,7 @@ pub fn run(context: &Context, Args { port }: Args) -> Outcome {
             thread::spawn(move || server.incoming_requests().for_each(|request| publisher.receive(request)));
         }
         drop(workspace);
-        if let Some(trouble) = watched.take_trouble() {
+        if let Some(trouble) = watched.take_error() {
             context.note(format!("Some edits may go unnoticed: {trouble}"));
         }
         watched.wait(&events, || tips(&place, &repos) != seen);

@@ -25,10 +25,10 @@ const POLL: Duration = Duration::from_millis(300);
 pub struct Watched {
     dir: PathBuf,
     folder: Folder,
-    interests: Mutex<Interests>,
+    interests: Mutex<WatchedPaths>,
 }
 
-struct Interests {
+struct WatchedPaths {
     watcher: RecommendedWatcher,
     /// Each watched folder, and whether those below it are watched too.
     watched: BTreeMap<PathBuf, bool>,
@@ -45,15 +45,15 @@ impl Watched {
         let (sender, events) = channel();
         let watcher = RecommendedWatcher::new(sender, notify::Config::default().with_follow_symlinks(false))?;
         let (read, listed) = Default::default();
-        let interests = Mutex::new(Interests { watcher, watched: BTreeMap::new(), read, listed, trouble: None });
+        let interests = Mutex::new(WatchedPaths { watcher, watched: BTreeMap::new(), read, listed, trouble: None });
         Ok((Self { dir: dir.to_owned(), folder: Folder::new(dir), interests }, events))
     }
 
-    fn interests(&self) -> MutexGuard<'_, Interests> {
+    fn interests(&self) -> MutexGuard<'_, WatchedPaths> {
         self.interests.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    pub fn take_trouble(&self) -> Option<notify::Error> {
+    pub fn take_error(&self) -> Option<notify::Error> {
         self.interests().trouble.take()
     }
 
@@ -86,7 +86,7 @@ impl Watched {
     }
 }
 
-impl Interests {
+impl WatchedPaths {
     fn cover(&self, path: &Path, root: &Path) -> bool {
         // The path itself or a folder above it: what is under it sorts right after it.
         let leads_to = |paths: &BTreeSet<PathBuf>| {

@@ -80,7 +80,7 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
 fn settle_missing_keys(rows: &mut [ComputedRow], column: usize) -> Option<String> {
     let cells = rows.iter_mut().map(|row| &mut row.cells[column].value);
     let gaps: Vec<Option<String>> =
-        cells.map(|value| value.why_unknown.take_if(|why| expr::is_for_want_of_data(why))).collect();
+        cells.map(|value| value.why_unknown.take_if(|why| expr::is_due_to_missing_data(why))).collect();
     gaps.first()?.clone().filter(|_| gaps.iter().all(Option::is_some))
 }
 

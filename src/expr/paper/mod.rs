@@ -73,7 +73,7 @@ impl Side<'_> {
         }
         let direct = with_figure(self.used.last_read.iter(), self.value, true);
         // A test that was not kept may have the same figure as one that was.
-        if !direct.is_empty() || self.used.unkept() > 0 {
+        if !direct.is_empty() || self.used.omitted_count() > 0 {
             return direct;
         }
         with_figure(self.used.results(), self.value, !self.used.is_corrected)
@@ -99,7 +99,7 @@ pub fn printed(sides: &[Side], whole: &UsedTests) -> PrintedTests {
         let mut own = side.owners();
         if own.is_empty() {
             own = side.used.results().flat_map(Part::all_of).filter(|part| !sentence::is_aside(*part)).collect();
-            unkept = unkept.max(side.used.unkept());
+            unkept = unkept.max(side.used.omitted_count());
             is_count_exact &= !side.used.is_full();
         }
         parts.extend(own.into_iter().filter(|part| seen.insert((part.run.serial, part.coefficient))));

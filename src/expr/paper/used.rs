@@ -35,7 +35,7 @@ impl UsedTests {
         self.kept.len() == KEPT
     }
 
-    pub(super) fn unkept(&self) -> usize {
+    pub(super) fn omitted_count(&self) -> usize {
         self.count - self.kept.len()
     }
 
@@ -50,13 +50,13 @@ impl UsedTests {
             self.add(run.serial, value);
             self.last_read = Some(value.clone());
         }
-        if let Some(count) = run.clusters.filter(|count| self.are_fewest(*count)) {
+        if let Some(count) = run.clusters.filter(|count| self.has_fewest_clusters(*count)) {
             let are_rows = run.argument("clusters").is_none();
             self.few_clusters = Some(Arc::new(FewClusters { source: run.source.clone(), count, are_rows }));
         }
     }
 
-    fn are_fewest(&self, clusters: usize) -> bool {
+    fn has_fewest_clusters(&self, clusters: usize) -> bool {
         clusters < self.few_clusters.as_ref().map_or(FewClusters::ENOUGH, |few| few.count)
     }
 
@@ -72,7 +72,7 @@ impl UsedTests {
 
     pub fn extend(&mut self, other: &Self) {
         self.is_corrected |= other.is_corrected;
-        if other.few_clusters.as_ref().is_some_and(|few| self.are_fewest(few.count)) {
+        if other.few_clusters.as_ref().is_some_and(|few| self.has_fewest_clusters(few.count)) {
             self.few_clusters.clone_from(&other.few_clusters);
         }
         if other.is_empty() {

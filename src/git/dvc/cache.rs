@@ -15,12 +15,12 @@ use crate::text;
 
 impl Repo {
     /// The content of a file or of a folder's listing, checked against its md5. No pack carries it for this.
-    pub(in crate::git) fn glance_in_dvc(&self, md5: Md5, like: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
+    pub(in crate::git) fn peek_in_dvc(&self, md5: Md5, like: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
         let caches = self.dvc.caches.get_or_init(|| self.checkout.as_ref().map(caches).unwrap_or_default());
         let stored = caches.iter().flat_map(|cache| places(cache, md5)).map(|path| read(&path, most_bytes));
         let kept = self.kept().map(|kept| &kept.notes);
         let carried = kept.and_then(|notes| notes.dvc.as_ref()?.get(&md5.blob(like)));
-        let carried = carried.into_iter().map(|blob| self.store.glance(*blob, most_bytes));
+        let carried = carried.into_iter().map(|blob| self.store.peek(*blob, most_bytes));
         let mut is_too_large = self.dvc.sizes.peek(&md5).is_some_and(|size| size > most_bytes as u64)
             || kept.is_some_and(|notes| notes.too_large.contains(&md5.blob(like)));
         for found in stored.chain(carried) {
@@ -35,15 +35,15 @@ impl Repo {
     /// A folder's listing. One that is missing is no gap in a proof as a whole: the audit tells it where it matters.
     pub(super) fn listing(&self, md5: Md5, like: ObjectId) -> Option<Arc<Listing>> {
         self.dvc.listings.get(&md5, || {
-            let bytes = self.glance_in_dvc(md5, like, FILE_LIMIT).ok()?;
+            let bytes = self.peek_in_dvc(md5, like, FILE_LIMIT).ok()?;
             self.store.note(|log| carry(log, md5.blob(like), &bytes));
             parse_listing(&bytes).map(Arc::new)
         })
     }
 
-    /// As [`Self::glance_in_dvc`], on the record.
+    /// As [`Self::peek_in_dvc`], on the record.
     pub(in crate::git) fn read_in_dvc(&self, md5: Md5, like: ObjectId) -> Result<Vec<u8>, Unread> {
-        let (read, id) = (self.glance_in_dvc(md5, like, FILE_LIMIT), md5.blob(like));
+        let (read, id) = (self.peek_in_dvc(md5, like, FILE_LIMIT), md5.blob(like));
         self.store.note(|log| match &read {
             Ok(bytes) => carry(log, id, bytes),
             Err(Unread::Missing) => _ = log.notes.absent.insert(id),

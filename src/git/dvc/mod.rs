@@ -48,7 +48,7 @@ pub struct Dvc {
 }
 
 /// Whether a name in a folder shows that DVC is used there.
-pub fn is_sign(name: &str) -> bool {
+pub fn is_dvc_marker(name: &str) -> bool {
     name == LOCK || name.ends_with(DOT_DVC)
 }
 

@@ -33,7 +33,7 @@ impl<'c, 'a> Runs<'c, 'a> {
     ) -> Option<(T, String)> {
         self.where_made(repo, &at).or_else(|| {
             let (found, commit) =
-                self.meanwhile(repo, changes).find_map(|commit| Some((at(commit)?, commit.short())))?;
+                self.possibly_before_results(repo, changes).find_map(|commit| Some((at(commit)?, commit.short())))?;
             Some((found, format!("for a time, from {commit}, and the evidence was made in another repository")))
         })
     }
@@ -76,7 +76,11 @@ impl<'c, 'a> Runs<'c, 'a> {
 
     /// Nothing shows which commit of one repository stood when evidence was made in another, so any change counts
     /// that is not known to have come after the results.
-    fn meanwhile(&self, repo: &Repo, changes: impl Iterator<Item = ObjectId>) -> impl Iterator<Item = ObjectId> {
+    fn possibly_before_results(
+        &self,
+        repo: &Repo,
+        changes: impl Iterator<Item = ObjectId>,
+    ) -> impl Iterator<Item = ObjectId> {
         let (history, rows) = (repo.history(), self.rows.as_ref().filter(|_| repo.name == OWN));
         let is_elsewhere = self.files.iter().any(|file| file.repo != repo.name);
         let may_be_before = move |commit| rows.is_none_or(|rows| rows.iter().any(|row| history.leads_to(commit, *row)));

@@ -67,7 +67,7 @@ fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     let (mut survey, mut inputs_met) = (Survey::default(), BTreeSet::new());
     for ((input, repo, folder), files) in by_folder {
         let Ok(repo) = case.workspace.repos.get(repo) else { continue };
-        let (spare, mut place) = (spare_files(case, repo, folder), None);
+        let (spare, mut place) = (unused_files(case, repo, folder), None);
         let reader = reader_of(case, pass, input);
         let hidden = if inputs_met.insert(input) { hidden_files(case, pass, input, repo) } else { Vec::new() };
         let hidden = hidden.iter().filter(|change| folder_and_name(change.path).0 != folder);
@@ -108,8 +108,8 @@ fn columns_of(value: &Value) -> Vec<String> {
 }
 
 /// Every version of the files in a folder that no study uses, ancestors first.
-fn spare_files<'a>(case: &Case<'a>, repo: &'a Repo, folder: &str) -> Arc<[Change<'a>]> {
-    case.judge.look_alikes.spare_files.get(&(repo.name.clone(), folder.to_owned()), || {
+fn unused_files<'a>(case: &Case<'a>, repo: &'a Repo, folder: &str) -> Arc<[Change<'a>]> {
+    case.judge.look_alikes.unused_files.get(&(repo.name.clone(), folder.to_owned()), || {
         let history = repo.history();
         let is_spare = |path: &&str| !case.judge.owners().is_in_use(&repo.name, path);
         let changes = history.paths_in(folder).filter(is_spare).flat_map(|path| history.changes(path));
@@ -185,7 +185,7 @@ impl<'c, 'a> Place<'c, 'a> {
         if known.peek(&(blob, reader)).is_some_and(|columns| self.shared_keys(&columns).is_none()) {
             return None;
         }
-        let bytes = repo.look_over(blob, self.most_bytes).map_err(|_| survey.missed += 1).ok()??;
+        let bytes = repo.peek_for_search(blob, self.most_bytes).map_err(|_| survey.missed += 1).ok()??;
         let other = values::parse(change.path, &bytes, reader).filter(|other| !other.is_blank())?;
         let shared =
             self.shared_keys(&known.get(&(blob, reader), || Arc::new(columns_of(&other).into_iter().collect())))?;

@@ -110,7 +110,7 @@ fn versions<'a, F: Fn(&str) -> bool>(
 fn by_numbers<'a>(repo: &Repo, versions: impl Iterator<Item = Change<'a>>, most_bytes: usize) -> ByNumbers<'a> {
     let mut index = ByNumbers::default();
     for change in versions {
-        let bytes = change.blob.and_then(|blob| repo.glance_within(blob, most_bytes).ok());
+        let bytes = change.blob.and_then(|blob| repo.peek_within(blob, most_bytes).ok());
         for mark in bytes
             .and_then(|bytes| values::parse(change.path, &bytes, Reader::default()))
             .iter()

@@ -18,7 +18,7 @@ use crate::memo::Memo;
 #[derive(Default)]
 pub struct Indexes<'a> {
     /// The versions of the files that belong to no study, by repository and folder.
-    spare_files: Memo<(String, String), Arc<[Change<'a>]>>,
+    unused_files: Memo<(String, String), Arc<[Change<'a>]>>,
     /// The keys of each of them that has been read.
     columns: Memo<(ObjectId, Reader), Arc<BTreeSet<String>>>,
     by_numbers: converted::Indexes<'a>,

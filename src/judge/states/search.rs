@@ -101,7 +101,7 @@ impl<'c, 'a> Search<'c, 'a> {
             return None;
         }
         let verdict = self.verdict(governing, &values, budget);
-        if is_part && (!verdict.is_adverse() || self.is_no_run(state, &files)) {
+        if is_part && (!verdict.is_adverse() || self.is_placeholder(state, &files)) {
             self.note_progress(state, governing, values);
             return None;
         }
@@ -117,7 +117,7 @@ impl<'c, 'a> Search<'c, 'a> {
     }
 
     /// A blank file can be a run that found nothing, but not before the seal, and not if it is a bare `{}`.
-    fn is_no_run(&self, state: &State, files: &[Examined]) -> bool {
+    fn is_placeholder(&self, state: &State, files: &[Examined]) -> bool {
         let is_bare = |version: &VersionIndex| match &self.parsed[self.listed.versions[*version].path] {
             Some((_, Some(value))) => matches!(value.kind(), Kind::Object(object) if object.len() == 0),
             _ => true,

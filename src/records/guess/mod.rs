@@ -40,7 +40,7 @@ fn has_any(words: &[String], wanted: &[&str]) -> bool {
 }
 
 /// Whether a folder holds other people's files, or a tool's.
-fn is_foreign(folder: &str) -> bool {
+fn is_third_party(folder: &str) -> bool {
     const FOREIGN: &[&str] = &[
         "node_modules",
         "vendor",
@@ -58,7 +58,7 @@ fn is_foreign(folder: &str) -> bool {
 }
 
 /// Whether a folder holds tests of software, or files to copy from.
-fn is_for_show(folder: &str) -> bool {
+fn is_tests_or_templates(folder: &str) -> bool {
     const FOR_SHOW: &[&str] = &[
         "test",
         "tests",

@@ -84,7 +84,7 @@ enum Reach {
 }
 
 /// The folder of a plan's study.
-fn home(path: &str) -> &str {
+fn study_folder(path: &str) -> &str {
     let mut folder = folder_and_name(path).0;
     while let (above, name) = folder_and_name(folder.trim_end_matches('/'))
         && words(name).last().is_some_and(|word| FOR_PAPERS.contains(&word.as_str()))
@@ -106,7 +106,7 @@ fn data_files_in(text: &str) -> BTreeSet<&str> {
 
 impl<'a> Pairer<'a> {
     pub fn new(plans: &'a [Plan<'a>], results: impl Iterator<Item = &'a str>) -> Self {
-        let homes: Vec<&str> = plans.iter().map(|plan| home(plan.path)).collect();
+        let homes: Vec<&str> = plans.iter().map(|plan| study_folder(plan.path)).collect();
         let (mut called, mut by_home) = (Vec::new(), BTreeMap::<_, Vec<usize>>::new());
         let (mut mentioned, mut by_topic) = (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
         let mut is_plain = Vec::new();

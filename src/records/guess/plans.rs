@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use aho_corasick::AhoCorasick;
 use rayon::prelude::*;
 
-use super::{has_any, is_for_show, is_foreign, stem_and_ending, words};
+use super::{has_any, is_tests_or_templates, is_third_party, stem_and_ending, words};
 use crate::records::lines::first_heading;
 use crate::records::mentions::Names;
 use crate::records::{SealCheck, registry};
@@ -173,7 +173,7 @@ pub fn may_be_plan(path: &str) -> bool {
         PROSE.contains(&ending.as_str()) || [OPAQUE, DATA, &[""]].concat().contains(&ending.as_str()) && is_named();
     is_known
         && !stem.starts_with(['.', '~'])
-        && !folder.split('/').any(|folder| is_foreign(folder) || is_for_show(folder))
+        && !folder.split('/').any(|folder| is_third_party(folder) || is_tests_or_templates(folder))
 }
 
 /// A PDF or a Word file, whose versions can be told apart but not compared.

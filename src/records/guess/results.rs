@@ -1,6 +1,6 @@
 //! Which data files are a study's output, as opposed to settings, lock files and test fixtures.
 
-use super::{has_any, is_for_show, is_foreign, stem_and_ending, words};
+use super::{has_any, is_tests_or_templates, is_third_party, stem_and_ending, words};
 use crate::data::FileFormat;
 use crate::text::folder_and_name;
 
@@ -92,8 +92,8 @@ pub fn is_result(path: &str) -> bool {
     let is_estimates = is_table && is_output(folder_and_name(path).0);
     let is_settings_folder = |folder: &&str| words(folder).last().is_some_and(|word| SETTINGS.contains(&word.as_str()));
     let is_left_out = folder_and_name(path).1.starts_with(['.', '~'])
-        || folders.iter().any(|folder| is_foreign(folder) || is_settings_folder(folder))
-        || above.iter().any(|folder| is_for_show(folder) || SOURCE.contains(folder) && !is_named_output)
+        || folders.iter().any(|folder| is_third_party(folder) || is_settings_folder(folder))
+        || above.iter().any(|folder| is_tests_or_templates(folder) || SOURCE.contains(folder) && !is_named_output)
         || has_any(&name, SETTINGS) && !is_named_output && !is_estimates;
     // Most YAML and TOML is settings, and so is most JSON at the top of a repository.
     let is_doubtful = match format {

@@ -63,7 +63,7 @@ fn no_two_packs_share_a_name_on_any_system() {
     let long = "音".repeat(100);
     let repos = [OWN, "_project", "_Project", "aux", "COM1.data", "Élan", "élan", &long];
     let (manifest, files) = laid_out(&repos, PACK.len());
-    let names: BTreeSet<String> = files.keys().map(|path| folded(path)).collect();
+    let names: BTreeSet<String> = files.keys().map(|path| case_insensitive_name(path)).collect();
     assert!(names.len() == repos.len() && names.iter().all(|path| suits_windows(path) && path.len() < 255));
     assert_eq!((manifest.format, manifest.pack_path(PROOF, OWN).as_str()), (2, "proof/_project.pack"));
 }

@@ -52,7 +52,7 @@ fn print_within(browser: &Path, html: &str, limit: Duration) -> io::Result<Vec<u
     fs::write(profile.join("Default/Preferences"), PREFERENCES)?;
     let switch = |name: &str, path: &Path| OsString::from_iter([name.as_ref(), path.as_os_str()]);
     let mut command = Command::new(browser);
-    command.args(SWITCHES).args(is_roots(&top).then_some("--no-sandbox"));
+    command.args(SWITCHES).args(is_owned_by_root(&top).then_some("--no-sandbox"));
     command.arg(switch("--user-data-dir=", &profile)).arg(switch("--print-to-pdf=", &pdf)).arg(&page);
     command.current_dir(&top).stdin(Stdio::null()).stdout(Stdio::null()).stderr(File::create(&log)?);
     let status = wait(command.spawn()?, limit)?;
@@ -86,12 +86,12 @@ fn wait(mut browser: Child, limit: Duration) -> io::Result<ExitStatus> {
 
 /// Whether a folder that this process made is root's. The browser refuses to start its sandbox as root.
 #[cfg(unix)]
-fn is_roots(folder: &Path) -> bool {
+fn is_owned_by_root(folder: &Path) -> bool {
     fs::metadata(folder).is_ok_and(|own| std::os::unix::fs::MetadataExt::uid(&own) == 0)
 }
 
 #[cfg(not(unix))]
-fn is_roots(_: &Path) -> bool {
+fn is_owned_by_root(_: &Path) -> bool {
     false
 }
 

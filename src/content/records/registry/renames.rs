@@ -62,11 +62,11 @@ impl<'a> Renames<'a> {
             }
         }
         let (mut pairs, mut taken) = (Vec::new(), FxHashSet::default());
-        for pass in [RenameTest::SameNameAndBlob, RenameTest::SameBlob, RenameTest::Similar] {
+        for pass in [MatchBy::SameNameAndBlob, MatchBy::SameBlob, MatchBy::Similar] {
             let candidates = match pass {
-                RenameTest::SameNameAndBlob => zipped(&removed, &added, |(path, blob)| (name(path), blob)),
-                RenameTest::SameBlob => zipped(&removed, &added, |(_, blob)| blob),
-                RenameTest::Similar => self.similar(&removed, &added),
+                MatchBy::SameNameAndBlob => zipped(&removed, &added, |(path, blob)| (name(path), blob)),
+                MatchBy::SameBlob => zipped(&removed, &added, |(_, blob)| blob),
+                MatchBy::Similar => self.similar(&removed, &added),
             };
             for (from, to) in candidates {
                 if !taken.contains(from) && !taken.contains(to) {
@@ -88,7 +88,7 @@ impl<'a> Renames<'a> {
         } else {
             removed.iter().flat_map(|(from, _)| added.iter().map(move |(to, _)| (*from, *to))).collect()
         };
-        let print = |&(path, blob): &File<'a>| Some((path, Fingerprint::of(&self.past.repo.glance(blob)?)));
+        let print = |&(path, blob): &File<'a>| Some((path, Fingerprint::of(&self.past.repo.peek(blob)?)));
         let files = removed.iter().chain(&added).filter(|_| !candidates.is_empty());
         let prints: FxHashMap<&str, Fingerprint> = files.filter_map(print).collect();
         let score = |(from, to): (&'a str, &'a str)| {
@@ -100,7 +100,7 @@ impl<'a> Renames<'a> {
     }
 }
 
-enum RenameTest {
+enum MatchBy {
     SameNameAndBlob,
     SameBlob,
     Similar,
