@@ -74,7 +74,7 @@ pub struct PinnedCommit {
     pub info: Option<CommitInfo>,
     /// Each with what it has there: the kind of a row, "document", "evidence" and so on.
     pub studies: Vec<(StudyIx, Vec<&'static str>)>,
-    /// Those that cite it or show one of those studies. See also [`Audit::resting_on`].
+    /// The entries that cite the commit, or show a study that pins it. See also [`Audit::resting_on`].
     pub entries: Vec<EntryIx>,
     /// Indexes into [`Records::documents`], for those whose pages name it.
     pub documents: Vec<usize>,

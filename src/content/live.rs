@@ -12,11 +12,12 @@ use crate::workspace::datasets::Bound;
 #[derive(Clone, Default)]
 pub struct Data {
     pub bound: Bound,
-    /// Those that wait for a study's first confirmatory result. One with an exploratory result is bound too.
+    /// The names that wait for a study's first confirmatory result. Such a name has a value already if there is an
+    /// exploratory result.
     pub waiting: BTreeMap<String, StudyIx>,
-    /// Those whose value is that of an exploratory result.
+    /// The names whose value is that of an exploratory result.
     pub exploratory: BTreeSet<String>,
-    /// Those that could not be read, which has been reported already.
+    /// The names whose data could not be read. Each has been reported already.
     pub broken: BTreeSet<String>,
 }
 

@@ -93,7 +93,7 @@ pub struct Resolver<'a> {
     pub references: Vec<String>,
     /// What is cited without `@REV`, and so can change after a review.
     pub moving: Vec<Excerpt>,
-    /// Those met in quoted text, until they are reported together.
+    /// The dead links in quoted text, kept so that they can be reported together.
     pub dead_links: Vec<DeadLink>,
     /// The size of the images shown so far.
     pub image_bytes: usize,

@@ -19,7 +19,7 @@ pub struct Trace {
     pub near_tie: Option<Arc<str>>,
     pub hollow: Option<Arc<Hollow>>,
     pub tests: UsedTests,
-    /// Of the list that is being made.
+    /// How the list that is being made came to have its length.
     pub lineage: Lineage,
 }
 

@@ -23,7 +23,7 @@ pub struct Lineage {
     pub filtered: bool,
     /// A comprehension, `group` or `unique` made it.
     pub looped: bool,
-    /// It comes from an empty list that belongs to no row, such as a whole file.
+    /// Whether the list comes from an empty list that belongs to no row, such as a whole file.
     pub from_empty_table: bool,
 }
 
@@ -42,7 +42,7 @@ pub struct Operand {
     /// `None` unless it is a list or an object.
     pub len: Option<usize>,
     pub lineage: Lineage,
-    /// It is an empty list or object within one row, such as that row's warnings.
+    /// Whether the operand is an empty list or object within one row, such as that row's warnings.
     empty_in_row: bool,
 }
 
@@ -77,7 +77,7 @@ impl Operand {
 pub struct Repeated {
     /// By the operation's source.
     met_items: FxHashMap<Range<usize>, bool>,
-    /// Those that met none on their first turn, in order.
+    /// The operations that met no item on their first turn, in order.
     suspects: Vec<Range<usize>>,
 }
 

@@ -37,7 +37,7 @@ pub struct Machine<'a> {
     pub follows_rows: bool,
     /// Whether the node that is being computed has used such a row's value.
     pub has_met_row: bool,
-    /// Those of the comprehension that ended last.
+    /// What the loops of the last finished comprehension went through.
     pub visits: Visits,
 }
 

@@ -15,7 +15,7 @@ use crate::data::{MAX_NESTING, Number, Value};
 const MAX_STEPS: u64 = 100_000_000;
 const MAX_DRAWS: u64 = 10_000_000_000;
 
-/// For each item that is put in a list.
+/// The steps charged for each item that is put in a list.
 pub const ITEM: u64 = 4;
 /// For anything else that is kept on the heap: a list, a long number, a reason.
 pub const ALLOCATION: u64 = 24;

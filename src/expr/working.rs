@@ -17,7 +17,7 @@ pub struct Working {
     pub near_tie: Option<String>,
     /// The first part, at any depth, that its truth depends on and that saw less than it seems to.
     pub hollow: Option<Hollow>,
-    /// Of the bootstraps that it read, at any depth, the one with the fewest clusters, if they are too few.
+    /// The bootstrap with the fewest clusters that the test read, at any depth, if that one has too few.
     pub few_clusters: Option<FewClusters>,
 }
 
@@ -69,7 +69,7 @@ pub struct Clause {
     pub truth: Option<bool>,
     pub reason: Option<String>,
     pub comparison: Option<Comparison>,
-    /// For each `all`, `any` and `count` in it.
+    /// One tally for each `all`, `any` and `count` in the clause.
     pub tallies: Vec<Tally>,
     /// The first few scalars that it read.
     pub reads: Vec<Origin>,

@@ -43,7 +43,7 @@ impl Verdict {
 #[derive(Clone, Debug)]
 pub struct Judgement {
     pub verdict: Verdict,
-    /// Those that were judged.
+    /// The subjects that were judged.
     pub subjects: Vec<Subject>,
     /// Why there are no subjects, how they were counted for `need_subjects`, and how many were not judged.
     pub note: Option<String>,

@@ -27,7 +27,7 @@ pub struct Rule {
     pub(super) inputs: BTreeSet<String>,
     /// The inputs that are pinned in the plan.
     pub(super) fixed: BTreeSet<String>,
-    /// Those that anything uses, each after the ones that it uses.
+    /// The `[let]` definitions that the rule uses, each after the definitions that it needs.
     pub(super) lets: Vec<(String, Expression)>,
     /// The names whose values differ between subjects.
     pub(super) varying: BTreeSet<String>,

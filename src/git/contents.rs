@@ -24,7 +24,7 @@ impl Repo {
         Ok(PinnedFile::new(&self.name, commit, path, blob, self.content(blob, path)?))
     }
 
-    /// A blob that may be nobody's business: no proof or vendored pack carries it for having been read here.
+    /// Reads a blob without logging it, so that no proof or vendored pack carries the blob because of this read.
     pub fn peek(&self, blob: ObjectId) -> Option<Vec<u8>> {
         self.store.peek(blob, FILE_LIMIT).ok()
     }

@@ -104,12 +104,12 @@ impl History {
         self.graph.positions.get(&commit).copied()
     }
 
-    /// Whether the pinned commit is this one or descends from it.
+    /// Whether `commit` is the pinned commit or one of its ancestors.
     pub fn reaches(&self, commit: ObjectId) -> bool {
         self.position(commit).is_some_and(|at| at < self.reached)
     }
 
-    /// Those of a commit's parents that are present.
+    /// A commit's parents, without any that the clone lacks.
     pub fn parents(&self, commit: ObjectId) -> impl Iterator<Item = ObjectId> {
         let parents = self.position(commit).into_iter().flat_map(|at| &self.graph.nodes[at as usize].parents);
         parents.map(|at| self.graph.nodes[*at as usize].id)
@@ -142,7 +142,7 @@ impl History {
         earlier == later || self.precedes(earlier, later)
     }
 
-    /// Those of the commits that have no ancestor among them, oldest first.
+    /// The earliest of `commits`, oldest first: each commit that has no ancestor among the others.
     pub fn first_of(&self, commits: impl IntoIterator<Item = ObjectId>) -> Vec<ObjectId> {
         let mut commits: Vec<_> = commits.into_iter().collect();
         commits.sort_by_cached_key(|commit| self.position(*commit));

@@ -25,7 +25,7 @@ impl Repos {
         self.get(OWN)
     }
 
-    /// Those that can be read.
+    /// The repositories that can be read.
     pub fn present(&self) -> impl Iterator<Item = &Repo> {
         self.0.values().flatten()
     }

@@ -42,7 +42,7 @@ pub struct SealedRule<'a> {
     pub first_commits: FirstCommits<'a>,
     /// The inputs that its claims read.
     pub claimed: BTreeSet<String>,
-    /// Whether one of its claims reads nothing that was still to come.
+    /// Whether the rule has a claim that reads no fresh input, and so was decided before it was sealed.
     pub has_stale_claim: bool,
     pub(super) in_view: OnceLock<InView<'a>>,
     pub(super) unshown_to_follow: VersionsMemo<'a>,

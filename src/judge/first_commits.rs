@@ -12,7 +12,7 @@ pub struct FirstCommits<'a> {
 }
 
 impl FirstCommits<'_> {
-    /// Those that have no ancestor among the others.
+    /// Only the first commits that have no ancestor among the others.
     pub fn earliest(&self) -> Self {
         let commits = self.history.map(|history| history.first_of(self.commits.iter().copied()));
         Self { history: self.history, commits: commits.unwrap_or_default() }
@@ -23,12 +23,12 @@ impl FirstCommits<'_> {
         self.history.iter().chain(&other.history).any(|history| history.precedes(earlier, later))
     }
 
-    /// Whether one of these commits is a strict ancestor of one of `other`'s.
+    /// Whether any commit of `self` is a strict ancestor of any commit of `other`.
     pub fn any_before(&self, other: &FirstCommits) -> bool {
         self.commits.iter().any(|earlier| other.commits.iter().any(|later| self.precedes(other, *earlier, *later)))
     }
 
-    /// Whether the history up to `head` holds one of these commits.
+    /// Whether any of the first commits is `head` or an ancestor of `head`.
     pub fn any_within(&self, head: ObjectId) -> bool {
         self.history.is_some_and(|history| self.commits.iter().any(|first| history.leads_to(*first, head)))
     }

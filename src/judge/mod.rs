@@ -60,7 +60,7 @@ pub struct Judge<'a> {
     /// By study.
     doubts: Memo<usize, stages::OverrideReasons>,
     look_alikes: look_alikes::Indexes<'a>,
-    /// Those of `--trust`.
+    /// The root certificates that the reader named with `--trust`.
     reader_roots: &'a [Certificate],
     timestamps: OnceLock<Timestamps>,
 }

@@ -21,7 +21,7 @@ pub struct Scored<'a> {
     /// Indexes into the case's rules.
     pub governing: usize,
     pub rule: usize,
-    /// Those that could be read.
+    /// The inputs that could be read.
     pub inputs: Inputs,
     pub bound: Bound,
     pub findings: Vec<Finding>,

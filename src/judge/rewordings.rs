@@ -25,7 +25,7 @@ pub fn between(before: &[Excerpt], after: &[Excerpt]) -> Vec<Rewording> {
     pairs.into_iter().filter_map(|(old, new)| rewording(old, new)).collect()
 }
 
-/// Those of `documents` that `others` do not freeze alike.
+/// The `documents` that `others` lack, or freeze with other content.
 fn missing_from<'a>(others: &[Excerpt], documents: &'a [Excerpt]) -> Vec<&'a Excerpt> {
     fn key(excerpt: &Excerpt) -> (String, ObjectId, &Lines) {
         (excerpt.file.name(), excerpt.file.blob, &excerpt.lines)

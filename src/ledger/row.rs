@@ -86,7 +86,7 @@ pub struct Sealed {
     pub plan: Plan,
     /// One for each file of the plan's documents.
     pub documents: Vec<Pin>,
-    /// Those of the plan's documents that are a folder or a glob. Since format 2.
+    /// The plan's documents that are folders or globs. Since format 2.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub document_sets: Vec<DocumentSet>,
     /// The inputs with `@REV`.
@@ -130,7 +130,7 @@ pub struct Seen {
     pub input: String,
     pub repo: String,
     pub path: String,
-    /// Of the content with LF line ends.
+    /// The hash of the content with LF line ends.
     pub sha256: Digest,
     /// Null if the content was only on disk.
     pub commit: Option<ObjectId>,
@@ -191,7 +191,7 @@ pub struct Pin {
     pub commit: ObjectId,
     pub path: String,
     pub blob: ObjectId,
-    /// Of the whole file; for a Git LFS pointer, of the content that it stands for.
+    /// The hash of the whole file; for a Git LFS pointer, of the content that it stands for.
     pub sha256: Digest,
     #[serde(default, skip_serializing_if = "Lines::is_whole")]
     pub lines: Lines,
@@ -205,7 +205,7 @@ impl Pin {
     }
 }
 
-/// What an input has one of for a path, and a list of for a glob.
+/// One item for an input that names a path, or a list for an input that is a glob.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(untagged)]
 pub enum OneOrList<T> {

@@ -18,7 +18,7 @@ pub fn redacted(text: &str) -> String {
     shown + &text[copied..]
 }
 
-/// Those that [`redacted`] hides, and those that `repos` have once TOML's escapes are read.
+/// The secrets that [`redacted`] hides, and the secrets in `repos` once TOML's escapes are read.
 pub fn secrets(text: &str, repos: &[RepoSpec]) -> Secrets {
     let mut secrets = Secrets::default();
     settings_and_comments(text).into_iter().for_each(|range| secrets.add(&text[range]));

@@ -7,7 +7,7 @@ use super::scan::OPTIONS;
 
 #[derive(Default)]
 pub(super) struct Anchors {
-    /// Those of the headings still to be written, last first.
+    /// The ids of the headings still to be written, last first.
     to_come: Vec<String>,
     all: FxHashSet<String>,
 }

@@ -7,7 +7,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 pub struct Names {
     /// `None` if the ids are past what it can hold, which is billions of bytes.
     searcher: Option<AhoCorasick>,
-    /// For each of its patterns, the places in the list of those who bear that id.
+    /// For each of the searcher's patterns, the indexes of the names that have that id.
     bearers: Vec<Vec<usize>>,
 }
 
@@ -21,7 +21,8 @@ impl Names {
         Self { searcher, bearers: bearers.into_values().collect() }
     }
 
-    /// Those whose id stands in the text, in any letter case. `P-1` is in `P-1b`, unless that is an id too,
+    /// The indexes of the names whose id stands in the text, in any letter case. `P-1` is in `P-1b`, unless that is an
+    /// id too,
     /// but not in `P-12` or `OP-1`.
     pub fn within(&self, text: &str) -> BTreeSet<usize> {
         let text = text.to_lowercase();

@@ -44,7 +44,7 @@ impl Pattern {
         self.regex.is_match(text).map_err(|_| self.backtracking_fault())
     }
 
-    /// Whether one of its first matches has a place that `counts`.
+    /// Whether `counts` accepts the range of any of the pattern's first matches in `text`.
     pub fn is_match_where(&self, text: &str, counts: impl Fn(Range<usize>) -> bool) -> Result<bool, Fault> {
         let found = self
             .regex

@@ -7,7 +7,7 @@ const SUPPORTING: &[&str] = &["proved", "demonstrated", "replicated", "predicted
 const ADVERSE: &[&str] = &["refuted", "falsified", "retracted", "missed", "void", "witness", "revised"];
 /// A row that has one of these is never plain support, whatever else it says and whatever words its ledger names.
 const REFUTING_WORDS: &[&str] = &["refuted", "falsified", "retracted", "disconfirmed", "disproved", "disproven"];
-/// These count in a column of outcomes, where a class would not be written.
+/// Words of support that count in a column of outcomes, where a class would not be written.
 const HELD_WORDS: &[&str] = &[
     "confirmed",
     "supported",
@@ -59,13 +59,13 @@ const OPEN_WORDS: &[&str] = &[
     "n/a",
 ];
 const ADVERSE_WORDS: &[&str] = &["miss", "missed", "misses", "fail", "failed", "fails", "partial", "negative"];
-/// These give no standing by themselves, but a row that has one is never plain support.
+/// Words of doubt. They give no standing alone, but a row that has one is never plain support.
 const DOUBTING_WORDS: &[&str] = &["withdrawn", "partially", "partly", "failure", "failures", "failing"];
 const MET_WORDS: &[&str] = &["hit", "pass", "passed", "confirmed"];
 const NEGATIONS: &[&str] = &["not", "no", "never", "cannot", "nor", "neither", "without"];
-/// These may stand between a negation and its word.
+/// Words that may stand between a negation and what it denies, as in "not yet been confirmed".
 const FILLERS: &[&str] = &["a", "an", "the", "yet", "be", "been", "longer", "quite", "fully"];
-/// What follows one of these has not happened yet.
+/// Words that show that the outcome after them has not happened yet.
 const HOPES: &[&str] = &["be", "will", "would", "should", "must", "might", "if", "until", "awaiting"];
 
 /// A ledger's own words for and against a claim. A list that is absent keeps its defaults.

@@ -4,7 +4,7 @@ use super::search::fold;
 use crate::audit::model::{Entry, EntryIx};
 
 pub struct Alphabet {
-    /// Those of each letter stand together. Punctuation at the start of a title does not count.
+    /// The entries, grouped by their first letter. Punctuation at the start of a title does not count.
     pub order: Vec<EntryIx>,
     /// Each entry's place in `order`.
     pub places: Vec<usize>,

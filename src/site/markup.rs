@@ -70,7 +70,7 @@ pub fn push_text(html: &str, out: &mut String) {
 /// The open elements of a formula, so that plain text can keep what its layout says: `10^(−3)`, not `10−3`.
 #[derive(Default)]
 struct Layout {
-    /// For each, the signs that go before its children still to come, and what goes after it.
+    /// For each open element, the signs that go before its children still to come, and what goes after it.
     open: Vec<(&'static [&'static str], &'static str)>,
     /// A script or a fraction has just ended, and must not run into a letter or digit.
     needs_gap: bool,

@@ -163,7 +163,7 @@ fn totals(plans: &[&Document]) -> String {
         .join("\n")
 }
 
-/// Those that a reviewer would look at first come first.
+/// A table of the plans, led by the ones that most need a reviewer's attention.
 fn table(plans: &[&Document]) -> String {
     let mut plans = plans.to_vec();
     plans.sort_by_key(|plan| {

@@ -199,7 +199,7 @@ pub struct InvarianceTest {
     pub transformation: String,
     pub family: Option<Rich>,
     pub claim: Option<Rich>,
-    /// Those of boundary, witness, absorbed by, revision and record that say something.
+    /// Each optional field that is filled in, with its label: boundary, witness, absorbed by, revision and record.
     pub fields: Vec<(&'static str, Rich)>,
     pub source: Excerpt,
 }

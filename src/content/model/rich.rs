@@ -51,7 +51,7 @@ pub struct Live {
     pub number: Option<f64>,
     /// The study that it waits for.
     pub waits_for: Option<StudyIx>,
-    /// Whether it is the first of `reads` itself, and not computed from them.
+    /// Whether the value is the first of `reads` as it stands in its file, with nothing computed.
     pub is_verbatim: bool,
     /// The first few scalars that it read.
     pub reads: Vec<Read>,

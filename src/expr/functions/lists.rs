@@ -27,7 +27,8 @@ pub fn max(meter: &mut Meter, given: &Arguments) -> Outcome {
     extreme(meter, given, Ordering::Greater)
 }
 
-/// Of several arguments, or of the items of one. Only the items of one may be lists, as in `max(zip(scores, names))`.
+/// The least or greatest of several arguments, or of one argument's items. Only such items may be lists, as in
+/// `max(zip(scores, names))`.
 fn extreme(meter: &mut Meter, given: &Arguments, wanted: Ordering) -> Outcome {
     let several = given.optional(1).is_some();
     let items: Box<dyn Iterator<Item = Value>> =

@@ -78,7 +78,7 @@ impl Column {
     }
 }
 
-/// Of the values that are not short decimals. `None` if it is too long for so many rows.
+/// The common denominator of the values that are not short decimals. `None` if it is too long for so many rows.
 fn common_denominator(meter: &mut Meter, values: &[Number]) -> Result<Option<UBig>, Limit> {
     let most_bits = MAX_BITS.max(MAX_BITS_OF_ALL_ROWS / values.len().max(1));
     let mut common = UBig::ONE;

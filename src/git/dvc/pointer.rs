@@ -42,7 +42,7 @@ pub struct Output {
 pub struct Pointer {
     /// Sorted.
     pub outputs: Vec<Output>,
-    /// Those of stages that `dvc.yaml` does not have. DVC leaves them in the lock, and ignores them.
+    /// The outputs of stages that `dvc.yaml` does not have. DVC leaves them in the lock, and ignores them.
     pub left_over: Vec<Output>,
     /// How the paths end whose stage has a variable in its `wdir`.
     pub unplaced: Vec<String>,

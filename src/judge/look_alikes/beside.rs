@@ -27,7 +27,7 @@ const NAMED: usize = 3;
 
 #[derive(Default)]
 struct Survey {
-    /// Those that do not pass come first.
+    /// The look-alikes, ordered so that the ones that do not pass come first.
     found: BTreeSet<(bool, String, Verdict)>,
     judged: usize,
     steps: u64,
@@ -145,7 +145,7 @@ struct Place<'c, 'a> {
     pass: &'c Scored<'c>,
     input: &'c str,
     reader: Reader,
-    /// Of one of the input's files.
+    /// The path of one of the input's files.
     path: String,
     /// The values of the input's files in this folder.
     own: Vec<Value>,

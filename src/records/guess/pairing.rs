@@ -157,7 +157,7 @@ impl<'a> Pairer<'a> {
         found
     }
 
-    /// Those of the plans whose home holds a path most closely. If none holds it, all of them.
+    /// The plans whose study folder is the closest one above `path`. If no such folder holds it, all of `plans`.
     fn nearest(&self, path: &str, mut plans: Vec<usize>) -> Vec<usize> {
         let closeness = |plan: &usize| path.starts_with(self.homes[*plan]).then_some(self.homes[*plan].len());
         let best = plans.iter().map(closeness).max().flatten();

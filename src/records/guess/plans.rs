@@ -12,7 +12,7 @@ use crate::records::mentions::Names;
 use crate::records::{SealCheck, registry};
 use crate::text::folder_and_name;
 
-/// Of several files with one name, the first in this order is the source and the others are rendered from it.
+/// Endings of documents. Where files differ only in their ending, the one that is listed first is taken for the source.
 const PROSE: &[&str] = &["qmd", "rmd", "md", "markdown", "rst", "tex", "txt"];
 const OPAQUE: &[&str] = &["docx", "doc", "odt", "pdf"];
 const DATA: &[&str] = &["yaml", "yml", "json"];

@@ -34,9 +34,9 @@ const REDIRECT: &str = "redirect";
 pub struct ExportedPage<'p> {
     pub name: &'p str,
     pub kind: &'static str,
-    /// Whether it is the first of several that stand under one heading, such as "Entries".
+    /// Whether this page is the first of a part: several pages under one heading, such as "Entries".
     pub opens_part: bool,
-    /// Whether it stands under such a heading.
+    /// Whether this page belongs to a part.
     is_in_part: bool,
     html: &'p str,
 }

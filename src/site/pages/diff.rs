@@ -9,7 +9,7 @@ use crate::site::views::records;
 /// A longer line goes on under the same number.
 const LONGEST_LINE: usize = 20_000;
 
-/// One of the `count` diffs on a page, and where its own pages lie.
+/// A diff on a page that shows `count` diffs, and the address of the pages that show it whole.
 pub struct WholeDiff<'a> {
     pub diff: &'a Diff,
     pub count: usize,

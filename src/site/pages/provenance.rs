@@ -66,7 +66,7 @@ fn commits_of(audit: &Audit, study: StudyIx) -> Vec<PinnedCommit> {
     audit.commits.values().filter_map(alone).collect()
 }
 
-/// Of a commit that the history does not hold, only the id is known.
+/// The view of a commit. If the history does not hold the commit, only its id is known.
 fn described(page: &Page, commit: &PinnedCommit) -> Value {
     match &commit.info {
         Some(info) => links::dated_commit(page, &commit.repo, info),

@@ -33,7 +33,7 @@ type Ranges = BTreeMap<(u32, u32), ObjectId>;
 struct Source<'a> {
     /// The file at each commit where it was read.
     pins: BTreeMap<ObjectId, &'a PinnedFile>,
-    /// Those that are cited.
+    /// The ranges of lines that are cited.
     ranges: Ranges,
     cited_whole: bool,
     values: BTreeSet<&'a Reading>,

@@ -13,7 +13,7 @@ pub struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    /// Of the entries that show the study, each table that reads its files and no other.
+    /// The tables that read only this study's files, from the entries that show the study.
     pub fn of_study(audit: &'a Audit, ix: StudyIx) -> Self {
         let evidence: BTreeSet<_> = audit.studies[ix].uses.iter().map(|used| used.file().key()).collect();
         let reads_only_that = |table: &ComputedTable| {

@@ -12,7 +12,7 @@ use crate::site::page::{Page, list, view};
 /// How many of one severity stand beside a verdict. The findings page has them all.
 const BESIDE: usize = 40;
 
-/// Those that may enter the site: whether the lock is behind depends on the clone.
+/// The findings that the site shows. `pin-behind` is left out, since it depends on the clone.
 pub fn published(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
     findings.iter().filter(|finding| finding.code != Code::PinBehind)
 }
@@ -37,7 +37,7 @@ pub fn one(page: &Page, finding: &Finding) -> Value {
     }
 }
 
-/// Those of one severity; nothing if there is none.
+/// The view of the findings of one severity; nothing if there is none.
 pub fn of(page: &Page, findings: &[Finding], severity: Severity) -> Value {
     let found: Vec<&Finding> = published(findings).filter(|finding| finding.severity == severity).collect();
     if found.is_empty() {

@@ -27,7 +27,7 @@ pub struct Shared {
     pub claim_entries: CachedViews,
     /// By the name of a shared file, the least favourable of the studies that use it.
     pub users_of_file: Memo<String, Vec<StudyIx>>,
-    /// For a gate, the least favourable of those that it follows. Each of their pages shows them.
+    /// For each study, the least favourable of the stage gates that it follows.
     pub earlier_gates: Memo<StudyIx, Vec<StudyIx>>,
     /// What the BibTeX records of all pages have in common.
     pub bibtex_fields: String,

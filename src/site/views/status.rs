@@ -18,13 +18,13 @@ pub struct Status {
     pub class: &'static str,
     pub word: Cow<'static, str>,
     pub attempt: Option<String>,
-    /// Whether it stands for a study that is a clean pass.
+    /// Whether this is the status of a study with a clean pass.
     pub clean: bool,
     /// All of `qualifiers`, in words.
     pub qualifier: Option<String>,
     #[serde(skip_serializing_if = "Qualifiers::is_empty")]
     pub qualifiers: Qualifiers,
-    /// Those of the study that it stands for.
+    /// The codes of the study's disclosures.
     pub disclosures: Vec<Code>,
     /// Whether that study's verdict is a fail, which a withdrawal does not undo.
     #[serde(skip)]
@@ -162,7 +162,8 @@ pub fn severity(verdict: Verdict) -> u8 {
     }
 }
 
-/// Of like verdicts, a clean pass comes last, and one that took several attempts comes first.
+/// Sorts the least favourable study first. Among equal verdicts, a clean pass comes last, and one that took several
+/// attempts comes first.
 fn rank(study: &Study) -> (bool, u8, bool, bool) {
     (!study.has_failed(), severity(study.verdict), study.is_clean(), study.results.len() < 2)
 }

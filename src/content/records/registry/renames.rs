@@ -23,7 +23,7 @@ pub struct Renames<'a> {
     endings: BTreeSet<String>,
     /// The changes of each commit that removes a file, until it is asked about.
     unpaired: FxHashMap<ObjectId, Vec<Change<'a>>>,
-    /// For both paths of each rename, the other.
+    /// Each rename, both ways: its old path gives the new one, and its new path the old.
     partners: FxHashMap<(ObjectId, &'a str), &'a str>,
 }
 

@@ -79,7 +79,7 @@ fn check_declared_sizes(metadata: &ParquetMetaData) -> Outcome<()> {
 
 struct Rows<'a> {
     table: Table,
-    /// Those of the row group at hand.
+    /// The columns of the row group that is being read.
     columns: Vec<Column<'a>>,
     /// The greatest of any row so far.
     nesting: u8,
