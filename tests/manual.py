@@ -3,10 +3,10 @@
 
 Usage: manual.py [PAGE]...   ENCYCLO names the program. ENCYCLO_UPDATE_SNAPSHOTS=1 rewrites shown output that is stale.
 
-The pages that are run are the README and those that docs/README.md lists above its heading "Reference". Each starts in
-an empty folder, and its `sh` blocks run in order. A `text` block is what the last line of the `sh` block before it prints:
-hashes and dates may differ, and a line that holds only "…" stands for any lines. Comments, which readers do not see,
-say the rest:
+The pages that are run are the README and those that docs/README.md lists above its heading "Reference". Each starts
+in an empty folder, and its `sh` blocks run in order. A `text` block is what the last line of the `sh` block before it
+prints: hashes and dates may differ, and a line that holds only "…" stands for any lines. Comments, which readers do
+not see, say the rest:
 
     <!-- test: skip -->          The next block is not run or compared. Its flags are still checked against --help.
     <!-- test: status N -->      The last line of the next block ends with this status.
@@ -237,7 +237,7 @@ def main() -> int:
     contents = ROOT / "docs/README.md"
     listed = linked_pages(prose(contents)) | {contents, ROOT / "README.md"}
     runnable = linked_pages(prose(contents).partition("\n## Reference\n")[0]) | {ROOT / "README.md"}
-    # These two are about other machines. Their commands have steps of their own in .ci/run.
+    # The commands of these two are for other machines, and need the network.
     runnable -= {ROOT / "docs/install.md", ROOT / "docs/ci.md"}
     pages = [Path(name).resolve() for name in sys.argv[1:]] or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     failed = False
