@@ -13,6 +13,7 @@ fn every_command_has_a_page_with_examples_and_statuses() {
     assert_eq!(dir.files("man").len(), commands.len() + 1);
     for name in commands {
         let page = dir.read(&format!("man/man1/encyclo-{name}.1"));
+        assert!(page.contains(&format!(".SH SYNOPSIS\nencyclo {name} ")), "{page}");
         let (examples, statuses) = page.split_once(".SH EXAMPLES").unwrap().1.split_once("EXIT STATUS").unwrap();
         assert!(examples.contains(&format!("encyclo {name}")), "{page}");
         assert_eq!(statuses.contains("\\fB3\\fR"), ["gate", "eval"].contains(&name), "{page}");
