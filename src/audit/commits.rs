@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::model::{Audit, Document, EntryIx, PinnedCommit, Study, StudyIx};
+use super::model::{Audit, Document, EntryIndex, PinnedCommit, Study, StudyIx};
 use crate::finding::{Code, Finding};
 use crate::git::{OWN, ObjectId, Repos, split_at_short_ids};
 use crate::ledger::{Body, OneOrList, Pin};
@@ -16,7 +16,7 @@ struct Pinned<'a> {
     /// Whether the audit has read it. A row may pin a commit that only some clones still have.
     was_read: bool,
     studies: BTreeMap<StudyIx, Vec<&'static str>>,
-    entries: Vec<EntryIx>,
+    entries: Vec<EntryIndex>,
     documents: Vec<usize>,
 }
 

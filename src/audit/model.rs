@@ -75,14 +75,14 @@ pub struct PinnedCommit {
     /// Each with what it has there: the kind of a row, "document", "evidence" and so on.
     pub studies: Vec<(StudyIx, Vec<&'static str>)>,
     /// The entries that cite the commit, or show a study that pins it. See also [`Audit::resting_on`].
-    pub entries: Vec<EntryIx>,
+    pub entries: Vec<EntryIndex>,
     /// Indexes into [`Records::documents`], for those whose pages name it.
     pub documents: Vec<usize>,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct StudyLinks {
-    pub entries: Vec<EntryIx>,
+    pub entries: Vec<EntryIndex>,
     pub after: Vec<StudyIx>,
     pub before: Vec<StudyIx>,
     /// Each input or document that other studies use too: its name, and every study that uses it, this one included.
@@ -113,14 +113,14 @@ impl Audit {
     }
 
     /// The entries that rest on a commit, directly or through `depends_on`, A to Z.
-    pub fn resting_on(&self, commit: &PinnedCommit) -> Vec<EntryIx> {
+    pub fn resting_on(&self, commit: &PinnedCommit) -> Vec<EntryIndex> {
         self.with_dependents(commit.entries.iter().copied())
     }
 
     /// These entries and all that depend on them, however indirectly, A to Z.
-    pub fn with_dependents(&self, entries: impl Iterator<Item = EntryIx>) -> Vec<EntryIx> {
-        let mut found: std::collections::BTreeSet<EntryIx> = entries.collect();
-        let mut queue: Vec<EntryIx> = found.iter().copied().collect();
+    pub fn with_dependents(&self, entries: impl Iterator<Item = EntryIndex>) -> Vec<EntryIndex> {
+        let mut found: std::collections::BTreeSet<EntryIndex> = entries.collect();
+        let mut queue: Vec<EntryIndex> = found.iter().copied().collect();
         while let Some(entry) = queue.pop() {
             queue.extend(self.entries[entry].dependents.iter().filter(|next| found.insert(**next)));
         }

@@ -1,7 +1,7 @@
 //! What rests on one commit, of any repository.
 
 use super::Audited;
-use super::model::{EntryIx, StudyIx};
+use super::model::{EntryIndex, StudyIx};
 use crate::finding::{Code, Fault};
 use crate::git::{OWN, ObjectId, cited_path};
 
@@ -10,7 +10,7 @@ pub struct Resting {
     pub repo: String,
     /// Each with what it has there.
     pub studies: Vec<(StudyIx, Vec<&'static str>)>,
-    pub entries: Vec<EntryIx>,
+    pub entries: Vec<EntryIndex>,
     /// The paths of registered documents.
     pub documents: Vec<String>,
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::live::Data;
-use super::model::{EntryIx, Equation, Part, Rich, Use};
+use super::model::{EntryIndex, Equation, Part, Rich, Use};
 use super::quoting::DeadLink;
 use super::references::CitedKeys;
 use crate::finding::{Code, Fault, Finding, Severity, Span, Typed};
@@ -30,7 +30,7 @@ pub struct Shared<'a> {
     pub data_files: Arc<DataFiles>,
     pub cited_keys: CitedKeys,
     /// Ids, and former ids.
-    ids: FxHashMap<&'a str, EntryIx>,
+    ids: FxHashMap<&'a str, EntryIndex>,
     sorted_ids: BTreeMap<&'a str, ()>,
     patterns: Memo<(String, Case), Result<Arc<Pattern>, Fault>>,
     /// The numbers in some lines of a blob.
@@ -60,7 +60,7 @@ impl<'a> Shared<'a> {
     }
 
     /// The entry that has or had an id. The fault has the given code.
-    pub fn entry(&self, id: &str, code: Code) -> Result<EntryIx, Fault> {
+    pub fn entry(&self, id: &str, code: Code) -> Result<EntryIndex, Fault> {
         self.ids.get(id).copied().ok_or_else(|| {
             let hint = suggest(id, &self.sorted_ids)
                 .unwrap_or_else(|| "add the entry, or list this id in another's `was`".into());
@@ -88,7 +88,7 @@ pub struct Resolver<'a> {
     pub data: Data,
     pub findings: Vec<Finding>,
     pub uses: Vec<Use>,
-    pub links: Vec<EntryIx>,
+    pub links: Vec<EntryIndex>,
     /// The keys of the bibliography that are cited.
     pub references: Vec<String>,
     /// What is cited without `@REV`, and so can change after a review.

@@ -1,18 +1,18 @@
 //! The entries from A to Z, in the order that the front page, previous and next, and the one-file edition share.
 
 use super::search::fold;
-use crate::audit::model::{Entry, EntryIx};
+use crate::audit::model::{Entry, EntryIndex};
 
 pub struct Alphabet {
     /// The entries, grouped by their first letter. Punctuation at the start of a title does not count.
-    pub order: Vec<EntryIx>,
+    pub order: Vec<EntryIndex>,
     /// Each entry's place in `order`.
     pub places: Vec<usize>,
 }
 
 impl Alphabet {
     pub fn of(entries: &[Entry]) -> Self {
-        let mut order: Vec<EntryIx> = (0..entries.len()).collect();
+        let mut order: Vec<EntryIndex> = (0..entries.len()).collect();
         let key =
             |entry: &Entry| (initial(entry), fold(entry.title.trim_start_matches(|c: char| !c.is_alphanumeric())));
         order.sort_by_cached_key(|ix| key(&entries[*ix]));
@@ -21,11 +21,11 @@ impl Alphabet {
         Self { order, places }
     }
 
-    pub fn previous(&self, entry: EntryIx) -> Option<EntryIx> {
+    pub fn previous(&self, entry: EntryIndex) -> Option<EntryIndex> {
         Some(self.order[self.places[entry].checked_sub(1)?])
     }
 
-    pub fn next(&self, entry: EntryIx) -> Option<EntryIx> {
+    pub fn next(&self, entry: EntryIndex) -> Option<EntryIndex> {
         self.order.get(self.places[entry] + 1).copied()
     }
 }

@@ -36,7 +36,7 @@ pub use self::templates::{custom_templates, unused_templates};
 pub use self::values::ValuesFormat;
 use self::views::shared::Shared;
 use crate::audit::Reader;
-use crate::audit::model::{Audit, EntryIx};
+use crate::audit::model::{Audit, EntryIndex};
 use crate::finding::Finding;
 
 pub const REPORT: &str = "report.json";
@@ -70,7 +70,7 @@ impl<'a> Site<'a> {
     }
 
     /// Makes the page of one entry.
-    pub fn render_entry(&self, entry: EntryIx, sink: Sink) -> io::Result<()> {
+    pub fn render_entry(&self, entry: EntryIndex, sink: Sink) -> io::Result<()> {
         self.for_sink(pages::entry::write(self.writer(sink, false), entry))
     }
 

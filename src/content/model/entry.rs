@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{EntryIx, Imported, Live, Rich, StudyIx, Use};
+use super::{EntryIndex, Imported, Live, Rich, StudyIx, Use};
 use crate::finding::{Finding, Typed};
 use crate::git::Excerpt;
 
@@ -43,16 +43,16 @@ pub struct Entry {
     /// As typed: it is a link only if it is an `http` or `https` address.
     pub online_page: Option<String>,
     pub imported: Imported,
-    pub related: Vec<EntryIx>,
-    pub depends_on: Vec<EntryIx>,
-    pub dependents: Vec<EntryIx>,
+    pub related: Vec<EntryIndex>,
+    pub depends_on: Vec<EntryIndex>,
+    pub dependents: Vec<EntryIndex>,
     /// Every other entry that its text, `related` or `depends_on` names.
-    pub links: Vec<EntryIx>,
-    pub backlinks: Vec<EntryIx>,
+    pub links: Vec<EntryIndex>,
+    pub backlinks: Vec<EntryIndex>,
     /// Whether one of its own studies failed or was withdrawn, or one of its claims is against it.
     pub has_failure: bool,
     /// The entries with a failure that it rests on, however indirectly, up to a limit.
-    pub rests_on_failures: Vec<EntryIx>,
+    pub rests_on_failures: Vec<EntryIndex>,
     pub uses: Vec<Use>,
     pub findings: Vec<Finding>,
 }

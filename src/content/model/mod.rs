@@ -13,6 +13,6 @@ pub use crate::diff::Diff;
 pub use crate::judge::model::{StudyResult, Timing};
 
 /// An index into the entries, which are in order of title.
-pub type EntryIx = usize;
+pub type EntryIndex = usize;
 /// An index into the studies, which are in the ledger's order.
 pub type StudyIx = usize;

@@ -1,6 +1,6 @@
 //! Records that existed before the project: claims ledgers, registries, a book and what entries take from them.
 
-use super::{Diff, EntryIx, Equation, Measurement, Rich, Timing};
+use super::{Diff, EntryIndex, Equation, Measurement, Rich, Timing};
 use crate::finding::Finding;
 use crate::git::{CommitInfo, Excerpt, ObjectId};
 use crate::records::guess::pairing::Pairing;
@@ -35,7 +35,7 @@ pub struct Claim {
     pub section: Option<String>,
     pub source: Excerpt,
     pub line: usize,
-    pub entries: Vec<EntryIx>,
+    pub entries: Vec<EntryIndex>,
 }
 
 /// A preregistration in a registry.
@@ -137,7 +137,7 @@ pub struct ReadingStep {
     pub tsk: String,
     pub place: String,
     pub chapter: String,
-    pub entries: Vec<EntryIx>,
+    pub entries: Vec<EntryIndex>,
 }
 
 /// What one entry takes from the records.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EntryIx, StudyIx};
+use super::{EntryIndex, StudyIx};
 use crate::git::{Excerpt, PinnedFile};
 use crate::workspace::datasets::Read;
 
@@ -18,7 +18,7 @@ pub enum Part {
     Html(String),
     /// Without `words`, the link reads as the entry's title.
     Entry {
-        entry: EntryIx,
+        entry: EntryIndex,
         words: Option<String>,
     },
     /// A link to what is cited.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::named::Record;
-use crate::content::model::{EntryIx, InvarianceTest};
+use crate::content::model::{EntryIndex, InvarianceTest};
 use crate::content::text::Resolver;
 use crate::finding::{Code, Fault, Span, Typed};
 use crate::project::entry::EntrySpec;
@@ -15,7 +15,7 @@ pub struct Envelopes {
     tests: Vec<(Record, Test, Option<String>)>,
     /// The first family that any file gives each transformation.
     families: FxHashMap<String, String>,
-    by_entry: FxHashMap<EntryIx, Vec<usize>>,
+    by_entry: FxHashMap<EntryIndex, Vec<usize>>,
 }
 
 impl Envelopes {

@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::lists::{self, Group};
 use crate::audit::FAILURE_LIMIT;
-use crate::audit::model::{Cited, Entry, EntryIx, State, StudyIx};
+use crate::audit::model::{Cited, Entry, EntryIndex, State, StudyIx};
 use crate::finding::Severity;
 use crate::gate::Verdict;
 use crate::records::Standing;
@@ -18,7 +18,7 @@ const LINKS: usize = 200;
 /// How many studies it sums up.
 const SUMMARIES: usize = 30;
 
-pub fn write(writer: Writer, ix: EntryIx) -> Written {
+pub fn write(writer: Writer, ix: EntryIndex) -> Written {
     let entry = &writer.audit.entries[ix];
     let path = address::entry(&entry.id);
     for former in &entry.was {
@@ -46,10 +46,10 @@ pub fn write(writer: Writer, ix: EntryIx) -> Written {
     page.write("entry.html", view! { entry, own_references })
 }
 
-fn view(page: &Page, ix: EntryIx, all_links: Option<String>) -> Value {
+fn view(page: &Page, ix: EntryIndex, all_links: Option<String>) -> Value {
     let (audit, entry) = (page.audit, &page.audit.entries[ix]);
     let imported = &entry.imported;
-    let some = |all: &[EntryIx]| links::entries(page, &least_favourable_entries(audit, all, LINKS));
+    let some = |all: &[EntryIndex]| links::entries(page, &least_favourable_entries(audit, all, LINKS));
     let studies = &least_favourable_studies(audit, &entry.studies, SUMMARIES);
     let equations = entry.equations.iter().chain(&imported.cited.equations);
     let measurements = entry.measurements.iter().chain(&imported.cited.measurements);

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tera::Value;
 
-use crate::audit::model::{Audit, EntryIx, StudyIx};
+use crate::audit::model::{Audit, EntryIndex, StudyIx};
 use crate::git::{ObjectId, PinnedFile};
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::paging::Paging;
@@ -12,7 +12,7 @@ use crate::site::views::links;
 
 #[derive(Clone, Copy)]
 pub enum Item<'a> {
-    Entry(EntryIx),
+    Entry(EntryIndex),
     /// With what it has to do with the page.
     Study(StudyIx, &'a [&'static str]),
     Document(usize),
@@ -34,7 +34,7 @@ impl<'a> Group<'a> {
         Self { heading: heading.into(), note: None, items: items.into_iter().collect() }
     }
 
-    pub fn of_entries(heading: impl Into<String>, entries: &[EntryIx]) -> Self {
+    pub fn of_entries(heading: impl Into<String>, entries: &[EntryIndex]) -> Self {
         Self::new(heading, entries.iter().copied().map(Item::Entry))
     }
 

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use tera::Value;
 
 use super::lists::{self, Group, Item};
-use crate::audit::model::{Audit, EntryIx, StudyIx, Use};
+use crate::audit::model::{Audit, EntryIndex, StudyIx, Use};
 use crate::data::{FileFormat, Reading};
 use crate::git::{Digest, ObjectId, PinnedFile};
 use crate::site::markup::shorten;
@@ -37,7 +37,7 @@ struct Source<'a> {
     ranges: Ranges,
     cited_whole: bool,
     values: BTreeSet<&'a Reading>,
-    entries: Vec<EntryIx>,
+    entries: Vec<EntryIndex>,
     studies: Vec<StudyIx>,
     file: &'a PinnedFile,
 }
@@ -76,7 +76,7 @@ impl<'a> Sources<'a> {
         Self::of(uses.map(|used| (std::slice::from_ref(used), None, Some(ix))))
     }
 
-    fn of(users: impl Iterator<Item = (&'a [Use], Option<EntryIx>, Option<StudyIx>)>) -> Self {
+    fn of(users: impl Iterator<Item = (&'a [Use], Option<EntryIndex>, Option<StudyIx>)>) -> Self {
         let (mut sources, mut places) = (Vec::new(), FxHashMap::default());
         for (uses, entry, study) in users {
             for used in uses {

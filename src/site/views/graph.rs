@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::status::{Status, least_favourable, least_favourable_entries};
-use crate::audit::model::{Entry, EntryIx};
+use crate::audit::model::{Entry, EntryIndex};
 use crate::site::address;
 use crate::site::markup::shorten;
 use crate::site::page::{Page, list, view};
@@ -27,7 +27,7 @@ struct Node<'a> {
 /// Nothing if the entry stands alone.
 pub fn of(page: &Page, entry: &Entry) -> Value {
     let audit = page.audit;
-    let of_entry = |ix: &EntryIx| node(page, &audit.entries[*ix]);
+    let of_entry = |ix: &EntryIndex| node(page, &audit.entries[*ix]);
     let studies = entry.studies.iter().map(|ix| &audit.studies[*ix]).map(|study| Node {
         title: study.judged_title(),
         path: address::study(&study.id),

@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::status::Status;
-use crate::audit::model::{Audit, EntryIx, Live, Read, RepoState, State, StudyIx};
+use crate::audit::model::{Audit, EntryIndex, Live, Read, RepoState, State, StudyIx};
 use crate::data::Reading;
 use crate::expr::READS;
 use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile, split_at_short_ids};
@@ -22,14 +22,14 @@ fn link(page: &Page, title: &str, path: &str, status: Option<Status>) -> Value {
     view! { title, href: page.href(path), status, mark }
 }
 
-pub fn entry(page: &Page, ix: EntryIx) -> Value {
+pub fn entry(page: &Page, ix: EntryIndex) -> Value {
     page.writer.site.shared.entry_links.get(page, ix, || {
         let entry = &page.audit.entries[ix];
         link(page, &entry.title, &address::entry(&entry.id), Status::of_entry(page.audit, entry))
     })
 }
 
-pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIx>) -> Value {
+pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIndex>) -> Value {
     list(entries, |ix| entry(page, *ix))
 }
 

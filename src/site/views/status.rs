@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::audit::Qualifiers;
-use crate::audit::model::{Audit, Entry, EntryIx, State, Study, StudyIx};
+use crate::audit::model::{Audit, Entry, EntryIndex, State, Study, StudyIx};
 use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::records::Standing;
@@ -123,7 +123,7 @@ pub fn least_favourable<T>(mut items: Vec<T>, most: usize, status: impl Fn(&T) -
     items
 }
 
-pub fn least_favourable_entries(audit: &Audit, all: &[EntryIx], most: usize) -> Vec<EntryIx> {
+pub fn least_favourable_entries(audit: &Audit, all: &[EntryIndex], most: usize) -> Vec<EntryIndex> {
     least_favourable(all.to_vec(), most, |ix| Status::of_entry(audit, &audit.entries[*ix]))
 }
 
