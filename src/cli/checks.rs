@@ -70,7 +70,7 @@ impl Checks {
     }
 
     /// As [`Self::audit`], for a command that cannot go on after an error.
-    pub fn sound_audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
+    pub fn audit_without_errors(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
         let audited = self.audit(context, keep)?;
         let errors: Vec<Finding> = audited.audit.findings.iter().filter(|found| found.is_error()).cloned().collect();
         if !context.quiet {

@@ -17,7 +17,7 @@ pub struct Args {}
 
 pub fn run(context: &Context, _: Args) -> Outcome {
     let place = context.project()?;
-    let workspace = Checks::default().sound_audit(context, true)?.workspace;
+    let workspace = Checks::default().audit_without_errors(context, true)?.workspace;
     workspace.check_may_carry_files("`vendor`")?;
     let (manifest, mut files) = Manifest::pack(&workspace.repos, &workspace.source.prefix, VENDOR, |_, _| Ok(()))?;
     if files.is_empty() {

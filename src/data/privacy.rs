@@ -63,13 +63,15 @@ impl Value {
     pub fn holds_rows(&self) -> bool {
         match self.kind() {
             _ if self.privacy() != Privacy::Open => true,
-            Kind::List(List(Items::Made(made))) | Kind::Object(Object(Items::Made(made))) => made.holds_rows,
+            Kind::List(List(Items::ComputedItems(made))) | Kind::Object(Object(Items::ComputedItems(made))) => {
+                made.holds_rows
+            }
             _ => false,
         }
     }
 
     /// Marks `field`, which was taken from this object. `name` is the key of `m.key`, and not of `m["key"]`.
-    pub fn passing_on(&self, field: Self, name: Option<&str>) -> Self {
+    pub fn mark_field(&self, field: Self, name: Option<&str>) -> Self {
         let is_summary = |name: &str, object: &Object| {
             !self.has_several_like(object) || PARTS_OF_A_STUDY.split(' ').any(|part| part.eq_ignore_ascii_case(name))
         };

@@ -11,13 +11,13 @@ use super::unknown::{Outcome, Stop, boolean, number, unknown};
 use crate::data::{List, Number, Value};
 
 /// An `and` or an `or` in the making. One decisive operand settles it, whatever else is unknown.
-pub struct Kleene {
+pub struct ThreeValuedLogic {
     decisive: bool,
     settled: bool,
     doubt: Option<Stop>,
 }
 
-impl Kleene {
+impl ThreeValuedLogic {
     pub fn new(connective: Connective) -> Self {
         Self { decisive: connective.decisive(), settled: false, doubt: None }
     }
@@ -46,7 +46,7 @@ pub enum Fold {
 }
 
 /// A fold in the making. It sees every item, so that a list and the comprehension that makes it come to the same.
-struct Folding {
+struct RunningFold {
     fold: Fold,
     seen: usize,
     holding: usize,
@@ -54,7 +54,7 @@ struct Folding {
     doubt: Option<Stop>,
 }
 
-impl Folding {
+impl RunningFold {
     fn new(fold: Fold) -> Self {
         Self { fold, seen: 0, holding: 0, total: Total::default(), doubt: None }
     }
@@ -91,7 +91,7 @@ impl Folding {
 impl Fold {
     pub fn over(self, meter: &mut Meter, list: &List) -> Outcome {
         meter.charge_each(list.len(), 1)?;
-        let mut folding = Folding::new(self);
+        let mut folding = RunningFold::new(self);
         list.iter().try_for_each(|item| folding.add(meter, &item))?;
         folding.finish(meter)
     }
@@ -99,7 +99,7 @@ impl Fold {
 
 impl Machine<'_> {
     pub fn fold(&mut self, fold: Fold, comprehension: &Comprehension, source: &Range<usize>) -> Outcome {
-        let mut folding = Box::new(Folding::new(fold));
+        let mut folding = Box::new(RunningFold::new(fold));
         let outer = std::mem::take(&mut self.trace.lineage);
         let (mut gave_rows, mut terms) = (false, Terms::default());
         let ended = self.each(&comprehension.loops, &mut |machine| {

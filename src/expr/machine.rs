@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::evaluator::{Binding, Memo, Trace};
-use super::fold::Kleene;
+use super::fold::ThreeValuedLogic;
 use super::functions::Arguments;
 use super::hollow::Repeated;
 use super::meter::{ALLOCATION, ITEM, Limit, Meter};
 use super::paper::LoopedTests;
-use super::rows::{self, Visits};
+use super::rows::{self, VisitedRows};
 use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
 use super::unknown::{self, Outcome, Stop, known, number, unknown};
 use super::{Expression, compare, power, sides};
@@ -38,7 +38,7 @@ pub struct Machine<'a> {
     /// Whether the node that is being computed has used such a row's value.
     pub has_met_row: bool,
     /// What the loops of the last finished comprehension went through.
-    pub visits: Visits,
+    pub visits: VisitedRows,
 }
 
 impl<'a> Machine<'a> {
@@ -60,7 +60,7 @@ impl<'a> Machine<'a> {
             earlier_tests: None,
             follows_rows: names.iter().any(|name| name.value.holds_rows()),
             has_met_row: false,
-            visits: Visits::default(),
+            visits: VisitedRows::default(),
         }
     }
 
@@ -208,7 +208,7 @@ impl<'a> Machine<'a> {
         outer: usize,
         visit: &mut dyn FnMut(&mut Self) -> Outcome<()>,
     ) -> Outcome<()> {
-        let mut visits = Visits::default();
+        let mut visits = VisitedRows::default();
         let mut lists = vec![self.open(&loops[0].over, &mut visits)?];
         while let Some((list, whole)) = lists.last() {
             let level = lists.len() - 1;
@@ -240,7 +240,7 @@ impl<'a> Machine<'a> {
     }
 
     /// Starts a loop: its list, and the same as a value. An object gives its keys.
-    fn open(&mut self, over: &Node, visits: &mut Visits) -> Outcome<(crate::data::List, Value)> {
+    fn open(&mut self, over: &Node, visits: &mut VisitedRows) -> Outcome<(crate::data::List, Value)> {
         let (mut value, operand) = self.operand(over)?;
         self.trace.lineage.merge(operand.lineage);
         if let Kind::Object(object) = value.kind() {
@@ -252,7 +252,7 @@ impl<'a> Machine<'a> {
     }
 
     fn passes(&mut self, filters: &[Node]) -> Outcome<bool> {
-        let mut all = Kleene::new(Connective::And);
+        let mut all = ThreeValuedLogic::new(Connective::And);
         for filter in filters {
             if all.add(self.selecting(|machine| machine.truth(filter)))? {
                 break;
@@ -328,7 +328,7 @@ impl<'a> Machine<'a> {
     }
 
     fn comparison(&mut self, first: &Node, links: &[(Relation, Node)]) -> Outcome {
-        let mut all = Kleene::new(Connective::And);
+        let mut all = ThreeValuedLogic::new(Connective::And);
         let (mut left, mut start) = (self.operand(first)?, first.range.start);
         for (relation, node) in links {
             let right = self.operand(node)?;
@@ -359,7 +359,7 @@ impl<'a> Machine<'a> {
 
     /// An operand that settles the whole is all that the whole rests on.
     fn logic(&mut self, connective: Connective, operands: &[Node]) -> Outcome {
-        let mut whole = Kleene::new(connective);
+        let mut whole = ThreeValuedLogic::new(connective);
         let (outer, mut earlier, first_mark) = (self.trace.hollow.take(), None, self.repeated.mark());
         for operand in operands {
             let mark = self.repeated.mark();

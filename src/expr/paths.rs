@@ -16,7 +16,7 @@ impl Machine<'_> {
         {
             self.meter.charge(1)?;
             self.trace.tests.read(&self.variables[*variable]);
-            let value = if self.follows_rows { self.variables[*variable].passing_on(value, Some(key)) } else { value };
+            let value = if self.follows_rows { self.variables[*variable].mark_field(value, Some(key)) } else { value };
             return self.noted(value);
         }
         let mut value = self.value(base)?;
@@ -92,8 +92,8 @@ impl Machine<'_> {
 /// What was selected from `whole`, marked as a row's if it is one. The items of a list have their own marks.
 fn marked(whole: &Value, selector: &Selector, selected: Value) -> Value {
     match (whole.kind(), selector) {
-        (Kind::Object(_), Selector::Key(name)) => whole.passing_on(selected, Some(name)),
-        (Kind::Object(_), _) => whole.passing_on(selected, None),
+        (Kind::Object(_), Selector::Key(name)) => whole.mark_field(selected, Some(name)),
+        (Kind::Object(_), _) => whole.mark_field(selected, None),
         (Kind::List(_), Selector::Index(_)) => selected,
         _ if whole.is_row() => selected.into_row(),
         _ => selected,

@@ -20,14 +20,14 @@ const STATISTICS: &str = "anova auroc bootstrap chisq delong f1 fisher kappa lea
 
 /// What the loops of one comprehension went through.
 #[derive(Clone, Copy, Default)]
-pub struct Visits {
+pub struct VisitedRows {
     rows: usize,
     items: usize,
     is_at_new_row: bool,
     went_inside_a_row: bool,
 }
 
-impl Visits {
+impl VisitedRows {
     /// Notes that a loop takes an item of `list`.
     pub fn step(&mut self, list: &Value) {
         self.is_at_new_row |= list.holds_rows() && !list.is_row();

@@ -66,14 +66,14 @@ fn is_progress(case: &Case, other: &Scored, pass: &Scored) -> bool {
 }
 
 fn order(case: &Case, other: &Scored, pass: &Scored) -> Order {
-    if case.writer_had(pass.link, other.link) {
+    if case.writer_had_row(pass.link, other.link) {
         return Order::Earlier;
     }
     let (theirs, ours) = (own_first_commits(case, other, pass), own_first_commits(case, pass, other));
     let any_before = |one: &[FirstCommits], two: &[FirstCommits]| {
         one.iter().map(FirstCommits::earliest).any(|earlier| two.iter().any(|later| earlier.any_before(later)))
     };
-    match (case.writer_had(other.link, pass.link), any_before(&theirs, &ours)) {
+    match (case.writer_had_row(other.link, pass.link), any_before(&theirs, &ours)) {
         (true, true) => Order::Earlier,
         (true, false) => Order::Later,
         (false, false) if any_before(&ours, &theirs) => Order::Later,

@@ -117,7 +117,7 @@ impl<'a> Case<'a> {
 
     /// Whether the writer of one row had another before them. After a merge, a row's `prev` leads back
     /// along one side only, so the order of their commits is asked as well.
-    pub fn writer_had(&self, writer: &Link, other: &Link) -> bool {
+    pub fn writer_had_row(&self, writer: &Link, other: &Link) -> bool {
         let last_in_view = writer.row.prev.and_then(|prev| self.chain.link(prev));
         let (later, earlier) = (self.judge.first_commits_of(writer), self.judge.first_commits_of(other));
         last_in_view.is_some_and(|last| other.line <= last.line)

@@ -41,7 +41,7 @@ fn came_in_time(case: &Case, amendment: usize, result: &Scored) -> bool {
         && has_its_inputs
         && match case.timing(amendment, &result.inputs).0 {
             Timing::Prospective => true,
-            Timing::Unordered => case.writer_had(result.link, case.rules[amendment].link),
+            Timing::Unordered => case.writer_had_row(result.link, case.rules[amendment].link),
             Timing::Retrospective | Timing::SameCommit | Timing::Unknown => false,
         }
 }

@@ -76,7 +76,7 @@ fn about_results(case: &Case, results: &[Scored], go: &Decided) -> Option<Overri
 }
 
 fn parallel_no_go(case: &Case, go: &Link) -> Option<OverrideReason> {
-    let is_parallel = |no_go: &Link| !case.writer_had(go, no_go) && !case.writer_had(no_go, go);
+    let is_parallel = |no_go: &Link| !case.writer_had_row(go, no_go) && !case.writer_had_row(no_go, go);
     let (no_go, _) = decisions(case, Decision::NoGo).find(|(no_go, _)| is_parallel(no_go))?;
     let words =
         format!("that a merge joins with the `no-go` in row {}; neither writer had the other's row", no_go.line);
@@ -86,7 +86,7 @@ fn parallel_no_go(case: &Case, go: &Link) -> Option<OverrideReason> {
 /// What a study's own `go` rows disclose.
 pub fn of_decisions(case: &Case, results: &[Scored]) -> Vec<Finding> {
     let doubts = doubts(case, results);
-    let is_superseded = |go: &Link| case.chain.decisions().any(|(later, _)| case.writer_had(later, go));
+    let is_superseded = |go: &Link| case.chain.decisions().any(|(later, _)| case.writer_had_row(later, go));
     let disclose = |(go, _): (&Link, _)| {
         let doubt = doubts.get(&go.hash)?;
         let hint = match doubt.kind {

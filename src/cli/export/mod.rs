@@ -59,7 +59,7 @@ enum Format {
 impl Args {
     /// The audit that every format is made from. With `keep`, what it reads can be packed afterwards.
     fn audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
-        Checks::at(self.at.clone()).anonymous(self.anonymous).sound_audit(context, keep)
+        Checks::at(self.at.clone()).anonymous(self.anonymous).audit_without_errors(context, keep)
     }
 }
 

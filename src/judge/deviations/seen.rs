@@ -67,7 +67,7 @@ impl<'c, 'a> Outputs<'c, 'a> {
     pub fn before_amendment(&self, amendment: usize) -> Answer {
         let (case, rule) = (self.case, &self.case.rules[amendment]);
         let timing = |result: &Scored| {
-            if case.writer_had(rule.link, result.link) {
+            if case.writer_had_row(rule.link, result.link) {
                 return Some(Timing::Retrospective);
             }
             case.timing_of_files(amendment, case.fresh(result.rule, &result.inputs)).filter(|_| result.is_readable())
