@@ -142,7 +142,7 @@ fn is_all_rows(list: &Value) -> bool {
     matches!(list.kind(), Kind::List(list) if list.iter().all(|item| item.is_row()))
 }
 
-/// Whether an argument has no row's value, or those of several rows. Each list in a list of lists must.
+/// Whether an argument holds values from several rows, or from none. In a list of lists, that must hold for each list.
 fn is_pooled(argument: &Value) -> bool {
     let is_list = |item: &Value| matches!(item.kind(), Kind::List(_));
     match argument.kind() {

@@ -25,7 +25,7 @@ pub struct Entry {
     pub known_as: Option<Rich>,
     pub first_stated: Option<Rich>,
     pub evidence: Vec<Excerpt>,
-    /// Those in `studies`, then any other that its `data` reads.
+    /// The studies that the entry lists, then any other that its `data` reads.
     pub studies: Vec<StudyIx>,
     /// Those typed in the entry. The book's are in `imported`.
     pub measurements: Vec<Measurement>,

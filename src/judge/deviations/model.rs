@@ -76,7 +76,7 @@ pub struct Deviation {
 
 #[derive(Clone, Debug, Default)]
 pub struct Deviations {
-    /// Those that rows hold, in the rows' order; then edited documents; then unrecorded runs.
+    /// The deviations that rows hold, in the rows' order; then edited documents; then unrecorded runs.
     pub all: Vec<Deviation>,
     /// Whether a part of the history or the ledger could not be searched.
     pub may_be_more: bool,

@@ -22,14 +22,14 @@ const HINT: &str = "the study's page shows the frozen text and the difference";
 pub struct Edited {
     pub change: Change,
     pub repo: String,
-    /// Those that may have made it, oldest first.
+    /// The commits that may have made the edit, oldest first.
     pub commits: Vec<ObjectId>,
     /// The row of a later amendment that froze the outcome.
     pub amendment: Option<usize>,
 }
 
 impl Edited {
-    /// Of `changes`, it keeps those that lie between the freezing and the commit that was compared.
+    /// Keeps only the `changes` that lie between the commits `frozen` and `compared`.
     fn new(change: Change, repo: &Repo, [frozen, compared]: [ObjectId; 2], changes: Vec<ObjectId>) -> Self {
         let (history, mut commits) = (repo.history(), changes);
         commits.retain(|commit| history.leads_to(*commit, compared) && !history.leads_to(*commit, frozen));

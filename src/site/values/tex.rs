@@ -24,7 +24,7 @@ const SIGNS: &str = "≥ geq ≤ leq ≠ neq × times ± pm ∓ mp · cdot ⋅ c
     ∇ nabla ∑ Sigma ∏ Pi ∆ Delta ∫ smallint ∗ ast ∘ circ ∣ mid ‖ Vert ⟨ langle ⟩ rangle ⊤ top ⊥ bot ℓ ell";
 /// Greek letters that TeX sets with Latin ones.
 const LOOK_ALIKES: (&str, &str) = ("ΑΒΕΖΗΙΚΜΝΟΡΤΧο", "ABEZHIKMNOPTXo");
-/// Those that LaTeX's default font encoding lacks.
+/// The characters that LaTeX's default font encoding lacks.
 const ONLY_IN_T1: &str = "«»‹›‚„ðÐþÞđĐŋŊąĄęĘįĮųŲǫǪ˛";
 
 /// `definitions` are keys, which hold only the characters of ids, and their LaTeX.

@@ -124,12 +124,12 @@ pub fn diff_line_size(line: &DiffLine) -> usize {
     line.text.len() + 90
 }
 
-/// Whether one of the `count` diffs on a page needs more than its share of the page.
+/// Whether a diff is too long for its share of a page that shows `count` diffs.
 pub fn is_cut(diff: &Diff, count: usize) -> bool {
     diff.hunks.iter().flatten().map(diff_line_size).sum::<usize>() > ALL_DIFFS / count.max(1)
 }
 
-/// One of the `count` diffs on a page, cut off when it has used its share of the page. No line is shown in part.
+/// The view of a diff, cut off at its share of a page that shows `count` diffs. No line is shown in part.
 pub fn diff(diff: &Diff, count: usize) -> Value {
     let (share, mut used, mut more) = (ALL_DIFFS / count.max(1), 0, 0);
     let mut hunks = Vec::new();
