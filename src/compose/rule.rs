@@ -42,7 +42,7 @@ pub fn seal(workspace: &Workspace, study: usize, admit_seen: bool, order: &Stage
 pub fn amendment(workspace: &Workspace, study: usize, reason: &str) -> Result<Sealed, Refusal> {
     let (id, chain) = (&workspace.ledger.ids[study], sealed_chain(workspace, study)?);
     let (file, mut sealed) = freeze(workspace, &StageOrder::default(), id)?;
-    let is_upgrade = |link: &Link| link.row.edition() == Edition::First && would_read_anew(&sealed);
+    let is_upgrade = |link: &Link| link.row.edition() == Edition::Format1 && would_read_anew(&sealed);
     if chain.rules().next_back().is_some_and(|(link, last)| !differs(workspace, last, &sealed) && !is_upgrade(link)) {
         if sealed.plan.registration.is_some() && chain.rules().all(|(_, rule)| rule.plan.registration.is_none()) {
             let message = format!("the plan of `{id}` has only gained a `registration`, which needs no amendment");

@@ -3,7 +3,7 @@
 mod binary;
 mod dataset;
 mod decimal;
-mod first;
+mod format_1;
 mod json;
 mod likeness;
 mod number;

@@ -63,9 +63,7 @@ impl Value {
     pub fn holds_rows(&self) -> bool {
         match self.kind() {
             _ if self.privacy() != Privacy::Open => true,
-            Kind::List(List(Items::ComputedItems(made))) | Kind::Object(Object(Items::ComputedItems(made))) => {
-                made.holds_rows
-            }
+            Kind::List(List(Items::Computed(made))) | Kind::Object(Object(Items::Computed(made))) => made.holds_rows,
             _ => false,
         }
     }

@@ -50,7 +50,7 @@ impl FileFormat {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Edition {
     /// For a rule sealed in format 1. What it makes of any bytes never changes.
-    First,
+    Format1,
     #[default]
     Current,
 }

@@ -2,7 +2,7 @@
 
 use super::dataset::Refusal;
 use super::store::{Node, Tree};
-use super::{Edition, FileFormat, first, json, table, toml, yaml};
+use super::{Edition, FileFormat, format_1, json, table, toml, yaml};
 
 /// Gives the text that the tree points into, the name of the format for a message, and the tree.
 /// A file of no known format is tried as JSON.
@@ -18,8 +18,8 @@ pub fn read(
         text = json::replace_lone_surrogates(text);
     }
     let (name, tree) = match (format, edition) {
-        (Some(FileFormat::Csv), Edition::First) => ("CSV", first::read_csv(&text)),
-        (Some(FileFormat::Tsv), Edition::First) => ("TSV", first::read_tsv(&text)),
+        (Some(FileFormat::Csv), Edition::Format1) => ("CSV", format_1::read_csv(&text)),
+        (Some(FileFormat::Tsv), Edition::Format1) => ("TSV", format_1::read_tsv(&text)),
         (Some(FileFormat::Csv), Edition::Current) => ("CSV", table::read_csv(&text)),
         (Some(FileFormat::Tsv), Edition::Current) => ("TSV", table::read_tsv(&text)),
         (Some(FileFormat::Yaml), _) => ("YAML", yaml::read(&text)),
@@ -40,8 +40,10 @@ pub fn read(
 /// For text that is not JSON, if it may well be something else.
 fn json_hint(text: &str, format: Option<FileFormat>, edition: Edition) -> Option<&'static str> {
     match (format, edition) {
-        (None, Edition::First) => Some("evidence is read by the end of its name: `.json`, `.jsonl`, `.csv` or `.tsv`"),
-        (Some(_), Edition::First) => None,
+        (None, Edition::Format1) => {
+            Some("evidence is read by the end of its name: `.json`, `.jsonl`, `.csv` or `.tsv`")
+        }
+        (Some(_), Edition::Format1) => None,
         _ if !text.trim().is_empty() && json::read_lines(text).is_ok() => Some(
             "this is JSON Lines: name the file `.jsonl`, or give the input as `{ path = \"…\", format = \"jsonl\" }` \
              (for `eval`, `--format jsonl`)",

@@ -56,15 +56,14 @@ impl Value {
     pub fn list_of_files(items: Vec<Self>, paths: &[impl AsRef<str>]) -> Self {
         assert_eq!(items.len(), paths.len(), "each file has one path");
         let paths = Some(paths.iter().map(|path| path.as_ref().into()).collect());
-        Kind::List(List(Items::ComputedItems(Arc::new(ComputedItems { paths, ..ComputedItems::new(items, None) }))))
-            .into()
+        Kind::List(List(Items::Computed(Arc::new(ComputedItems { paths, ..ComputedItems::new(items, None) })))).into()
     }
 
     /// An object with distinct keys.
     pub fn object(fields: Vec<(&str, Self)>) -> Self {
         let (keys, values): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         let keys = Keys::new(&keys).expect("the keys are distinct");
-        Kind::Object(Object(Items::ComputedItems(Arc::new(ComputedItems::new(values, Some(keys.into())))))).into()
+        Kind::Object(Object(Items::Computed(Arc::new(ComputedItems::new(values, Some(keys.into())))))).into()
     }
 
     /// Objects that share one table of distinct keys, since there may be a million of them.
@@ -74,13 +73,13 @@ impl Value {
     ) -> Result<Vec<Self>, E> {
         let keys = Arc::new(Keys::new(&keys).expect("the keys are distinct"));
         let object =
-            |row: [Self; N]| Object(Items::ComputedItems(Arc::new(ComputedItems::new(row.into(), Some(keys.clone())))));
+            |row: [Self; N]| Object(Items::Computed(Arc::new(ComputedItems::new(row.into(), Some(keys.clone())))));
         rows.map(|row| Ok(Kind::Object(object(row?)).into())).collect()
     }
 
     /// A newly made object, with a note that no expression can see. Any other value stays as it is.
     pub fn with_note(mut self, note: Arc<Note>) -> Self {
-        if let Payload::Plain(Kind::Object(Object(Items::ComputedItems(made)))) = &mut self.held
+        if let Payload::Plain(Kind::Object(Object(Items::Computed(made)))) = &mut self.held
             && let Some(made) = Arc::get_mut(made)
         {
             made.note = Some(note);
@@ -89,7 +88,7 @@ impl Value {
     }
 
     pub fn note(&self) -> Option<&Note> {
-        if let Kind::Object(Object(Items::ComputedItems(made))) = self.kind() { made.note.as_deref() } else { None }
+        if let Kind::Object(Object(Items::Computed(made))) = self.kind() { made.note.as_deref() } else { None }
     }
 
     pub fn unknown(reason: impl Into<String>) -> Self {
@@ -154,7 +153,7 @@ impl Value {
     pub fn computed_unknown(&self) -> Option<&Self> {
         match self.kind() {
             Kind::Unknown(_) => Some(self),
-            Kind::List(List(Items::ComputedItems(made))) => made.values[made.first_unknown?].computed_unknown(),
+            Kind::List(List(Items::Computed(made))) => made.values[made.first_unknown?].computed_unknown(),
             _ => None,
         }
     }
@@ -189,7 +188,7 @@ impl Value {
     pub fn nesting(&self) -> usize {
         match self.kind() {
             Kind::List(List(items)) | Kind::Object(Object(items)) => match items {
-                Items::ComputedItems(made) => made.nesting,
+                Items::Computed(made) => made.nesting,
                 Items::Read(run) => run.nesting(),
             },
             _ => 0,
@@ -341,18 +340,18 @@ impl ComputedItems {
 /// The contents of a list or an object: computed, or still in the compact form of their file.
 #[derive(Clone, Debug)]
 pub(super) enum Items {
-    ComputedItems(Arc<ComputedItems>),
+    Computed(Arc<ComputedItems>),
     Read(Run),
 }
 
 impl Items {
     fn made(values: Vec<Value>) -> Self {
-        Self::ComputedItems(Arc::new(ComputedItems::new(values, None)))
+        Self::Computed(Arc::new(ComputedItems::new(values, None)))
     }
 
     fn at(&self, index: usize) -> Value {
         match self {
-            Self::ComputedItems(made) => made.values[index].clone(),
+            Self::Computed(made) => made.values[index].clone(),
             Self::Read(run) => run.at(index),
         }
     }
@@ -364,7 +363,7 @@ pub struct List(pub(super) Items);
 impl List {
     pub fn len(&self) -> usize {
         match &self.0 {
-            Items::ComputedItems(made) => made.values.len(),
+            Items::Computed(made) => made.values.len(),
             Items::Read(run) => run.len(),
         }
     }
@@ -375,7 +374,7 @@ impl List {
 
     /// The paths of its items, if it is the files of a glob.
     pub fn paths(&self) -> Option<&[Text]> {
-        if let Items::ComputedItems(made) = &self.0 { made.paths.as_deref() } else { None }
+        if let Items::Computed(made) = &self.0 { made.paths.as_deref() } else { None }
     }
 
     /// The item at an index below [`Self::len`].
@@ -394,7 +393,7 @@ pub struct Object(pub(super) Items);
 impl Object {
     fn table(&self) -> &Keys {
         match &self.0 {
-            Items::ComputedItems(made) => made.keys.as_ref().expect("an object has keys"),
+            Items::Computed(made) => made.keys.as_ref().expect("an object has keys"),
             Items::Read(run) => run.keys(),
         }
     }
@@ -410,7 +409,7 @@ impl Object {
 
     pub fn get(&self, key: &str) -> Option<Value> {
         match &self.0 {
-            Items::ComputedItems(_) => self.table().position(key).map(|index| self.0.at(index)),
+            Items::Computed(_) => self.table().position(key).map(|index| self.0.at(index)),
             Items::Read(run) => run.get(key),
         }
     }

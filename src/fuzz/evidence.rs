@@ -91,7 +91,7 @@ fn json_is_accepted_exactly_when_another_library_accepts_it() {
 #[test]
 fn a_table_is_refused_or_each_cell_leads_back_to_its_place() {
     super::fuzz("tables", &TABLES, TOKENS, |bytes| {
-        let first = Reader { format: None, edition: Edition::First };
+        let first = Reader { format: None, edition: Edition::Format1 };
         let both =
             |name| [read(name, bytes).err(), Dataset::read(name, bytes, 0, first).err().map(|fault| fault.message)];
         ["m.csv", "m.tsv"].into_iter().flat_map(both).flatten().collect()

@@ -9,7 +9,7 @@ use super::FirstCommits;
 use super::case::Case;
 use super::disclosures::is_off_plan;
 use super::lost_rows::LostResult;
-use super::results::Scored;
+use super::results::JudgedResult;
 use super::values;
 use crate::finding::{Code, Finding};
 use crate::git::{ObjectId, PinnedFile};
@@ -17,7 +17,7 @@ use crate::ledger::{OneOrList, Pin};
 use crate::text::counted;
 
 /// Numbers the results from 1. Rows that record the same values are one attempt.
-pub fn number(case: &Case, results: &mut [Scored]) {
+pub fn number(case: &Case, results: &mut [JudgedResult]) {
     if results.len() < 2 {
         return;
     }
@@ -43,16 +43,17 @@ enum Order {
     Later,
 }
 
-pub fn disclosures(case: &Case, results: &[Scored], pass: &Scored, lost: &[LostResult]) -> Vec<Finding> {
+pub fn disclosures(case: &Case, results: &[JudgedResult], pass: &JudgedResult, lost: &[LostResult]) -> Vec<Finding> {
     let others = || results.iter().filter(|other| !other.has_passed() && !is_progress(case, other, pass));
     let (unread, judged): (Vec<_>, Vec<_>) = others().partition(|other| !other.is_readable());
-    let ordered: Vec<(&Scored, Order)> = judged.into_iter().map(|other| (other, order(case, other, pass))).collect();
+    let ordered: Vec<(&JudgedResult, Order)> =
+        judged.into_iter().map(|other| (other, order(case, other, pass))).collect();
     let findings = [earlier(case, &ordered, pass, lost), later(case, &ordered), unreadable(case, &unread, lost)];
     findings.into_iter().flatten().collect()
 }
 
 /// Whether a result records a stage of the pass's own run, at which it had not failed.
-fn is_progress(case: &Case, other: &Scored, pass: &Scored) -> bool {
+fn is_progress(case: &Case, other: &JudgedResult, pass: &JudgedResult) -> bool {
     if !other.is_readable() || other.verdict().is_adverse() {
         return false;
     }
@@ -65,7 +66,7 @@ fn is_progress(case: &Case, other: &Scored, pass: &Scored) -> bool {
     })
 }
 
-fn order(case: &Case, other: &Scored, pass: &Scored) -> Order {
+fn order(case: &Case, other: &JudgedResult, pass: &JudgedResult) -> Order {
     if case.writer_had_row(pass.link, other.link) {
         return Order::Earlier;
     }
@@ -82,7 +83,7 @@ fn order(case: &Case, other: &Scored, pass: &Scored) -> Order {
 }
 
 /// For each repository, the first commits of the files that `result` has and `other` lacks.
-fn own_first_commits<'a>(case: &Case<'a>, result: &Scored, other: &Scored) -> Vec<FirstCommits<'a>> {
+fn own_first_commits<'a>(case: &Case<'a>, result: &JudgedResult, other: &JudgedResult) -> Vec<FirstCommits<'a>> {
     let shared: FxHashSet<ObjectId> = other.files().map(|file| file.blob).collect();
     let (mut by_repo, mut met) = (BTreeMap::<&str, FirstCommits>::new(), FxHashSet::default());
     for file in result.files().filter(|file| !shared.contains(&file.blob)) {
@@ -94,13 +95,18 @@ fn own_first_commits<'a>(case: &Case<'a>, result: &Scored, other: &Scored) -> Ve
 }
 
 /// "row 3 (exploratory, fail)".
-fn describe(result: &Scored) -> String {
+fn describe(result: &JudgedResult) -> String {
     let roles = [(result.shown.exploratory, "exploratory, "), (result.shown.retracted, "retracted, ")];
     let roles: String = roles.iter().filter(|(has, _)| *has).map(|(_, role)| *role).collect();
     format!("row {} ({roles}{})", result.link.line, result.verdict())
 }
 
-fn earlier(case: &Case, others: &[(&Scored, Order)], pass: &Scored, lost: &[LostResult]) -> Option<Finding> {
+fn earlier(
+    case: &Case,
+    others: &[(&JudgedResult, Order)],
+    pass: &JudgedResult,
+    lost: &[LostResult],
+) -> Option<Finding> {
     let before = others.iter().filter(|(_, order)| *order != Order::Later);
     let lost = lost.iter().filter_map(|lost| Some((lost, lost.verdict.filter(|verdict| !verdict.is_pass())?)));
     let message = match before.min_by_key(|(other, _)| !other.verdict().is_adverse()) {
@@ -123,8 +129,8 @@ fn earlier(case: &Case, others: &[(&Scored, Order)], pass: &Scored, lost: &[Lost
 }
 
 /// Exploratory work on other files, such as an ablation, is meant to fail and says nothing against the pass.
-fn later(case: &Case, others: &[(&Scored, Order)]) -> Option<Finding> {
-    let counts = |other: &Scored| !other.shown.exploratory || !is_off_plan(case, other);
+fn later(case: &Case, others: &[(&JudgedResult, Order)]) -> Option<Finding> {
+    let counts = |other: &JudgedResult| !other.shown.exploratory || !is_off_plan(case, other);
     let mut failures =
         others.iter().filter(|(other, order)| *order == Order::Later && other.verdict().is_adverse() && counts(other));
     let (first, more) = (failures.next()?.0, failures.count());
@@ -135,7 +141,7 @@ fn later(case: &Case, others: &[(&Scored, Order)]) -> Option<Finding> {
     Some(Finding::new(Code::LaterFailure, &case.chain.span(first.link.line), message, hint))
 }
 
-fn unreadable(case: &Case, unread: &[&Scored], lost: &[LostResult]) -> Option<Finding> {
+fn unreadable(case: &Case, unread: &[&JudgedResult], lost: &[LostResult]) -> Option<Finding> {
     let count = unread.len() + lost.iter().filter(|lost| lost.verdict.is_none()).count();
     let first_pin =
         unread.first().and_then(|result| result.recorded.inputs.values().flat_map(OneOrList::<Pin>::as_slice).next());

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use super::case::Case;
 use super::model::Timing;
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Citation, OWN, Repo};
 
-pub fn disclosures(case: &Case, pass: &Scored) -> Vec<Finding> {
+pub fn disclosures(case: &Case, pass: &JudgedResult) -> Vec<Finding> {
     let planned = case.rules.iter().flat_map(|rule| rule.sealed.plan.fresh_inputs());
     let planned: BTreeSet<&Citation> = planned.map(|(_, citation)| citation).collect();
     let mut faults: Vec<Fault> = planned.iter().filter_map(|citation| out_of_reach(case, citation)).collect();

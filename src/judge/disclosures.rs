@@ -2,19 +2,19 @@
 
 use super::case::Case;
 use super::model::Timing;
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Citation, Pattern, cited_path};
 use crate::ledger::Pin;
 use crate::text::counted;
 
-pub fn of_result(case: &Case, result: &Scored) -> Vec<Finding> {
+pub fn of_result(case: &Case, result: &JudgedResult) -> Vec<Finding> {
     let at = case.chain.span(result.link.line);
     let checks = [not_prospective, rule_differs, input_changed, super::readings::disclosure];
     checks.iter().filter_map(|check| check(case, result)).map(|fault| fault.at(&at)).collect()
 }
 
-fn not_prospective(case: &Case, result: &Scored) -> Option<Fault> {
+fn not_prospective(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let (timing, rule) = (result.shown.timing.filter(|_| !result.shown.exploratory)?, &case.rules[result.rule]);
     let why = match timing {
         Timing::Prospective => return None,
@@ -34,7 +34,7 @@ fn not_prospective(case: &Case, result: &Scored) -> Option<Fault> {
 }
 
 /// Whether an amendment that a result's row passes over came in time for it all the same.
-fn came_in_time(case: &Case, amendment: usize, result: &Scored) -> bool {
+fn came_in_time(case: &Case, amendment: usize, result: &JudgedResult) -> bool {
     let has_its_inputs =
         case.rules[amendment].sealed.plan.fresh_inputs().any(|(name, _)| result.inputs.contains_key(name));
     result.is_readable()
@@ -47,7 +47,7 @@ fn came_in_time(case: &Case, amendment: usize, result: &Scored) -> bool {
 }
 
 /// The row names its governing rule, and that choice stands. Where history gives another, both verdicts are told.
-fn rule_differs(case: &Case, result: &Scored) -> Option<Fault> {
+fn rule_differs(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let verdict_under = |rule: usize| result.shown.under[rule].1;
     let later = (result.governing + 1..case.rules.len()).rfind(|rule| came_in_time(case, *rule, result));
     let earlier = || {
@@ -75,12 +75,12 @@ fn stray<'r>(planned: &Citation, pins: &'r [Pin], is_format_1: bool) -> Option<&
 }
 
 /// Whether a result may have been recorded when globs took hidden files, and none that DVC tracks.
-fn is_format_1(case: &Case, result: &Scored) -> bool {
+fn is_format_1(case: &Case, result: &JudgedResult) -> bool {
     case.rules[result.governing].link.row.format == 1
 }
 
 /// Whether a result reads any file from another place than its rule planned.
-pub fn is_off_plan(case: &Case, result: &Scored) -> bool {
+pub fn is_off_plan(case: &Case, result: &JudgedResult) -> bool {
     case.rules[result.governing].sealed.plan.fresh_inputs().any(|(name, planned)| {
         result
             .recorded
@@ -109,7 +109,7 @@ fn part_of_glob(case: &Case, planned: &Citation, pins: &[Pin], is_format_1: bool
 /// Each input that a result takes from another place than was planned: its name, the plan, and the place in words.
 pub fn changed_inputs<'c>(
     case: &'c Case,
-    result: &'c Scored,
+    result: &'c JudgedResult,
 ) -> impl Iterator<Item = (&'c String, &'c Citation, String)> {
     case.rules[result.governing].sealed.plan.fresh_inputs().filter_map(|(name, planned)| {
         let pins = result.recorded.inputs.get(name)?.as_slice();
@@ -119,7 +119,7 @@ pub fn changed_inputs<'c>(
     })
 }
 
-fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
+fn input_changed(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let (name, planned, what) = changed_inputs(case, result).next()?;
     let message = format!(
         "row {} of `{}` takes `{name}` from {what}, where the rule planned `{planned}`",
@@ -128,9 +128,9 @@ fn input_changed(case: &Case, result: &Scored) -> Option<Fault> {
     Some(Fault::new(Code::InputChanged, message, "amend the plan before the run if its output is to go elsewhere"))
 }
 
-pub fn of_amendments(case: &Case, results: &[Scored]) -> Vec<Finding> {
+pub fn of_amendments(case: &Case, results: &[JudgedResult]) -> Vec<Finding> {
     let disclose = |amendment: usize| {
-        let is_missed = |result: &&Scored| {
+        let is_missed = |result: &&JudgedResult| {
             !result.shown.exploratory && result.governing < amendment && !came_in_time(case, amendment, result)
         };
         let (rule, result) = (&case.rules[amendment], results.iter().find(is_missed)?);
@@ -150,7 +150,7 @@ pub fn of_amendments(case: &Case, results: &[Scored]) -> Vec<Finding> {
     (1..case.rules.len()).filter_map(disclose).collect()
 }
 
-pub fn of_corrections(case: &Case, results: &[Scored]) -> Vec<Finding> {
+pub fn of_corrections(case: &Case, results: &[JudgedResult]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (link, corrected) in case.chain.corrections() {
         let at = case.chain.span(link.line);

@@ -6,7 +6,7 @@ use super::FirstCommits;
 use super::case::{Case, SealedRule};
 use super::model::Timing;
 use super::pins;
-use super::results::{Scored, unreachable};
+use super::results::{JudgedResult, unreachable};
 use crate::finding::{Code, Fault};
 use crate::git::{Excerpt, PinnedFile, Repo};
 use crate::ledger::Pin;
@@ -75,7 +75,7 @@ impl<'a> Frozen<'a> {
 }
 
 /// How a rule's documents stand to a result's fresh inputs.
-pub fn timing(case: &Case, documents: &[Frozen], result: &Scored) -> Option<Timing> {
+pub fn timing(case: &Case, documents: &[Frozen], result: &JudgedResult) -> Option<Timing> {
     let fresh = if documents.is_empty() || !result.is_readable() {
         Vec::new()
     } else {

@@ -9,7 +9,7 @@ use super::FirstCommits;
 use super::case::Case;
 use super::documents::Frozen;
 use super::model::Timing;
-use super::results::Scored;
+use super::results::JudgedResult;
 use super::values::{self, Summary};
 use crate::finding::{Code, Finding};
 use crate::git::{Change, Citation, Digest, Repo, cited_path};
@@ -35,7 +35,7 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
         Self { case, frozen, earlier: FxHashMap::default() }
     }
 
-    pub fn disclosure(&mut self, result: &Scored) -> Option<Finding> {
+    pub fn disclosure(&mut self, result: &JudgedResult) -> Option<Finding> {
         if !result.is_readable() {
             return None;
         }
@@ -45,7 +45,7 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
         Some(Finding::new(Code::PriorLook, &self.case.chain.span(result.link.line), message, hint))
     }
 
-    fn listed_in_row(&self, result: &Scored) -> Option<String> {
+    fn listed_in_row(&self, result: &JudgedResult) -> Option<String> {
         let rule = Some(&self.case.rules[result.governing]).filter(|rule| !rule.sealed.seen.is_empty())?;
         let files = self.case.fresh(result.governing, &result.inputs);
         let recorded: FxHashSet<_> = files
@@ -71,7 +71,7 @@ impl<'c, 'a> PriorLooks<'c, 'a> {
     }
 
     /// An input that an amendment dropped counts too: it may have been dropped for what it held.
-    fn in_history(&mut self, result: &Scored) -> Option<String> {
+    fn in_history(&mut self, result: &JudgedResult) -> Option<String> {
         let case = self.case;
         let files = case.fresh(result.governing, &result.inputs);
         let recorded: FxHashSet<_> = files.iter().flat_map(|(_, file)| file.spellings()).collect();

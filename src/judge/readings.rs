@@ -1,7 +1,7 @@
 //! Rules of format 1 keep the reading that their evidence had then. This tells where today's would change the verdict.
 
 use super::case::Case;
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::data::{Edition, FileFormat, Reader};
 use crate::finding::{Code, Fault};
 use crate::ledger::Sealed;
@@ -16,7 +16,7 @@ pub fn would_read_anew(sealed: &Sealed) -> bool {
     sealed.plan.inputs.values().any(|input| is_read_anew(&input.path) || input.path.ends_with(['*', '}']))
 }
 
-pub fn disclosure(case: &Case, result: &Scored) -> Option<Fault> {
+pub fn disclosure(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let rule = &case.rules[result.rule];
     if rule.link.row.edition() == Edition::Current || !result.is_readable() {
         return None;

@@ -14,7 +14,7 @@ use crate::ledger::{Link, OneOrList, Pin, Recorded};
 use crate::workspace::datasets::{Bound, Inputs, Read};
 
 /// A result, with what the rest of the study's audit needs to know about it.
-pub struct Scored<'a> {
+pub struct JudgedResult<'a> {
     pub link: &'a Link,
     pub recorded: &'a Recorded,
     pub shown: StudyResult,
@@ -27,7 +27,7 @@ pub struct Scored<'a> {
     pub findings: Vec<Finding>,
 }
 
-impl Scored<'_> {
+impl JudgedResult<'_> {
     pub fn verdict(&self) -> Verdict {
         self.shown.judgement.verdict
     }
@@ -92,14 +92,14 @@ pub fn unreachable(pin: &Pin, read_at: crate::git::ObjectId) -> Fault {
 }
 
 /// A study's results in the order of their rows. Without a rule, none can be judged.
-pub fn score_all<'a>(case: &Case<'a>) -> Vec<Scored<'a>> {
+pub fn score_all<'a>(case: &Case<'a>) -> Vec<JudgedResult<'a>> {
     let rows = case.chain.results().filter(|_| !case.rules.is_empty());
-    let mut results: Vec<Scored> = rows.map(|(link, recorded)| score(case, link, recorded)).collect();
+    let mut results: Vec<JudgedResult> = rows.map(|(link, recorded)| score(case, link, recorded)).collect();
     attempts::number(case, &mut results);
     results
 }
 
-fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<'a> {
+fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> JudgedResult<'a> {
     let governing = case.rule_index(recorded.rule).unwrap_or(0);
     let (evidence, inputs, mut faults) = open(case, recorded);
     let unread = faults.iter().find(|fault| fault.code != Code::CommitUnreachable).cloned();
@@ -138,15 +138,16 @@ fn score<'a>(case: &Case<'a>, link: &'a Link, recorded: &'a Recorded) -> Scored<
         _ => fault,
     };
     let findings = faults.into_iter().map(|fault| excuse(fault).at(&case.chain.span(link.line))).collect();
-    Scored { link, recorded, shown, governing, rule, inputs, bound, findings }
+    JudgedResult { link, recorded, shown, governing, rule, inputs, bound, findings }
 }
 
 /// The index of the headline among the confirmatory results that stand. One that cannot be read may be
 /// a failure, so no later result takes its place.
-pub fn headline(results: &[Scored], stands: impl Fn(&Scored) -> bool) -> Option<usize> {
+pub fn headline(results: &[JudgedResult], stands: impl Fn(&JudgedResult) -> bool) -> Option<usize> {
     let candidates = || results.iter().enumerate().filter(|(_, result)| !result.shown.exploratory && stands(result));
-    let settles =
-        |result: &Scored| !result.is_readable() || result.verdict().is_answer() && result.rule == result.governing;
+    let settles = |result: &JudgedResult| {
+        !result.is_readable() || result.verdict().is_answer() && result.rule == result.governing
+    };
     let found = candidates().find(|(_, result)| settles(result));
     let found = found.or_else(|| candidates().find(|(_, result)| result.verdict().is_answer()));
     found.or_else(|| candidates().next_back()).map(|(index, _)| index)

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::case::Case;
-use super::results::{self, Scored};
+use super::results::{self, JudgedResult};
 use crate::finding::{Code, Finding};
 use crate::git::Digest;
 use crate::ledger::{Decided, Decision, Link};
@@ -36,7 +36,7 @@ fn decisions<'a>(case: &Case<'a>, wanted: Decision) -> impl Iterator<Item = (&'a
     case.chain.decisions().filter(move |(_, decided)| decided.decision == wanted)
 }
 
-fn doubts(case: &Case, results: &[Scored]) -> OverrideReasons {
+fn doubts(case: &Case, results: &[JudgedResult]) -> OverrideReasons {
     let doubt = |(link, decided): (&Link, &Decided)| {
         Some((link.hash, about_results(case, results, decided).or_else(|| parallel_no_go(case, link))?))
     };
@@ -44,11 +44,11 @@ fn doubts(case: &Case, results: &[Scored]) -> OverrideReasons {
 }
 
 /// A result that cannot be read gives no doubt: it says nothing either way.
-fn about_results(case: &Case, results: &[Scored], go: &Decided) -> Option<OverrideReason> {
+fn about_results(case: &Case, results: &[JudgedResult], go: &Decided) -> Option<OverrideReason> {
     let in_view: FxHashSet<&Digest> = go.results.iter().collect();
     let then = results::headline(results, |result| in_view.contains(&result.link.hash)).map(|index| &results[index]);
     let now = results::headline(results, |result| !result.shown.retracted).map(|index| &results[index]);
-    let is_unseen_failure = |result: &&Scored| {
+    let is_unseen_failure = |result: &&JudgedResult| {
         let stands = !result.shown.exploratory && !result.shown.retracted;
         stands && result.verdict().is_adverse() && !in_view.contains(&result.link.hash)
     };
@@ -84,7 +84,7 @@ fn parallel_no_go(case: &Case, go: &Link) -> Option<OverrideReason> {
 }
 
 /// What a study's own `go` rows disclose.
-pub fn of_decisions(case: &Case, results: &[Scored]) -> Vec<Finding> {
+pub fn of_decisions(case: &Case, results: &[JudgedResult]) -> Vec<Finding> {
     let doubts = doubts(case, results);
     let is_superseded = |go: &Link| case.chain.decisions().any(|(later, _)| case.writer_had_row(later, go));
     let disclose = |(go, _): (&Link, _)| {
@@ -101,7 +101,7 @@ pub fn of_decisions(case: &Case, results: &[Scored]) -> Vec<Finding> {
 }
 
 /// What a study's results disclose about the stages that they were to follow.
-pub fn of_earlier_stages(case: &Case, results: &[Scored]) -> Vec<Finding> {
+pub fn of_earlier_stages(case: &Case, results: &[JudgedResult]) -> Vec<Finding> {
     let (mut findings, mut weighed) = (Vec::new(), BTreeSet::new());
     for result in results {
         let at = case.chain.span(result.link.line);
@@ -130,7 +130,7 @@ pub fn of_earlier_stages(case: &Case, results: &[Scored]) -> Vec<Finding> {
 }
 
 /// The stage and the `go` that a result names for `id`, if history bears that out.
-fn go_for<'a>(case: &Case<'a>, result: &Scored, id: &str) -> Result<(usize, &'a Link), String> {
+fn go_for<'a>(case: &Case<'a>, result: &JudgedResult, id: &str) -> Result<(usize, &'a Link), String> {
     let (judge, ledger) = (case.judge, &case.workspace.ledger);
     let named = || {
         let hash = *result.recorded.after.get(id)?;

@@ -8,7 +8,7 @@ use super::documents::{self, Frozen};
 use super::lost_rows::{self, LostResult};
 use super::model::{Registration, State, Study, StudyRow, StudyRule};
 use super::prior_look::PriorLooks;
-use super::results::{self, Scored};
+use super::results::{self, JudgedResult};
 use super::{attempts, blind_spots, disclosures, edits, look_alikes, plans, rewordings, stages, states, working};
 use crate::finding::{self, Code, Finding};
 use crate::gate::Verdict;
@@ -52,7 +52,7 @@ pub fn judge(case: &Case) -> Study {
         verdict: headline.map_or(Verdict::Pending, |headline| trusted(results[headline].verdict(), &findings)),
         decision: case.chain.decisions().next_back().map(|(_, decided)| decided.decision),
         rules: (0..frozen.len()).map(|index| rule(case, index, &frozen)).collect(),
-        reads: results.iter().flat_map(Scored::reads).collect(),
+        reads: results.iter().flat_map(JudgedResult::reads).collect(),
         result_values: results.iter().map(|result| result.bound.clone()).collect(),
         row_values: row_values(&rows, &results),
         is_in_error: findings.iter().any(Finding::is_error),
@@ -69,10 +69,10 @@ pub fn judge(case: &Case) -> Study {
 }
 
 /// No later result, retraction or amendment may change a number in what someone wrote.
-fn row_values(rows: &[StudyRow], results: &[Scored]) -> BTreeMap<usize, Bound> {
+fn row_values(rows: &[StudyRow], results: &[JudgedResult]) -> BTreeMap<usize, Bound> {
     let (mut values, mut retracted) = (BTreeMap::new(), BTreeSet::<usize>::new());
     for row in rows.iter().filter(|row| !matches!(row.row.body, Body::Result(_))) {
-        let stood = |result: &Scored| {
+        let stood = |result: &JudgedResult| {
             result.shown.line < row.line && !result.shown.exploratory && !retracted.contains(&result.shown.line)
         };
         let judged = results::headline(results, |result| stood(result) && result.shown.rule < row.line);
@@ -87,7 +87,7 @@ fn row_values(rows: &[StudyRow], results: &[Scored]) -> BTreeMap<usize, Bound> {
     values
 }
 
-fn about_rows(case: &Case, results: &[Scored]) -> Vec<Finding> {
+fn about_rows(case: &Case, results: &[JudgedResult]) -> Vec<Finding> {
     let mut findings = case.chain.findings.clone();
     findings.extend(case.row_history.findings(case.id));
     if let Some(SealedRule { ready: Err(fault), link, .. }) = case.rules.last() {
@@ -99,7 +99,7 @@ fn about_rows(case: &Case, results: &[Scored]) -> Vec<Finding> {
     findings
 }
 
-fn about_results<'a>(case: &Case<'a>, frozen: &[Vec<Frozen<'a>>], results: &[Scored]) -> Vec<Finding> {
+fn about_results<'a>(case: &Case<'a>, frozen: &[Vec<Frozen<'a>>], results: &[JudgedResult]) -> Vec<Finding> {
     let (mut findings, mut prior_looks) = (stages::of_earlier_stages(case, results), PriorLooks::new(case, frozen));
     for result in results {
         findings.extend(result.findings.iter().cloned());
@@ -111,7 +111,7 @@ fn about_results<'a>(case: &Case<'a>, frozen: &[Vec<Frozen<'a>>], results: &[Sco
 }
 
 /// What qualifies a pass. Beside any other verdict these would only cast suspicion.
-fn about_a_pass(case: &Case, results: &[Scored], pass: &Scored, lost: &[LostResult]) -> Vec<Finding> {
+fn about_a_pass(case: &Case, results: &[JudgedResult], pass: &JudgedResult, lost: &[LostResult]) -> Vec<Finding> {
     let mut findings = attempts::disclosures(case, results, pass, lost);
     findings.extend(look_alikes::disclosures(case, pass));
     findings.extend(blind_spots::disclosures(case, pass));

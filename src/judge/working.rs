@@ -1,13 +1,13 @@
 //! What the working of a result discloses.
 
 use super::case::Case;
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::finding::{Code, Fault, Finding};
 use crate::gate::{FewClusters, Hollow, Outcome, Subject, Verdict, Working};
 use crate::project::plan::Role;
 use crate::text::counted;
 
-pub fn disclosures(case: &Case, result: &Scored) -> Vec<Finding> {
+pub fn disclosures(case: &Case, result: &JudgedResult) -> Vec<Finding> {
     let at = case.chain.span(result.link.line);
     [reported_differs, near_tie, hollow_pass, few_clusters]
         .iter()
@@ -16,7 +16,7 @@ pub fn disclosures(case: &Case, result: &Scored) -> Vec<Finding> {
         .collect()
 }
 
-fn reported_differs(case: &Case, result: &Scored) -> Option<Fault> {
+fn reported_differs(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let subjects = &result.shown.judgement.subjects;
     let mut differing = subjects
         .iter()
@@ -35,7 +35,7 @@ fn reported_differs(case: &Case, result: &Scored) -> Option<Fault> {
     Some(Fault::new(Code::ReportedDiffers, message, format!("`encyclo gate {}` shows the working", case.id)))
 }
 
-fn near_tie(case: &Case, result: &Scored) -> Option<Fault> {
+fn near_tie(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let mut outcomes = result.shown.judgement.subjects.iter().flat_map(|subject| &subject.criteria);
     let (id, tie) = outcomes
         .find_map(|outcome| Some((&outcome.id, workings(outcome).find_map(|working| working.near_tie.as_ref())?)))?;
@@ -43,7 +43,7 @@ fn near_tie(case: &Case, result: &Scored) -> Option<Fault> {
     Some(Fault::new(Code::NearTie, message, "rounding in the harness may have decided it"))
 }
 
-fn hollow_pass(case: &Case, result: &Scored) -> Option<Fault> {
+fn hollow_pass(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let subjects = &result.shown.judgement.subjects;
     let passing =
         subjects.iter().filter(|subject| result.verdict() == Verdict::Pass && subject.verdict == Verdict::Pass);
@@ -67,7 +67,7 @@ fn hollow_pass(case: &Case, result: &Scored) -> Option<Fault> {
 }
 
 /// Too narrow an interval makes a failure look as sure as a pass, so this stands beside any verdict.
-fn few_clusters(case: &Case, result: &Scored) -> Option<Fault> {
+fn few_clusters(case: &Case, result: &JudgedResult) -> Option<Fault> {
     let subjects = &result.shown.judgement.subjects;
     let (subject, id, few) =
         subjects.iter().flat_map(bootstraps_with_few_clusters).min_by_key(|(.., few)| few.count)?;

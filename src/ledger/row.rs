@@ -46,7 +46,7 @@ pub enum Body {
 impl Row {
     /// How the rule in this row reads its evidence.
     pub fn edition(&self) -> Edition {
-        if self.format == 1 { Edition::First } else { Edition::Current }
+        if self.format == 1 { Edition::Format1 } else { Edition::Current }
     }
 }
 

@@ -10,7 +10,7 @@ mod forge;
 mod hosting;
 mod markup;
 mod meter;
-mod optional;
+mod optional_keys;
 mod output;
 mod page;
 mod pages;

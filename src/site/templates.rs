@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
 
-use super::{assets, markup, meter, optional};
+use super::{assets, markup, meter, optional_keys};
 use crate::finding::{Code, Finding, SourceFile, Span};
 
 /// The folder `templates`, which `src/build.rs` copies without editors' files.
@@ -65,11 +65,11 @@ impl<'a> Templates<'a> {
         if !findings.is_empty() {
             return Err(findings);
         }
-        let plain = own.iter().map(|(name, text)| (*name, optional::guard(text))).collect();
+        let plain = own.iter().map(|(name, text)| (*name, optional_keys::guard(text))).collect();
         templates.tera = compile(Tera::new(), plain, &site).map_err(|error| templates.findings_of("", &error))?;
         if !own.is_empty() {
             let metered = own.iter().map(|(name, text)| {
-                let text = optional::guard(text);
+                let text = optional_keys::guard(text);
                 let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, &text), range: at })];
                 Ok((*name, meter::instrument(&text).map_err(refuse)?))
             });

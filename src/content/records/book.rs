@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::named::{Record, nothing};
+use super::files::{Record, no_match};
 use super::sources;
 use crate::content::model::{Chapter, Entry, Imported, Use};
 use crate::content::text::Resolver;
@@ -137,7 +137,7 @@ impl Book {
         for typed in &keys.book_terms {
             let Some(term) = text.check(self.term(typed, text), &typed.at) else { continue };
             if term.chapters.is_empty() && self.has_chapters {
-                text.findings.push(nothing("chapter's prose matches", typed, None));
+                text.findings.push(no_match("chapter's prose matches", typed, None));
             }
             used_in.extend(&term.chapters);
             terms.push((typed, term.pattern.clone()));
@@ -170,7 +170,9 @@ impl Book {
         else {
             let unnamed = self.glossary.is_none().then(|| "name the glossary's file under [book]".to_owned());
             let hint = unnamed.or_else(|| suggest(&headword, &self.definitions));
-            return text.findings.extend(self.has_glossary.then(|| nothing("glossary paragraph defines", typed, hint)));
+            return text
+                .findings
+                .extend(self.has_glossary.then(|| no_match("glossary paragraph defines", typed, hint)));
         };
         let source = record.excerpt([definition.lines]);
         text.note_quoted_lines(&source);
@@ -183,7 +185,7 @@ impl Book {
         for tag in tags.iter().filter(|tag| met.insert(tag.trim())) {
             let found = self.equations.get(tag.trim());
             if found.is_none() && self.has_chapters {
-                text.findings.push(nothing("equation of the book has the tag", tag, None));
+                text.findings.push(no_match("equation of the book has the tag", tag, None));
             }
             for (record, numbered) in found.into_iter().flatten() {
                 let source = record.excerpt([numbered.lines]);
@@ -208,7 +210,7 @@ impl Book {
             if rows.is_empty() && self.has_chapters {
                 let hint =
                     self.sources.is_empty().then(|| "no sources table was found: check `sources_heading`".into());
-                text.findings.push(nothing("row of the book's sources tables cites", typed, hint));
+                text.findings.push(no_match("row of the book's sources tables cites", typed, hint));
             }
             cited.extend(rows);
         }

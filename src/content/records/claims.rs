@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
-use super::named::{Record, nothing};
+use super::files::{Record, no_match};
 use crate::content::model::{Claim, Use};
 use crate::content::text::Resolver;
 use crate::finding::{Code, Finding, Typed};
@@ -90,7 +90,7 @@ impl Claims {
                     true => Some("name the ledger's file under [[claims]]".into()),
                     false => suggest(prefix, &self.ids),
                 };
-                text.findings.push(nothing("row of a claims ledger has the id", prefix, hint));
+                text.findings.push(no_match("row of a claims ledger has the id", prefix, hint));
             }
             cited.extend(rows);
         }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::named::Record;
+use super::files::Record;
 use crate::content::model::{EntryIndex, InvarianceTest};
 use crate::content::text::Resolver;
 use crate::finding::{Code, Fault, Span, Typed};

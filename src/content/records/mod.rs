@@ -2,8 +2,8 @@
 
 mod book;
 mod claims;
+mod files;
 mod invariance;
-mod named;
 mod quotes;
 mod registry;
 mod sources;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::named::{Record, nothing};
+use super::files::{Record, no_match};
 use crate::content::live::withheld;
 use crate::content::model::{LeanFile, Part, Quoted, QuotedTable, Rich};
 use crate::content::text::Resolver;
@@ -31,7 +31,7 @@ pub fn cells(selection: &Selection, text: &mut Resolver) -> Option<Vec<QuotedTab
     tables.iter_mut().for_each(|table| table.rows.retain(|row| record.covers(row.line)));
     tables.retain(|table| !table.rows.is_empty());
     if tables.is_empty() {
-        text.findings.push(nothing(&format!("table row of `{}` matches", record.file.name()), typed, None));
+        text.findings.push(no_match(&format!("table row of `{}` matches", record.file.name()), typed, None));
     }
     Some(tables.into_iter().map(|table| quoted_table(table, &record, text)).collect())
 }
@@ -78,7 +78,7 @@ pub fn errata(selections: &[Selection], text: &mut Resolver) -> Vec<Quoted> {
         let Some(mut passages) = text.check(matching_passages(record.text(), &pattern), &typed.at) else { continue };
         passages.retain(|passage| passage.lines.iter().any(|(first, last)| (*first..=*last).any(|n| record.covers(n))));
         if passages.is_empty() {
-            text.findings.push(nothing(&format!("line of `{}` matches", record.file.name()), typed, None));
+            text.findings.push(no_match(&format!("line of `{}` matches", record.file.name()), typed, None));
         }
         for passage in passages.iter().filter(|passage| met.insert((record.file.blob, passage.lines.clone()))) {
             let source = record.excerpt(joined(passage.lines.iter().copied()));

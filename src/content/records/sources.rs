@@ -1,6 +1,6 @@
 //! A row of a book's sources table as a measurement.
 
-use super::named::Record;
+use super::files::Record;
 use crate::content::model::{Measurement, Part};
 use crate::content::text::Resolver;
 use crate::git::Excerpt;

@@ -1,7 +1,7 @@
 //! Tests of numbers and of each format.
 
 mod columns;
-mod first;
+mod format_1;
 mod json;
 mod likeness;
 mod numbers;

@@ -161,6 +161,6 @@ fn a_value_leads_to_its_row_and_column() {
 #[test]
 fn a_rule_of_format_1_still_cannot_read_it() {
     let (file, first) =
-        (nested_parquet(1, WriterProperties::default()), Reader { format: None, edition: Edition::First });
+        (nested_parquet(1, WriterProperties::default()), Reader { format: None, edition: Edition::Format1 });
     assert!(Dataset::read("m.parquet", &file, 0, first).is_err());
 }

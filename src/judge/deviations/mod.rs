@@ -10,7 +10,7 @@ use self::seen::Outputs;
 use super::case::Case;
 use super::edits::Edited;
 use super::model::{Change, Unrecorded};
-use super::results::{self, Scored};
+use super::results::{self, JudgedResult};
 use super::states::Unaccounted;
 use super::{blind_spots, disclosures, plans, study};
 use crate::finding::{Code, Finding};
@@ -25,8 +25,8 @@ const NAMED: usize = 4;
 /// A study whose results are judged and whose findings are all made.
 pub struct Judged<'c, 'a> {
     pub case: &'c Case<'a>,
-    pub results: &'c [Scored<'a>],
-    pub headline: Option<&'c Scored<'a>>,
+    pub results: &'c [JudgedResult<'a>],
+    pub headline: Option<&'c JudgedResult<'a>>,
     pub findings: &'c [Finding],
 }
 
@@ -70,12 +70,12 @@ impl Judged<'_, '_> {
         Effect::WouldBe(study::trusted(verdict, self.findings))
     }
 
-    fn is_headline(&self, result: &Scored) -> bool {
+    fn is_headline(&self, result: &JudgedResult) -> bool {
         self.headline.is_some_and(|headline| headline.link.line == result.link.line)
     }
 
     /// The verdict if this result were the headline.
-    fn effect_of(&self, result: &Scored) -> Effect {
+    fn effect_of(&self, result: &JudgedResult) -> Effect {
         match () {
             () if self.is_headline(result) => Effect::Stands,
             () if result.is_readable() => self.would_be(result.verdict()),
@@ -123,7 +123,7 @@ impl Judged<'_, '_> {
             return Effect::Stands;
         }
         let plan = |rule: usize| &self.case.rules[rule].sealed.plan;
-        let has_its_inputs = |result: &Scored| {
+        let has_its_inputs = |result: &JudgedResult| {
             plan(rule).fresh_inputs().all(|(name, input)| plan(result.governing).inputs.get(name) == Some(input))
         };
         let own = || results::headline(self.results, |result| !result.shown.retracted && has_its_inputs(result));
@@ -134,7 +134,7 @@ impl Judged<'_, '_> {
         }
     }
 
-    fn changed_input(&self, result: &Scored) -> Option<Deviation> {
+    fn changed_input(&self, result: &JudgedResult) -> Option<Deviation> {
         let changed: Vec<_> = disclosures::changed_inputs(self.case, result).collect();
         let as_change = |(name, planned, taken): &(&String, &Citation, String)| {
             change(format!("input {name}"), planned.to_string(), taken.replace('`', ""))
@@ -164,7 +164,7 @@ impl Judged<'_, '_> {
     /// The verdict with the planned files, as they were at the result's commit, or else as they are now.
     fn verdict_as_planned<'p>(
         &self,
-        result: &Scored,
+        result: &JudgedResult,
         planned: impl Iterator<Item = (&'p String, &'p Citation)>,
     ) -> Option<Verdict> {
         let mut inputs = Some(result.inputs.clone()).filter(|_| result.is_readable())?;
@@ -178,7 +178,7 @@ impl Judged<'_, '_> {
         Some(self.case.decide(result.governing, &inputs).ok()?.judgement.verdict)
     }
 
-    fn retraction(&self, correction: &Link, retracted: &Scored) -> Deviation {
+    fn retraction(&self, correction: &Link, retracted: &JudgedResult) -> Deviation {
         let line = retracted.link.line;
         let restored = results::headline(self.results, |result| !result.shown.retracted || result.link.line == line);
         let without = restored.map_or(Effect::Stands, |index| self.effect_of(&self.results[index]));
@@ -240,7 +240,7 @@ impl Judged<'_, '_> {
     }
 
     /// Of a run in the very commit that the headline pins. If that took other files than planned, it displaced the run.
-    fn beside(&self, headline: &Scored, run: &Unrecorded) -> (Effect, &'static str) {
+    fn beside(&self, headline: &JudgedResult, run: &Unrecorded) -> (Effect, &'static str) {
         if disclosures::changed_inputs(self.case, headline).next().is_some() {
             (self.would_be(run.verdict), "Other files of the same commit were recorded in its place.")
         } else {

@@ -10,7 +10,7 @@ use crate::git::{Digest, ObjectId, PinnedFile, Repo, cited_path};
 use crate::judge::FirstCommits;
 use crate::judge::case::Case;
 use crate::judge::model::{Timing, Unrecorded};
-use crate::judge::results::Scored;
+use crate::judge::results::JudgedResult;
 use crate::judge::timing::COMPARED_VERSIONS;
 use crate::memo::Memo;
 
@@ -52,7 +52,7 @@ impl Output {
 /// All the output that a study's authors could have seen.
 pub struct Outputs<'c, 'a> {
     case: &'c Case<'a>,
-    results: &'c [Scored<'a>],
+    results: &'c [JudgedResult<'a>],
     unrecorded: &'c [Unrecorded],
     may_be_more: bool,
     first_commits: OnceCell<Vec<(Output, FirstCommits<'a>)>>,
@@ -60,13 +60,18 @@ pub struct Outputs<'c, 'a> {
 }
 
 impl<'c, 'a> Outputs<'c, 'a> {
-    pub fn new(case: &'c Case<'a>, results: &'c [Scored<'a>], unrecorded: &'c [Unrecorded], may_be_more: bool) -> Self {
+    pub fn new(
+        case: &'c Case<'a>,
+        results: &'c [JudgedResult<'a>],
+        unrecorded: &'c [Unrecorded],
+        may_be_more: bool,
+    ) -> Self {
         Self { case, results, unrecorded, may_be_more, first_commits: OnceCell::new(), by_commit: Memo::default() }
     }
 
     pub fn before_amendment(&self, amendment: usize) -> Answer {
         let (case, rule) = (self.case, &self.case.rules[amendment]);
-        let timing = |result: &Scored| {
+        let timing = |result: &JudgedResult| {
             if case.writer_had_row(rule.link, result.link) {
                 return Some(Timing::Retrospective);
             }
@@ -85,7 +90,7 @@ impl<'c, 'a> Outputs<'c, 'a> {
     }
 
     /// Mentions an exploratory result that came first.
-    fn with_pilot(&self, (seen, because): Answer, came_first: impl Fn(&Scored) -> bool) -> Answer {
+    fn with_pilot(&self, (seen, because): Answer, came_first: impl Fn(&JudgedResult) -> bool) -> Answer {
         let mut pilots = self.results.iter().filter(|result| result.shown.exploratory && seen != Seen::Yes);
         match pilots.find(|pilot| came_first(pilot)) {
             Some(pilot) => (seen, format!("{because} It follows the exploratory result in row {}.", pilot.link.line)),
@@ -161,7 +166,7 @@ impl<'c, 'a> Outputs<'c, 'a> {
     }
 
     fn harmless_files(&self) -> impl Iterator<Item = &PinnedFile> {
-        let pilots = self.results.iter().filter(|result| result.shown.exploratory).flat_map(Scored::files);
+        let pilots = self.results.iter().filter(|result| result.shown.exploratory).flat_map(JudgedResult::files);
         let baselines = self.case.rules[0].ready.iter().flat_map(|(_, fixed)| fixed.values());
         pilots.chain(baselines.flat_map(|files| files.as_slice())).map(|file| &**file)
     }
@@ -195,7 +200,7 @@ impl<'c, 'a> Outputs<'c, 'a> {
         recorded.chain(self.unrecorded_runs().map(|run| (Output::Unrecorded, run))).collect()
     }
 
-    fn confirmatory(&self) -> impl Iterator<Item = &'c Scored<'a>> {
+    fn confirmatory(&self) -> impl Iterator<Item = &'c JudgedResult<'a>> {
         self.results.iter().filter(|result| !result.shown.exploratory)
     }
 
@@ -208,6 +213,6 @@ impl<'c, 'a> Outputs<'c, 'a> {
     }
 }
 
-fn unreadable(result: &Scored) -> Answer {
+fn unreadable(result: &JudgedResult) -> Answer {
     (Seen::Unshown, format!("The evidence of row {} cannot be read.", result.link.line))
 }

@@ -9,7 +9,7 @@ use super::case::Case;
 use super::deviations::change;
 use super::documents::{Frozen, holds};
 use super::model::{Change, DocumentEdit};
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::diff::Diff;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Excerpt, ObjectId, Pattern, Repo};
@@ -43,13 +43,13 @@ impl Edited {
 pub fn examine(
     case: &Case,
     frozen: &[Vec<Frozen>],
-    results: &[Scored],
+    results: &[JudgedResult],
 ) -> (Vec<DocumentEdit>, Vec<Edited>, Vec<Finding>) {
     let (mut edited, mut told_additions) = (Vec::new(), FxHashSet::default());
     let (mut edits, mut findings, mut told) = (Vec::new(), Vec::new(), FxHashSet::default());
     for (index, documents) in frozen.iter().enumerate().rev().filter(|(_, documents)| !documents.is_empty()) {
         let is_last = index + 1 == frozen.len();
-        let judged: Vec<&Scored> =
+        let judged: Vec<&JudgedResult> =
             results.iter().filter(|result| [result.rule, result.governing].contains(&index)).collect();
         if !is_last && judged.is_empty() {
             continue;

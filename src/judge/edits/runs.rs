@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::git::{Change, OWN, ObjectId, PinnedFile, Repo};
 use crate::judge::case::Case;
-use crate::judge::results::Scored;
+use crate::judge::results::JudgedResult;
 
 /// The confirmatory evidence that one rule judged.
 pub struct Runs<'c, 'a> {
@@ -16,7 +16,7 @@ pub struct Runs<'c, 'a> {
 }
 
 impl<'c, 'a> Runs<'c, 'a> {
-    pub fn of(case: &'c Case<'a>, rule: usize, results: &[&'c Scored]) -> Self {
+    pub fn of(case: &'c Case<'a>, rule: usize, results: &[&'c JudgedResult]) -> Self {
         let confirmatory = || results.iter().filter(|result| !result.shown.exploratory);
         let files = confirmatory().flat_map(|result| case.fresh(rule, &result.inputs)).map(|(_, file)| file).collect();
         let rows = confirmatory().map(|result| case.row_history.commits(result.link.hash).first().copied()).collect();

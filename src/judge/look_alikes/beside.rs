@@ -9,7 +9,7 @@ use crate::finding::{Code, Fault};
 use crate::gate::Verdict;
 use crate::git::{Change, OWN, PinnedFile, Repo, cited_path};
 use crate::judge::case::Case;
-use crate::judge::results::Scored;
+use crate::judge::results::JudgedResult;
 use crate::judge::values;
 use crate::ledger::OneOrList;
 use crate::text::{counted, folder_and_name, listed};
@@ -35,7 +35,7 @@ struct Survey {
     missed: usize,
 }
 
-pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> impl Iterator<Item = Fault> {
+pub fn disclosures<'a>(case: &Case<'a>, pass: &JudgedResult) -> impl Iterator<Item = Fault> {
     let Survey { found, missed, .. } = survey(case, pass);
     let names: Vec<String> = found.iter().map(|(_, path, verdict)| format!("`{path}` ({verdict})")).collect();
     let alike = Fault::new(
@@ -59,7 +59,7 @@ pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> impl Iterator<Item = F
     (!names.is_empty()).then_some(alike).into_iter().chain((missed > 0).then_some(unjudged))
 }
 
-fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
+fn survey<'a>(case: &Case<'a>, pass: &JudgedResult) -> Survey {
     let mut by_folder: BTreeMap<(&str, &str, &str), Vec<&Arc<PinnedFile>>> = BTreeMap::new();
     for (input, file) in claimed_files(case, pass) {
         by_folder.entry((input, &file.repo, folder_and_name(&file.path).0)).or_default().push(file);
@@ -87,7 +87,7 @@ fn survey<'a>(case: &Case<'a>, pass: &Scored) -> Survey {
     survey
 }
 
-fn reader_of(case: &Case, pass: &Scored, input: &str) -> Reader {
+fn reader_of(case: &Case, pass: &JudgedResult, input: &str) -> Reader {
     let rule = &case.rules[pass.rule];
     rule.sealed.plan.reader(input, rule.link.row.edition())
 }
@@ -120,7 +120,7 @@ fn unused_files<'a>(case: &Case<'a>, repo: &'a Repo, folder: &str) -> Arc<[Chang
 }
 
 /// Every version of the files that an input's glob leaves out for being hidden, and that no study uses.
-fn hidden_files<'a>(case: &Case<'a>, pass: &Scored, input: &str, repo: &'a Repo) -> Vec<Change<'a>> {
+fn hidden_files<'a>(case: &Case<'a>, pass: &JudgedResult, input: &str, repo: &'a Repo) -> Vec<Change<'a>> {
     let planned = case.rules[pass.rule].sealed.plan.fresh_inputs().filter(|(name, _)| *name == input);
     let paths = planned.flat_map(|(_, citation)| repo.hidden_paths_ever(citation));
     let spare = paths.filter(|path| !case.judge.owners().is_in_use(&repo.name, path));
@@ -128,7 +128,7 @@ fn hidden_files<'a>(case: &Case<'a>, pass: &Scored, input: &str, repo: &'a Repo)
 }
 
 /// A file that was first committed after the result was on record was not among those to choose from.
-fn was_in_view(case: &Case, pass: &Scored, repo: &Repo, evidence: &PinnedFile, change: &Change) -> bool {
+fn was_in_view(case: &Case, pass: &JudgedResult, repo: &Repo, evidence: &PinnedFile, change: &Change) -> bool {
     let history = repo.history();
     let recorded_at = if repo.name == OWN {
         case.row_history.commits(pass.link.hash)
@@ -142,7 +142,7 @@ fn was_in_view(case: &Case, pass: &Scored, repo: &Repo, evidence: &PinnedFile, c
 /// The place of one input in a passing result, in which other files are tried.
 struct Place<'c, 'a> {
     case: &'c Case<'a>,
-    pass: &'c Scored<'c>,
+    pass: &'c JudgedResult<'c>,
     input: &'c str,
     reader: Reader,
     /// The path of one of the input's files.
@@ -154,7 +154,7 @@ struct Place<'c, 'a> {
 }
 
 impl<'c, 'a> Place<'c, 'a> {
-    fn new(case: &'c Case<'a>, pass: &'c Scored, input: &'c str, files: &[&Arc<PinnedFile>]) -> Self {
+    fn new(case: &'c Case<'a>, pass: &'c JudgedResult, input: &'c str, files: &[&Arc<PinnedFile>]) -> Self {
         let reader = reader_of(case, pass, input);
         let own: Vec<Value> =
             files.iter().filter_map(|file| values::of_pinned(&case.workspace.datasets, file, reader)).collect();

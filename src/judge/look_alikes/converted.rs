@@ -10,7 +10,7 @@ use crate::finding::{Code, Fault};
 use crate::git::{Change, PinnedFile, Repo, cited_path};
 use crate::judge::case::Case;
 use crate::judge::model::Timing;
-use crate::judge::results::Scored;
+use crate::judge::results::JudgedResult;
 use crate::judge::values;
 use crate::memo::Memo;
 
@@ -27,7 +27,7 @@ type ByNumbers<'a> = FxHashMap<u64, Vec<Change<'a>>>;
 /// By repository.
 pub type Indexes<'a> = Memo<String, Arc<OnceLock<ByNumbers<'a>>>>;
 
-pub fn disclosure<'a>(case: &Case<'a>, pass: &Scored) -> Option<Fault> {
+pub fn disclosure<'a>(case: &Case<'a>, pass: &JudgedResult) -> Option<Fault> {
     if pass.shown.timing == Some(Timing::Retrospective) {
         return None;
     }
@@ -51,7 +51,7 @@ pub fn disclosure<'a>(case: &Case<'a>, pass: &Scored) -> Option<Fault> {
 
 fn earlier_form<'a>(
     case: &Case<'a>,
-    pass: &Scored,
+    pass: &JudgedResult,
     own: &FxHashSet<&str>,
     repo: &'a Repo,
     file: &Arc<PinnedFile>,

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::case::Case;
 use super::lost_rows;
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::data::Reader;
 use crate::finding::{Code, Fault, Finding};
 use crate::git::{Change, ObjectId, PinnedFile, Repo};
@@ -24,13 +24,13 @@ pub struct Indexes<'a> {
     by_numbers: converted::Indexes<'a>,
 }
 
-pub fn disclosures<'a>(case: &Case<'a>, pass: &Scored) -> Vec<Finding> {
+pub fn disclosures<'a>(case: &Case<'a>, pass: &JudgedResult) -> Vec<Finding> {
     let faults = beside::disclosures(case, pass).chain(converted::disclosure(case, pass)).chain(namesake(case));
     faults.map(|fault| fault.at(&case.chain.span(pass.link.line))).collect()
 }
 
 /// The files that the claims of a result's rule read, each with its input's name.
-fn claimed_files<'r>(case: &Case, result: &'r Scored) -> Vec<(&'r str, &'r Arc<PinnedFile>)> {
+fn claimed_files<'r>(case: &Case, result: &'r JudgedResult) -> Vec<(&'r str, &'r Arc<PinnedFile>)> {
     let mut files = case.fresh(result.rule, &result.inputs);
     files.retain(|(input, _)| case.rules[result.rule].claimed.contains(*input));
     files

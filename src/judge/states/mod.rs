@@ -16,7 +16,7 @@ use rustc_hash::FxHashSet;
 
 use super::case::Case;
 use super::model::Unrecorded;
-use super::results::Scored;
+use super::results::JudgedResult;
 use crate::finding::{Code, Finding};
 use crate::gate::{Trial, Verdict};
 use crate::text::{counted, listed};
@@ -63,7 +63,7 @@ pub struct Unaccounted {
 }
 
 /// The states that history holds and no row accounts for, and their disclosures.
-pub fn unrecorded<'a>(case: &Case<'a>, results: &[Scored<'a>]) -> (Unaccounted, Vec<Finding>) {
+pub fn unrecorded<'a>(case: &Case<'a>, results: &[JudgedResult<'a>]) -> (Unaccounted, Vec<Finding>) {
     let (layouts, mut budget) = (layout::layouts(case), Budget::default());
     let (mut found, progress): (Vec<_>, Vec<_>) =
         layouts.iter().map(|layout| search(case, results, layout, &mut budget)).collect();
@@ -91,12 +91,12 @@ pub fn unrecorded<'a>(case: &Case<'a>, results: &[Scored<'a>]) -> (Unaccounted, 
 
 fn search<'a>(
     case: &Case<'a>,
-    results: &[Scored<'a>],
+    results: &[JudgedResult<'a>],
     layout: &Layout<'a>,
     budget: &mut Budget,
 ) -> (Vec<Found<'a>>, Vec<Progress>) {
     let history = layout.repo.history();
-    let files = || results.iter().flat_map(Scored::files).filter(|file| file.repo == layout.repo.name);
+    let files = || results.iter().flat_map(JudgedResult::files).filter(|file| file.repo == layout.repo.name);
     // A result may be ahead of the lock, and then all that led up to it counts.
     let ahead = files().map(|file| file.commit).filter(|commit| !history.reaches(*commit));
     let ahead: BTreeSet<_> = ahead.map(|commit| (history.position(commit), commit)).collect();

@@ -10,7 +10,7 @@ use super::list::{States, Version, VersionIndex};
 use crate::data::{Fingerprint, Value};
 use crate::git::PinnedFile;
 use crate::judge::case::Case;
-use crate::judge::results::Scored;
+use crate::judge::results::JudgedResult;
 use crate::judge::values;
 use crate::ledger::{OneOrList, Pin};
 
@@ -22,25 +22,25 @@ pub type ByInput<T> = Vec<Vec<T>>;
 
 pub struct Recorded<'c, 'a> {
     case: &'c Case<'a>,
-    results: &'c [Scored<'a>],
+    results: &'c [JudgedResult<'a>],
     layout: &'c Layout<'a>,
     states: FxHashSet<ByInput<VersionIndex>>,
     versions: FxHashSet<VersionIndex>,
     /// The readable files at each path, in history's order.
     files: FxHashMap<&'c str, Vec<&'c Arc<PinnedFile>>>,
-    by_values: OnceCell<FxHashMap<ByInput<Option<Fingerprint>>, &'c Scored<'a>>>,
+    by_values: OnceCell<FxHashMap<ByInput<Option<Fingerprint>>, &'c JudgedResult<'a>>>,
 }
 
 impl<'c, 'a> Recorded<'c, 'a> {
-    pub fn new(case: &'c Case<'a>, results: &'c [Scored<'a>], layout: &'c Layout<'a>, listed: &States) -> Self {
+    pub fn new(case: &'c Case<'a>, results: &'c [JudgedResult<'a>], layout: &'c Layout<'a>, listed: &States) -> Self {
         let version = |pin: &Pin| version_of(layout, listed, pin);
-        let state = |result: &Scored| {
+        let state = |result: &JudgedResult| {
             let pins = layout.inputs.iter().map(|input| result.recorded.inputs.get(input.name));
             pins.map(|pins| pins.into_iter().flat_map(OneOrList::as_slice).map(version).collect()).collect()
         };
         let pins = results.iter().flat_map(|result| result.recorded.inputs.values()).flat_map(OneOrList::as_slice);
         let mut files: FxHashMap<&str, Vec<_>> = FxHashMap::default();
-        for file in results.iter().flat_map(Scored::files).filter(|file| file.repo == layout.repo.name) {
+        for file in results.iter().flat_map(JudgedResult::files).filter(|file| file.repo == layout.repo.name) {
             files.entry(&file.path).or_default().push(file);
         }
         for versions in files.values_mut() {
@@ -61,8 +61,8 @@ impl<'c, 'a> Recorded<'c, 'a> {
     }
 
     /// A result whose inputs have these values, however its files are named and spelled.
-    pub fn with_values(&self, state: &ByInput<Option<Fingerprint>>) -> Option<&'c Scored<'a>> {
-        let values_of = |result: &'c Scored| {
+    pub fn with_values(&self, state: &ByInput<Option<Fingerprint>>) -> Option<&'c JudgedResult<'a>> {
+        let values_of = |result: &'c JudgedResult| {
             let of_input = |input: &PlannedInput| {
                 let files = result.inputs.get(input.name).into_iter().flat_map(OneOrList::as_slice);
                 files.map(|file| self.case.summary_of_pinned(file, input.reader).fingerprint).collect()

@@ -13,7 +13,7 @@ use crate::data::{Kind, Value};
 use crate::gate::Verdict;
 use crate::git::{ObjectId, PinnedFile};
 use crate::judge::case::Case;
-use crate::judge::results::Scored;
+use crate::judge::results::JudgedResult;
 use crate::judge::values::{self, Summary};
 use crate::ledger::OneOrList;
 use crate::workspace::datasets::Bound;
@@ -43,7 +43,7 @@ struct Examined {
 
 pub struct Search<'c, 'a> {
     case: &'c Case<'a>,
-    results: &'c [Scored<'a>],
+    results: &'c [JudgedResult<'a>],
     layout: &'c Layout<'a>,
     listed: &'c States,
     recorded: Recorded<'c, 'a>,
@@ -59,7 +59,12 @@ pub struct Search<'c, 'a> {
 }
 
 impl<'c, 'a> Search<'c, 'a> {
-    pub fn new(case: &'c Case<'a>, results: &'c [Scored<'a>], layout: &'c Layout<'a>, listed: &'c States) -> Self {
+    pub fn new(
+        case: &'c Case<'a>,
+        results: &'c [JudgedResult<'a>],
+        layout: &'c Layout<'a>,
+        listed: &'c States,
+    ) -> Self {
         let fixed = case.rules[0].sealed.fixed.values().flat_map(OneOrList::as_slice);
         Self {
             case,
@@ -266,7 +271,7 @@ impl<'c, 'a> Search<'c, 'a> {
 
 /// Nothing orders the commits of two repositories, so the other inputs are taken from the first
 /// confirmatory result that has them, or else as they are now.
-fn inputs_elsewhere(case: &Case, results: &[Scored], layout: &Layout) -> BTreeMap<String, Value> {
+fn inputs_elsewhere(case: &Case, results: &[JudgedResult], layout: &Layout) -> BTreeMap<String, Value> {
     let (rule, mut bound) = (&case.rules[layout.rules[0]], Bound::default());
     let plan = &rule.sealed.plan;
     for (name, citation) in plan.fresh_inputs().filter(|(_, citation)| citation.repo != layout.repo.name) {

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::document::Filed;
 use super::results::{Found, time};
 use super::{HistoryUpTo, citation_key};
-use crate::content::records::named::nothing;
+use crate::content::records::files::no_match;
 use crate::content::text::Resolver;
 use crate::git::{ObjectId, cited_path};
 use crate::judge::FirstCommits;
@@ -28,7 +28,7 @@ pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> V
         let key = citation_key(repos, plan);
         let Some(index) = filed.iter().position(|own| Some(cited_path(&own.document.repo, &own.document.path)) == key)
         else {
-            text.findings.push(nothing("document of a registry has the path", plan, None));
+            text.findings.push(no_match("document of a registry has the path", plan, None));
             continue;
         };
         let more = HistoryUpTo::all(globs, true, repos, text);

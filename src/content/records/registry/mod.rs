@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::named::{no_file, nothing};
+use super::files::{no_file, no_match};
 use crate::content::model::{Amendment, Document, Timing, Use};
 use crate::content::text::Resolver;
 use crate::finding::{Code, Fault, Finding, Typed};
@@ -151,7 +151,7 @@ impl Registries {
         }
         let unmatched = |typed: &Option<Typed>, what, matched: fn(&Document) -> bool| {
             let typed = typed.as_ref().filter(|_| !filed.iter().any(|own| matched(&own.document)));
-            typed.map(|typed| nothing(what, typed, None))
+            typed.map(|typed| no_match(what, typed, None))
         };
         text.findings.extend(unmatched(&spec.id, "document's path matches", |own| own.id.is_some()));
         text.findings
@@ -182,7 +182,7 @@ fn attach_amendment(file: &Typed, plan: &Typed, filed: &mut [Filed], text: &mut 
     let key = citation_key(repos, plan);
     let owner = filed.iter_mut().find(|own| own.cited_paths().any(|path| Some(path) == key));
     text.findings.extend(first.is_none().then(|| no_file(file)));
-    text.findings.extend(owner.is_none().then(|| nothing("document of a registry has the path", plan, None)));
+    text.findings.extend(owner.is_none().then(|| no_match("document of a registry has the path", plan, None)));
     let commit = first?.commit;
     let excerpt = Excerpt { file: repo.file(commit, &citation.path).ok()?, lines: Default::default() };
     owner?.document.amendments.push(Amendment { text: excerpt, commit: repo.info(commit)?, follows_a_result: false });

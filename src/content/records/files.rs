@@ -83,7 +83,7 @@ impl Record {
 }
 
 /// `match-none`: "no WHAT `TYPED`".
-pub fn nothing(what: &str, typed: &Typed, hint: Option<String>) -> Finding {
+pub fn no_match(what: &str, typed: &Typed, hint: Option<String>) -> Finding {
     let hint = if typed.contains('\u{8}') {
         "it holds a backspace, which is what `\\b` means between double quotes: put it in single quotes".into()
     } else {
@@ -94,5 +94,5 @@ pub fn nothing(what: &str, typed: &Typed, hint: Option<String>) -> Finding {
 
 pub fn no_file(glob: &Typed) -> Finding {
     let hint = "files are read from commits, and paths start at the repository's root";
-    nothing("file matches", glob, Some(hint.into()))
+    no_match("file matches", glob, Some(hint.into()))
 }

@@ -4,7 +4,7 @@ use crate::data::{Dataset, Edition, Reader};
 
 fn outcome(name: &str, text: &str) -> String {
     let mut json = String::new();
-    match Dataset::read(name, text.as_bytes(), 0, Reader { format: None, edition: Edition::First }) {
+    match Dataset::read(name, text.as_bytes(), 0, Reader { format: None, edition: Edition::Format1 }) {
         Ok(dataset) => dataset.value().write_json(&mut json, usize::MAX).map(|()| json).unwrap(),
         Err(fault) => format!("{}; {}", fault.message, fault.hint),
     }
