@@ -31,6 +31,11 @@ pub fn folder_and_name(path: &str) -> (&str, &str) {
 /// What to tell someone whose file [`decode`] refuses.
 pub const NOT_TEXT: &str = "is not UTF-8 text";
 
+/// Whether a character is a control, or could start a line or reverse the words around it.
+pub fn disturbs_line(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();

@@ -41,6 +41,12 @@ policy = names
 commonName = supplied
 [authority]
 basicConstraints = critical,CA:TRUE
+[not_for_certificates]
+basicConstraints = critical,CA:TRUE
+keyUsage = digitalSignature
+[last_authority]
+basicConstraints = critical,CA:TRUE,pathlen:0
+keyUsage = keyCertSign
 [stamping]
 extendedKeyUsage = critical,timeStamping
 [not_critical]
@@ -73,7 +79,7 @@ class Folder:
         self.environment = {"PATH": os.environ["PATH"], "HOME": str(path), "GIT_CONFIG_NOSYSTEM": "1"} | IDENTITY
 
     def call(self, *command: str | Path, status: int = 0) -> subprocess.CompletedProcess[bytes]:
-        done = subprocess.run(command, cwd=self.path, env=self.environment, capture_output=True)
+        done = subprocess.run(command, cwd=self.path, env=self.environment, capture_output=True, check=False)
         assert done.returncode == status, (command, done.returncode, done.stderr.decode())
         return done
 
@@ -273,9 +279,28 @@ class Timestamps(unittest.TestCase):
         self.project.take(self.bare_token())
 
     def test_only_an_authority_can_certify_a_notary(self) -> None:
-        self.authority.certify("middle", "root", "no_purpose")
-        self.authority.certify("notary", "middle", "stamping")
-        self.assert_import_refused(self.authority.token(self.project.hash(), options="-chain middle.pem"), "chain")
+        def token(root: str, middle: str) -> bytes:
+            self.authority.certify("root", "root", root)
+            self.authority.certify("middle", "root", middle)
+            self.authority.certify("notary", "middle", "stamping")
+            self.project.write("root.pem", self.authority.read("root.pem"))
+            return self.authority.token(self.project.hash(), options="-chain middle.pem")
+
+        for purpose in ["no_purpose", "not_for_certificates"]:
+            self.assert_import_refused(token("authority", purpose), "may not issue it")
+            self.assert_import_refused(token(purpose, "authority"), "may not issue it")
+        self.assert_import_refused(token("last_authority", "authority"), "may not issue it")
+        self.project.take(token("authority", "last_authority"))
+
+    def test_the_same_content_from_another_signer_is_another_token(self) -> None:
+        project, token, stranger = self.project, self.bare_token(), Authority(self.folder / "stranger")
+        project.write("root.pem", project.read("root.pem") + stranger.read("root.pem"))
+        first = project.take(token).split()[0]
+        project.commit()
+        project.take(stranger.signed_anew(token))
+        self.assertEqual(len({stamp["root_sha256"] for stamp in project.timestamps()}), 2)
+        (project.path / first).unlink()
+        self.assertIn("timestamp-removed", project.run("audit"))
 
     def test_certificates_count_at_the_time_of_the_token(self) -> None:
         authority, token = self.authority, self.bare_token()

@@ -149,6 +149,11 @@ impl Study {
         rule.map(|rule| rule.plan.reader(input, rule.edition)).unwrap_or_default()
     }
 
+    /// The rule that gave the verdict, or else the newest.
+    pub fn governing_rule(&self) -> Option<&StudyRule> {
+        self.headline().and_then(|result| self.rule(result.rule)).or(self.rules.last())
+    }
+
     pub fn rule(&self, line: usize) -> Option<&StudyRule> {
         self.rules.iter().find(|rule| rule.line == line)
     }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::data::{Edition, FileFormat, Reader};
 use crate::git::Citation;
+use crate::text::disturbs_line;
 
 /// What a criterion's verdict counts for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -97,7 +98,7 @@ pub fn is_registration(url: &str) -> bool {
     ["http", "https"].iter().any(|known| scheme.eq_ignore_ascii_case(known))
         && host.starts_with(char::is_alphanumeric)
         && !host.contains('@')
-        && !url.contains(|c: char| c.is_whitespace() || c.is_control() || "<>\"\\`".contains(c))
+        && !url.contains(|c: char| c.is_whitespace() || disturbs_line(c) || "<>\"\\`".contains(c))
 }
 
 impl Plan {

@@ -1,9 +1,11 @@
 //! What a reader has to take on trust, even when a site is exactly what its proof gives.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::project_files;
 use crate::audit::Audited;
+use crate::audit::model::Study;
 use crate::finding::Code;
 use crate::git::{Notes, OWN, ObjectId, Repo};
 use crate::ledger::{Body, Ledger, OneOrList};
@@ -26,8 +28,9 @@ pub fn of_project(Audited { audit, workspace }: &Audited) -> Vec<String> {
     custom.chain(incomplete).chain(unread).chain(project_files::differences(workspace)).chain(errors).collect()
 }
 
-/// For a reader who has named roots: each row whose tokens all rest on the authors' choice.
-pub fn of_timestamps(timestamps: &[(String, Timestamp)]) -> Vec<String> {
+/// For a reader who has named roots: each row whose tokens all rest on the authors' choice, and each governing rule
+/// that has none. A token on some other row must not pass for that rule's.
+pub fn of_timestamps(studies: &[Arc<Study>], timestamps: &[(String, Timestamp)]) -> Vec<String> {
     if timestamps.is_empty() {
         return vec!["the site has no timestamp to check against `--trust`".into()];
     }
@@ -36,7 +39,11 @@ pub fn of_timestamps(timestamps: &[(String, Timestamp)]) -> Vec<String> {
     let caveat = |(id, own): &(String, Timestamp)| {
         format!("no timestamp of row {} of `{id}` chains to a root that you gave, only to the project's own", own.row)
     };
-    doubtful.map(caveat).collect()
+    let stamped: BTreeSet<(&str, usize)> = timestamps.iter().map(|(id, own)| (id.as_str(), own.row)).collect();
+    let rules = studies.iter().filter_map(|study| Some((study.id.as_str(), study.governing_rule()?.line)));
+    let unstamped = rules.filter(|rule| !stamped.contains(rule));
+    let unstamped = unstamped.map(|(id, row)| format!("the rule that governs `{id}`, in row {row}, has no timestamp"));
+    doubtful.map(caveat).chain(unstamped).collect()
 }
 
 pub fn other_release(release: &str) -> String {

@@ -67,7 +67,7 @@ impl Proof {
         verified.caveats.extend(caveats::of_project(&audited));
         verified.timestamps = timestamps(&audited.workspace, reader_roots);
         if !reader_roots.is_empty() {
-            verified.caveats.extend(caveats::of_timestamps(&verified.timestamps));
+            verified.caveats.extend(caveats::of_timestamps(&verified.studies, &verified.timestamps));
         }
         verified
     }

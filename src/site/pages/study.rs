@@ -133,7 +133,7 @@ fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
 fn view(page: &Page, ix: StudyIx) -> Value {
     let (study, study_links) = (&page.audit.studies[ix], &page.audit.study_links[ix]);
     let others = (0..study.results.len()).filter(|result| study.headline != Some(*result));
-    let rule = study.headline().and_then(|result| study.rule(result.rule)).or(study.rules.last());
+    let rule = study.governing_rule();
     let superseded = study.headline().is_some_and(|result| study.rules.last().is_some_and(|r| r.line != result.rule));
     let withdrawal = study.rows.iter().rfind(|row| matches!(row.row.body, Body::Withdrawal { .. }));
     let [after, before] =

@@ -6,6 +6,8 @@ use chrono::NaiveDateTime;
 use ssh_key::PublicKey;
 use ssh_key::public::KeyData;
 
+use crate::text::disturbs_line;
+
 const BLANKS: [char; 2] = [' ', '\t'];
 /// The longest list of principals or namespaces.
 const LIST_BYTES: usize = 1024;
@@ -59,7 +61,7 @@ fn principals(text: &str) -> Result<(String, &str), String> {
         None => ("", rest),
     };
     let list = within_limit(format!("{plain}{quoted}"))?;
-    if list.split(',').all(|name| name.trim().is_empty()) || list.contains(char::is_control) {
+    if list.split(',').all(|name| name.trim().is_empty()) || list.contains(disturbs_line) {
         return Err("its name is empty or has a control character".into());
     }
     Ok((list, rest.trim_start_matches(BLANKS)))

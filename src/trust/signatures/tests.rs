@@ -65,6 +65,7 @@ fn a_faulty_line_is_named_and_allows_nobody() {
         ("# Keys\rada KEY", "carriage return"),
         ("Ada Byron KEY", "between the name and the key"),
         ("\"ada KEY", "not closed"),
+        ("\u{202e}ada KEY", "control character"),
         ("ada ssh-ed25519 AAAAC3Nza", "no whole public key"),
         ("ada namespaces=git KEY", "double quotes"),
         ("ada namespaces=\"git\", KEY", "between the name and the key"),

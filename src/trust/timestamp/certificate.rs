@@ -8,7 +8,7 @@ use der::{Any, Decode, Tag, Tagged};
 use rustls_pki_types::CertificateDer;
 use rustls_pki_types::pem::PemObject;
 use x509_cert::TbsCertificate;
-use x509_cert::ext::pkix::{ExtendedKeyUsage, KeyUsage, SubjectKeyIdentifier};
+use x509_cert::ext::pkix::{BasicConstraints, ExtendedKeyUsage, KeyUsage, SubjectKeyIdentifier};
 use x509_cert::name::Name;
 
 use crate::finding::{Code, Fault};
@@ -38,7 +38,8 @@ impl Certificate {
             let hint = "convert it: `openssl x509 -inform der -in FILE -out root.pem`";
             return Err(refuse("is a certificate in DER, and PEM is needed", hint));
         }
-        let text = text::decode(bytes).unwrap_or_default();
+        // The words around a certificate may be in any encoding.
+        let text = text::decode(bytes).unwrap_or_else(|| String::from_utf8_lossy(bytes));
         if text.contains("PRIVATE KEY-----") {
             return Err(refuse("holds a private key", "leave only certificates in it, since a proof publishes it"));
         }
@@ -91,6 +92,16 @@ impl Certificate {
         }
     }
 
+    /// Whether it may head a chain with `below` intermediates under it. Old roots have neither extension.
+    pub(super) fn may_certify(&self, below: usize) -> bool {
+        let is_authority = |(_, own): (bool, BasicConstraints)| {
+            own.ca && own.path_len_constraint.is_none_or(|most| below <= usize::from(most))
+        };
+        let signs_certificates = |(_, usage): (bool, KeyUsage)| usage.key_cert_sign();
+        self.fields.get().is_ok_and(|own| own.is_none_or(is_authority))
+            && self.fields.get().is_ok_and(|usage| usage.is_none_or(signs_certificates))
+    }
+
     /// RFC 3161 asks that time-stamping be its only purpose, and be marked as critical.
     pub(super) fn is_for_time_stamping(&self) -> bool {
         let is_sole = |(is_critical, usage): (bool, ExtendedKeyUsage)| is_critical && usage.0 == [TIME_STAMPING];
@@ -122,6 +133,6 @@ fn text_of(value: &Any) -> String {
 
 /// A stranger's text, cut short, and with nothing that could start a line or reverse the words around it.
 pub(super) fn one_line(text: &str) -> String {
-    let is_unsafe = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-    text.chars().take(LONGEST_TEXT).map(|c| if is_unsafe(c) { char::REPLACEMENT_CHARACTER } else { c }).collect()
+    let shown = |c| if text::disturbs_line(c) { char::REPLACEMENT_CHARACTER } else { c };
+    text.chars().take(LONGEST_TEXT).map(shown).collect()
 }

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use rustls_pki_types::{CertificateDer, TrustAnchor, UnixTime};
-use webpki::{EndEntityCert, Error, KeyUsage, VerifiedPath};
+use webpki::{Cert, EndEntityCert, Error, KeyUsage, VerifiedPath};
 
 use super::algorithms::all_signatures;
 use super::certificate::{Certificate, TIME_STAMPING};
@@ -80,10 +80,19 @@ fn root_of<'a>(
     }
     let (roots, anchors): (Vec<&Certificate>, Vec<TrustAnchor>) =
         roots.filter_map(|root| Some((root, webpki::anchor_from_trusted_cert(&root.der).ok()?))).unzip();
-    // An anchor is only a name and a key, so the dates of the root itself are checked here.
+    // The library takes a root for only a name and a key, and reads no key usage, so the rest is checked here.
     let valid_root = |path: &VerifiedPath| {
+        let may_certify = |(below, middle): (usize, &Cert)| {
+            at_hand.iter().any(|own| own.der == middle.der() && own.may_certify(below))
+        };
+        if !path.intermediate_certificates().enumerate().all(may_certify) {
+            return Err(Error::EndEntityUsedAsCa);
+        }
+        let below = path.intermediate_certificates().count();
         let same = roots.iter().zip(&anchors).filter(|(_, anchor)| *anchor == path.anchor());
-        same.map(|(root, _)| *root).find(|root| root.is_valid_at(time)).ok_or(Error::InvalidCertValidity)
+        let mut current = same.map(|(root, _)| *root).filter(|root| root.is_valid_at(time)).peekable();
+        current.peek().ok_or(Error::InvalidCertValidity)?;
+        current.find(|root| root.may_certify(below)).ok_or(Error::EndEntityUsedAsCa)
     };
     let between: Vec<CertificateDer> =
         at_hand.iter().filter(|own| !own.is_root()).map(|own| CertificateDer::from(&own.der[..])).collect();
@@ -93,6 +102,7 @@ fn root_of<'a>(
     let path = end.verify_for_usage(&all_signatures(), &anchors, &between, now, usage, None, Some(&accept));
     path.and_then(|path| valid_root(&path)).map_err(|error| match error {
         Error::CertExpired { .. } | Error::CertNotValidYet { .. } | Error::InvalidCertValidity => Invalid::Expired,
+        Error::EndEntityUsedAsCa | Error::PathLenConstraintViolated => Invalid::Issuer,
         Error::RequiredEkuNotFoundContext(_) => Invalid::Purpose,
         Error::UnsupportedSignatureAlgorithmContext(_) => Invalid::Algorithm,
         // The last two come from a root that has the right name and another key.

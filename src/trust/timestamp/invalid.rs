@@ -20,6 +20,7 @@ pub enum Invalid {
     UnnamedSigner,
     NoCertificate,
     Purpose,
+    Issuer,
     Expired,
     /// The fingerprint is known only if the root came with the token.
     UnknownRoot {
@@ -80,6 +81,7 @@ impl fmt::Display for Invalid {
             Self::UnnamedSigner => "does not name its certificate among its signed attributes",
             Self::NoCertificate => "does not come with the certificate that it names as its signer",
             Self::Purpose => "is signed with a certificate whose sole and critical purpose is not time-stamping",
+            Self::Issuer => "has a chain in which a certificate was issued by one that may not issue it",
             Self::Expired => "rests on a certificate that had expired, or was not valid yet, at the token's time",
             Self::Imprint => "has an imprint that is not a SHA-256, as a row's hash is",
             Self::OtherRow => "is for something else: its imprint is not the hash of this row",

@@ -6,11 +6,12 @@ use super::stored::Stored;
 use super::{Token, row_in_name};
 use crate::finding::{Code, Fault};
 use crate::git::{Change, Digest, ObjectId};
+use crate::project::ENTRIES;
 use crate::project::assets::{TOKENS, is_token};
 use crate::workspace::Workspace;
 
 pub(super) struct Removed {
-    /// The first that holds it.
+    /// The first that holds it, in the project's present folder if any does.
     commit: ObjectId,
 }
 
@@ -42,22 +43,31 @@ pub(super) fn by_row(workspace: &Workspace, present: &[Stored]) -> FxHashMap<Dig
     }
 
     let rows: FxHashSet<Digest> = workspace.ledger.chains.iter().flat_map(|chain| chain.hashes()).collect();
-    // The project, or one of its studies, may have come from another folder.
-    let is_ours = |change: &Change| {
-        project_of(change.path) == Some(workspace.source.prefix.as_str())
-            || row_in_name(change.path).is_some_and(|row| rows.contains(&row))
-                && repo.pinned.is_some_and(|now| repo.find(now, change.path) != change.blob)
+    let is_here = |change: &Change| project_of(change.path) == Some(workspace.source.prefix.as_str());
+    let is_kept_by_another_project = |change: &Change, now| {
+        let entries = format!("{}{ENTRIES}", project_of(change.path).unwrap_or_default());
+        repo.find(now, change.path) == change.blob && repo.find(now, &entries).is_some()
     };
+    // The project, or one of its studies, may have come from another folder.
+    let may_be_ours = |change: &Change| {
+        is_here(change)
+            || row_in_name(change.path).is_none_or(|row| rows.contains(&row))
+                && repo.pinned.is_some_and(|now| !is_kept_by_another_project(change, now))
+    };
+    // Each blob is read once, and a token of this folder counts whatever its row.
+    changes.retain(may_be_ours);
+    changes.sort_by_key(|change| !is_here(change));
     // Tokens that are still there are read too, so that a vendored copy can show their removal later.
     let mut blobs = FxHashSet::default();
     let mut statements: FxHashSet<Digest> =
         present.iter().flat_map(|own| &own.token).map(|own| own.statement).collect();
     let mut removed: FxHashMap<Digest, Vec<Removed>> = FxHashMap::default();
-    for change in changes.into_iter().filter(is_ours) {
+    for change in changes {
         if let Some(blob) = change.blob.filter(|blob| blobs.insert(*blob))
             && let Ok(file) = repo.version(change.commit, change.path, blob)
             && let Ok(token) = Token::parse(&file.content.bytes)
             && let Ok(row) = token.row()
+            && (is_here(&change) || rows.contains(&row))
             && statements.insert(token.statement)
         {
             removed.entry(row).or_default().push(Removed { commit: change.commit });

@@ -86,6 +86,7 @@ fn a_pem_file_is_read_as_people_save_it() {
     ] {
         assert_eq!(fingerprints(&variant), fingerprints(&both));
     }
+    assert_eq!(read(&[b"# Autorit\xe9\r\n", both.as_bytes()].concat()).unwrap().len(), 2);
     assert!(read(&read(rsa.as_bytes()).unwrap()[0].der).unwrap_err().contains("in DER"));
     assert!(read(b"<html>").unwrap_err().contains("no certificate"));
     assert!(read(&rsa.as_bytes()[..300]).unwrap_err().contains("cannot be read"));

@@ -19,7 +19,8 @@ pub struct Token {
     pub time: DateTime<Utc>,
     pub(super) imprint: MessageImprint,
     pub(super) nonce: Option<Int>,
-    /// Of all that the authority states. Copies that differ only in what is not signed have the same.
+    /// Of the signed attributes, which give the content and its signer. Copies that differ only in what is not signed
+    /// have the same, and the same content from another signer does not.
     pub(super) statement: Digest,
     /// Those that came with it. None of them is trusted for that.
     pub(super) certificates: Vec<Certificate>,
@@ -69,7 +70,7 @@ impl Token {
             time: time(&info.time).ok_or(Invalid::Malformed)?,
             imprint: info.imprint,
             nonce: info.nonce,
-            statement: Digest::of(content.as_bytes()),
+            statement: Digest::of(&signed_message(&signer)?),
             certificates: certificates.filter_map(|member| Certificate::parse(member.to_der().ok()?)).collect(),
             signer,
         })
@@ -112,9 +113,8 @@ impl Token {
     }
 
     fn check_signature(&self, certificate: &Certificate) -> Result<(), Invalid> {
-        let SignerInfo { signed_attributes, signature_algorithm, digest_algorithm, signature, .. } = &self.signer;
-        let attributes = Any::encode_from(signed_attributes.as_ref().ok_or(Invalid::Malformed)?)?;
-        let message = Any::new(Tag::Set, attributes.value())?.to_der()?;
+        let SignerInfo { signature_algorithm, digest_algorithm, signature, .. } = &self.signer;
+        let message = signed_message(&self.signer)?;
         let key = EndEntityCert::try_from(&certificate.der).map_err(|error| Invalid::Chain(error.to_string()))?;
         let mut fault = Invalid::Algorithm;
         for algorithm in signatures_named(signature_algorithm, digest_algorithm) {
@@ -138,6 +138,12 @@ fn signed_data(Reply { status, token }: Reply) -> Result<SignedData, Invalid> {
     let signed: SignedData = token.content.decode_as()?;
     let is_token = (3..=5).contains(&signed.version) && signed.content.econtent_type == asn1::TST_INFO;
     if is_token { Ok(signed) } else { Err(Invalid::Malformed) }
+}
+
+/// The bytes that the signature is of.
+fn signed_message(signer: &SignerInfo) -> Result<Vec<u8>, Invalid> {
+    let attributes = Any::encode_from(signer.signed_attributes.as_ref().ok_or(Invalid::Malformed)?)?;
+    Ok(Any::new(Tag::Set, attributes.value())?.to_der()?)
 }
 
 fn sole_member<T: DecodeOwned>(set: &Any) -> der::Result<T> {

@@ -52,7 +52,15 @@ fn a_link_added_later_is_no_edit_and_is_said_to_be_late() {
 #[test]
 fn only_a_web_address_is_linked() {
     let dir = Dir::project("");
-    for link in ["javascript:alert(1)", "osf.io/abc12", "https://", "https://a b", "https://me:pw@osf.io/a", ""] {
+    for link in [
+        "javascript:alert(1)",
+        "osf.io/abc12",
+        "https://",
+        "https://a b",
+        "https://me:pw@osf.io/a",
+        "https://a.example/\u{202e}oi.fso",
+        "",
+    ] {
         dir.write(PLAN, registered(link, GAIN)).ends(1, &["seal", "s"]).says("`registration`");
     }
     dir.write(PLAN, registered(LINK, GAIN)).run(&["seal", "s"]);

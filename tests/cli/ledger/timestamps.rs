@@ -140,12 +140,61 @@ fn merges_squashes_renames_and_moves_lose_no_token() {
 
 #[test]
 fn a_token_left_behind_in_a_move_is_disclosed() {
+    for (has_plain_name, is_deleted) in [(false, true), (false, false), (true, true), (true, false)] {
+        let dir = amended();
+        if has_plain_name {
+            dir.write("ledger/timestamps/seal.tsr", dir.bytes("../1.tsr")).commit();
+        } else {
+            dir.stamp("1");
+        }
+        if is_deleted {
+            dir.remove(TOKENS);
+        }
+        dir.write("wiki/ledger/.keep", "").git(&["mv", "entries.toml", "rsa.pem", "ecdsa.pem", "wiki"]);
+        dir.git(&["mv", PLAN, ROWS, "wiki/ledger"]);
+        dir.commit();
+        let moved = dir.inside("wiki");
+        moved.shows("s", "pending", &["timestamp-removed"]);
+        moved.run(&["build", "--proof"]);
+        assert!(moved.run(&["verify", "--strict", "site"]).stdout.contains("timestamp-removed"));
+    }
+}
+
+#[test]
+fn the_tokens_of_another_project_in_the_repository_are_no_loss() {
     let dir = amended();
     dir.stamp("1");
-    dir.remove(TOKENS).write("wiki/.keep", "").git(&["mv", "entries.toml", "rsa.pem", "ecdsa.pem", "wiki"]);
-    std::fs::rename(dir.path.join("ledger"), dir.path.join("wiki/ledger")).unwrap();
-    dir.commit();
-    dir.inside("wiki").shows("s", "pending", &["timestamp-removed"]);
+    ["entries.toml", "rsa.pem", "ecdsa.pem", PLAN, ROWS]
+        .iter()
+        .for_each(|path| _ = dir.write(&format!("copy/{path}"), dir.read(path)));
+    dir.write("other/entries.toml", "").commit();
+    dir.inside("copy").shows("s", "pending", &[]);
+    dir.write("ledger/timestamps/amendment.tsr", dir.bytes("../2.tsr")).commit();
+    dir.remove(TOKENS).commit();
+    assert!(codes(&dir.inside("other").report()).is_empty());
+}
+
+#[test]
+fn a_token_on_another_row_does_not_satisfy_a_strict_reader() {
+    let dir = amended();
+    let verify = ["verify", "site", "--strict", "--trust", "rsa.pem", "--trust", "ecdsa.pem"];
+    dir.stamp("1");
+    dir.run(&["build", "--proof"]);
+    dir.ends(1, &verify).says("the rule that governs `s`, in row 2, has no timestamp");
+    dir.stamp("2");
+    dir.run(&["build", "--proof"]);
+    dir.run(&verify);
+    dir.write("ledger/t.toml", plan(GAIN)).run(&["seal", "t"]);
+    dir.write("ledger/draft.toml", plan(GAIN)).commit();
+    dir.run(&["build", "--proof"]);
+    dir.ends(1, &verify).says("the rule that governs `t`, in row 1, has no timestamp").says("has 1 caveat");
+}
+
+#[test]
+fn a_token_is_said_not_to_cover_an_edit_that_no_row_holds() {
+    let (dir, import) = (amended(), ["timestamp", "s", "--import", "../2.tsr"]);
+    assert!(!dir.run(&import).stderr.contains("Warning"));
+    dir.write(PLAN, plan(EASY)).run(&import).says("the plan of s differs from its newest rule");
 }
 
 #[test]

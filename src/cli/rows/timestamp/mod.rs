@@ -8,6 +8,8 @@ use std::path::{Path, PathBuf};
 
 use super::{LockedProject, named};
 use crate::cli::{Context, Failure, Outcome, Status, swallowed, terminal};
+use crate::finding::Code;
+use crate::judge::plans;
 use crate::ledger::{self, Chain, Link, replace_file, replace_files};
 use crate::project::assets::TOKENS;
 use crate::trust::timestamp::{self, Authorities, Invalid, MOST_BYTES, Request, Timestamp, Token, rfc_3339};
@@ -40,6 +42,7 @@ pub struct Args {
 
 /// A row that is to get a token.
 struct Target<'a> {
+    study: usize,
     id: &'a String,
     chain: &'a Chain,
     link: &'a Link,
@@ -58,6 +61,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if targets.len() > 1 && (args.request.is_some() || args.import.is_some()) {
         return Err(Failure::System("a request or a reply is for one row, so name one study".into()));
     }
+    targets.iter().for_each(|target| target.warn_of_edit(&project));
     if let (Some(path), None) = (&args.request, &args.import) {
         return write_request(context, &targets[0], path);
     }
@@ -90,7 +94,18 @@ impl<'a> Target<'a> {
         };
         let hint = format!("a row is a line of {}, counted from 1", ledger::rows_path(id));
         let link = link.ok_or_else(|| Failure::refused(format!("`{id}` has no row {}", row.unwrap_or(1)), hint))?;
-        Ok(Self { id, chain, link })
+        Ok(Self { study, id, chain, link })
+    }
+
+    /// Whoever edits a plan and then asks for a token may think that it covers the edit.
+    fn warn_of_edit(&self, project: &LockedProject) {
+        let (id, (_, findings)) = (self.id, plans::check(&project.workspace, self.study));
+        if findings.iter().any(|finding| finding.code == Code::PlanEdited) {
+            project.context.note(format!(
+                "Warning: the plan of {id} differs from its newest rule, and a token covers only what is in a row. \
+                 To date the edit, run `encyclo amend {id} --reason ...` and then timestamp again."
+            ));
+        }
     }
 
     fn request(&self) -> Result<Request, Failure> {
