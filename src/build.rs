@@ -1,5 +1,5 @@
 //! Gathers the templates to embed, and names this release by its sources, so that `verify` can tell whether it would
-//! write the same pages.
+//! write the same pages. On Windows it also sizes the stack.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -45,7 +45,19 @@ fn copy_templates(files: &[PathBuf], out: &Path) -> io::Result<()> {
     Ok(())
 }
 
+/// Limits on nesting are set for the 8 MiB that Linux and macOS give the main thread. Windows gives 1 MiB.
+fn widen_the_stack_on_windows() {
+    const BYTES: usize = 8 << 20;
+    let target = |part: &str| env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
+    match (&*target("OS"), &*target("ENV")) {
+        ("windows", "msvc") => println!("cargo::rustc-link-arg-bins=/STACK:{BYTES}"),
+        ("windows", _) => println!("cargo::rustc-link-arg-bins=-Wl,--stack,{BYTES}"),
+        _ => {}
+    }
+}
+
 fn main() -> io::Result<()> {
+    widen_the_stack_on_windows();
     let mut files = Vec::new();
     for folder in ["src", "templates"] {
         println!("cargo::rerun-if-changed={folder}");

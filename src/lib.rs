@@ -21,6 +21,7 @@ mod git;
 mod judge;
 mod ledger;
 mod memo;
+mod paths;
 mod project;
 mod proof;
 mod prose;

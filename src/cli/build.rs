@@ -8,6 +8,7 @@ use std::sync::Mutex;
 use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::ledger::{Writer, replace_file};
+use crate::paths::canonical;
 use crate::project::{Lock, windows_note};
 use crate::proof;
 use crate::site::{Output, Site, foreign_files};
@@ -52,7 +53,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         return Ok(Status::Faulty);
     };
     let out = args.out.as_ref().map_or_else(|| Ok(place.dir.join("site")), |out| context.destination(out))?;
-    let is_linked_away = || out.canonicalize().is_ok_and(|real| !real.starts_with(&place.dir));
+    let is_linked_away = || canonical(&out).is_ok_and(|real| !real.starts_with(&place.dir));
     if args.out.is_none() && is_linked_away() {
         return Err(Failure::refused("`site` is a link that leads out of the project", "name the folder with `--out`"));
     }

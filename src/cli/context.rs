@@ -1,10 +1,11 @@
 //! Where a command was started, and how it speaks.
 
 use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 use super::{Failure, terminal};
 use crate::finding::Finding;
+use crate::paths::{canonical, real_path};
 use crate::project::read_settings;
 use crate::project::settings::Settings;
 use crate::workspace::{Options, Place, Source};
@@ -24,7 +25,7 @@ pub struct Context {
 impl Context {
     pub fn new(directory: Option<PathBuf>, root: Option<PathBuf>) -> Result<Self, Failure> {
         let asked = directory.unwrap_or_else(|| ".".into());
-        let dir = asked.canonicalize().map_err(Failure::io("enter", &asked))?;
+        let dir = canonical(&asked).map_err(Failure::io("enter", &asked))?;
         Ok(Self { root: root.map(|root| dir.join(root)), dir, quiet: false, author: None })
     }
 
@@ -89,18 +90,4 @@ impl Context {
             terminal::note(message.as_ref());
         }
     }
-}
-
-/// A path that need not exist, with its links and `..` resolved as far as it does.
-pub fn real_path(path: &Path) -> PathBuf {
-    let mut real = PathBuf::new();
-    for part in path.components() {
-        if part == Component::ParentDir {
-            real.pop();
-        } else {
-            real.push(part);
-            real = real.canonicalize().unwrap_or(real);
-        }
-    }
-    real
 }

@@ -12,6 +12,7 @@ use crate::data::{Dataset, FileFormat, Reader, Value};
 use crate::expr::{ExprFault, Expression};
 use crate::finding::{SourceFile, Span};
 use crate::git::{Citation, OWN, Pattern};
+use crate::paths::git_spelling;
 use crate::text;
 
 const EXAMPLES: &str = "\
@@ -102,10 +103,11 @@ fn load(context: &Context, typed: &str, reader: Reader) -> Result<Value, Failure
     if !Citation::of(OWN, typed).is_glob() || context.path(Path::new(typed)).exists() {
         return read(context, typed, reader);
     }
+    let typed = &typed.replace(std::path::MAIN_SEPARATOR, "/");
     let plain = Pattern::of(&Citation::of(OWN, typed))?.prefix().rfind('/').map_or(0, |slash| slash + 1);
     let (folder, glob) = typed.split_at(plain);
     let (top, pattern) = (context.path(Path::new(folder)), Pattern::of(&Citation::of(OWN, glob))?);
-    let inside = |path: &Path| path.strip_prefix(&top).unwrap_or(path).to_string_lossy().into_owned();
+    let inside = |path: &Path| git_spelling(path.strip_prefix(&top).unwrap_or(path));
     let walk = WalkDir::new(&top).min_depth(1).into_iter();
     let mut paths = Vec::new();
     for found in walk.filter_entry(|it| !it.file_type().is_dir() || pattern.may_enter(&(inside(it.path()) + "/"))) {

@@ -2,13 +2,14 @@
 //!
 //! The project may be a stranger's, so neither its addresses nor its paths are trusted.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::credentials::Secrets;
 use crate::finding::{Code, Fault, Finding, Severity, Typed};
 use crate::git::{Checkout, git_in};
+use crate::paths::real_path;
 use crate::project::settings::RepoSpec;
 use crate::project::{self, Folder};
 use crate::workspace::Place;
@@ -31,7 +32,7 @@ pub fn run(context: &Context, _args: Args) -> Outcome {
     }
     let mut faults = Vec::new();
     for repo in &settings.repos[1..] {
-        let path = resolved(&place.repo_path(repo));
+        let path = real_path(&place.repo_path(repo));
         if path.read_dir().map_or_else(|_| path.exists(), |mut items| items.next().is_some()) {
             context.note(format!("`{}` is at {} already.", repo.name.value, path.display()));
             continue;
@@ -89,32 +90,27 @@ pub fn clone_bare(context: &Context, url: &str, folder: &Path) -> Result<(), Fai
     ))
 }
 
-/// Where a path leads, though its end need not exist.
-fn resolved(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |mut reached, part| {
-        if part == Component::ParentDir {
-            reached.pop();
-        } else {
-            reached.push(part);
-        }
-        reached.canonicalize().unwrap_or(reached)
-    })
-}
-
 /// A clone may go beside the project's repository, or under `--root`, and never where programs keep their settings.
 fn check_destination(place: &Place, repo: &RepoSpec, path: &Path) -> Result<(), Finding> {
     let own = place.dir.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&place.dir);
     let allowed = [Some(own), own.parent(), place.root.as_deref()];
-    let mut within = allowed.into_iter().flatten().filter_map(|base| path.strip_prefix(resolved(base)).ok());
+    let mut within = allowed.into_iter().flatten().filter_map(|base| path.strip_prefix(real_path(base)).ok());
     let visible = |inside: &Path| inside.iter().all(|part| !part.to_string_lossy().starts_with('.'));
     let in_bare_repository =
         path.ancestors().any(|folder| folder.join("HEAD").is_file() && folder.join("objects").is_dir());
-    if within.any(visible) && !in_bare_repository && !path.ancestors().any(Path::is_symlink) {
+    let among_settings = settings_folder().is_some_and(|folder| path.starts_with(&folder) && !own.starts_with(&folder));
+    if within.any(visible) && !among_settings && !in_bare_repository && !path.ancestors().any(Path::is_symlink) {
         return Ok(());
     }
     let message = format!("`{}` would be cloned to {}, where `fetch` does not write", repo.name.value, path.display());
     let hint = "it writes to visible folders in or beside the project's repository, or under `--root`; clone this one yourself";
     Err(Finding::new(Code::Config, &repo.name.at, message, hint))
+}
+
+/// Where programs keep their settings under a name that has no leading dot.
+fn settings_folder() -> Option<PathBuf> {
+    let name = if cfg!(windows) { Some("AppData") } else { cfg!(target_os = "macos").then_some("Library") }?;
+    Some(real_path(&std::env::home_dir()?.join(name)))
 }
 
 /// Git talks to the user itself, for progress and passwords. Gives a finding if something could not be fetched.

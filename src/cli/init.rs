@@ -45,8 +45,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         start(&dir, STARTER)?;
     }
     let in_git = dir.ancestors().any(|folder| folder.join(".git").exists());
+    let quote = if args.dir.to_string_lossy().contains(' ') { "\"" } else { "" };
     let steps = [
-        (args.dir != Path::new(".")).then(|| format!("cd {}", args.dir.display())),
+        (args.dir != Path::new(".")).then(|| format!("cd {quote}{}{quote}", args.dir.display())),
         (!in_git).then(|| "git init".to_owned()),
         Some("encyclo build".to_owned()),
     ];

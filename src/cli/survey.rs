@@ -1,7 +1,7 @@
 //! Settings for the records that a repository holds already. `init --from` writes them, and `inspect` audits with them.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use super::{Context, Failure};
 use crate::finding::SourceFile;
 use crate::git::{Change, Checkout, ObjectId, Repo};
+use crate::paths::{canonical, real_path};
 use crate::project::settings::ClaimColumns;
 use crate::records::claims;
 use crate::records::guess::plans::{self, Plans};
@@ -77,7 +78,7 @@ impl Survey {
 }
 
 fn open(typed: &Path) -> Result<(Repo, PathBuf), Failure> {
-    let folder = typed.canonicalize().map_err(Failure::io("read", typed))?;
+    let folder = canonical(typed).map_err(Failure::io("read", typed))?;
     let refuse = |problem: &str, hint| Failure::refused(format!("{} {problem}", folder.display()), hint);
     let checkout = Checkout::at(&folder).map_err(|why| refuse(&format!("cannot be read: {why}"), "clone it again"))?;
     let checkout =
@@ -145,8 +146,12 @@ fn has_ending(path: &str, endings: &[&str]) -> bool {
 
 /// The way from a folder, which need not exist, to one that does.
 fn relative(from: &Path, to: &Path) -> String {
-    let real = super::context::real_path(from);
+    let real = real_path(from);
     let shared = real.components().zip(to.components()).take_while(|(a, b)| a == b).count();
+    // No relative path leads to another drive.
+    if shared == 0 {
+        return to.to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    }
     let up = real.components().skip(shared).map(|_| "..".into());
     let steps: Vec<_> = up.chain(to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy())).collect();
     if steps.is_empty() { ".".into() } else { steps.join("/") }

@@ -39,7 +39,18 @@ pub fn note(message: &str) {
 
 fn renderer() -> Renderer {
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty());
-    if colour { Renderer::styled() } else { Renderer::plain() }
+    if colour && shows_colour() { Renderer::styled() } else { Renderer::plain() }
+}
+
+/// A console on Windows prints colour codes as text until it is told not to. Git Bash is no console, and sets `TERM`.
+#[cfg(windows)]
+fn shows_colour() -> bool {
+    anstyle_query::windows::enable_ansi_colors() == Some(true) || anstyle_query::term_supports_ansi_color()
+}
+
+#[cfg(not(windows))]
+fn shows_colour() -> bool {
+    true
 }
 
 /// An error that has no place in a file.

@@ -3,11 +3,11 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::context::real_path;
 use super::failure::OTHER_FOLDER;
 use super::reader_roots::ReaderRoots;
 use super::{Context, Failure, Outcome, Status, terminal};
 use crate::audit::model::{State, Study};
+use crate::paths::real_path;
 use crate::proof::{Proof, Verified};
 use crate::site::Output;
 use crate::text::counted;

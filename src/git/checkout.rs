@@ -12,6 +12,7 @@ use super::settings;
 use super::sparse::Sparse;
 use super::store::{self, Objects};
 use super::{FILE_LIMIT, ObjectId, Pattern};
+use crate::paths::{canonical, git_spelling};
 use crate::text::natural_order;
 
 pub struct Checkout {
@@ -38,7 +39,7 @@ impl Checkout {
     fn open(dir: &Path, flags: RepositoryOpenFlags) -> Result<Option<Self>, String> {
         match Repository::open_ext(dir, flags, [] as [&Path; 0]) {
             Ok(repository) => {
-                let work_tree = repository.workdir().and_then(|dir| dir.canonicalize().ok());
+                let work_tree = repository.workdir().and_then(|dir| canonical(dir).ok());
                 Ok(Some(Self::new(repository, work_tree)))
             }
             Err(error) if error.code() == ErrorCode::NotFound => Ok(None),
@@ -55,13 +56,13 @@ impl Checkout {
 
     /// Another user's repository, if git would trust it by settings that libgit2 does not read.
     fn trusted(dir: &Path) -> Option<Self> {
-        let dir = dir.canonicalize().ok()?;
+        let dir = canonical(dir).ok()?;
         let (git_dir, top) = dir.ancestors().find_map(|folder| {
             let is_bare = folder.join("HEAD").is_file() && folder.join("objects").is_dir();
             let is_top = folder.join(".git").exists();
             (is_top || is_bare).then(|| (Repository::discover_path(folder, [] as [&Path; 0]), is_top.then_some(folder)))
         })?;
-        let git_dir = git_dir.ok()?.canonicalize().ok()?;
+        let git_dir = canonical(git_dir.ok()?).ok()?;
         // Opening by the git folder is the one way in which libgit2 leaves the question of ownership to its caller.
         let repository = settings::trusts(top.unwrap_or(&git_dir)).then(|| Repository::open_bare(&git_dir))?;
         Some(Self::new(repository.ok()?, top.map(Path::to_owned)))
@@ -159,7 +160,7 @@ impl Checkout {
 
     fn inside(&self, path: &str) -> Option<PathBuf> {
         let top = self.work_tree.as_ref()?;
-        top.join(path).canonicalize().ok().filter(|real| real.starts_with(top))
+        canonical(top.join(path)).ok().filter(|real| real.starts_with(top))
     }
 
     /// The files of the working tree that match, tracked or not, and the links to folders that could hold more.
@@ -173,7 +174,7 @@ impl Checkout {
         let Some(start) = self.inside(folder) else { return Vec::new() };
         let name = |found: &walkdir::DirEntry| {
             let below = found.path().strip_prefix(&start).unwrap_or(found.path());
-            format!("{folder}{}", below.to_string_lossy().replace('\\', "/"))
+            format!("{folder}{}", git_spelling(below))
         };
         let wanted = |found: &walkdir::DirEntry| {
             found.file_name() != ".git" && (!found.file_type().is_dir() || pattern.may_enter(&(name(found) + "/")))

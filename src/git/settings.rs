@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use git2::{Config, Repository, RepositoryOpenFlags};
 
+use crate::paths::canonical;
+
 /// The last value of a setting, from the environment or from the files that apply to a repository.
 pub fn value(repository: &Repository, name: &str) -> Option<String> {
     counted_values(name).pop().or_else(|| {
@@ -28,7 +30,7 @@ pub fn trusts(folder: &Path) -> bool {
 fn covers(value: &str, folder: &Path) -> bool {
     let real = |path: &str| {
         let in_home = path.strip_prefix("~/").and_then(|rest| Some(env::home_dir()?.join(rest)));
-        Some(in_home.unwrap_or_else(|| path.into())).filter(|path| path.is_absolute())?.canonicalize().ok()
+        canonical(Some(in_home.unwrap_or_else(|| path.into())).filter(|path| path.is_absolute())?).ok()
     };
     match value.strip_suffix('*') {
         Some("") => true,
@@ -71,12 +73,12 @@ fn counted_values(name: &str) -> Vec<String> {
 
 #[cfg(test)]
 mod tests {
-    use super::covers;
+    use super::{canonical, covers};
 
     #[test]
     fn a_safe_directory_is_one_folder_or_all_below_one() {
         let scratch = tempfile::tempdir().unwrap();
-        let top = scratch.path().canonicalize().unwrap();
+        let top = canonical(scratch.path()).unwrap();
         let folder = top.join("labs/one");
         std::fs::create_dir_all(&folder).unwrap();
         let is_covered = |rest: &str| covers(&format!("{}/{rest}", top.display()), &folder);

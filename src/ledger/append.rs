@@ -4,28 +4,28 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use super::turn::Turn;
 use super::{FOLDER, rows_path};
+use crate::paths::canonical;
 use crate::text;
 
 /// The sole right to write a project's ledger. The system takes it back when the process ends.
 pub struct Writer {
     project: PathBuf,
-    _lock: File,
+    _turn: Turn,
 }
 
 impl Writer {
     /// Waits for any other writer. Read the rows only after this.
     pub fn lock(project: &Path) -> io::Result<Self> {
-        let lock = File::open(project)?;
-        lock.lock()?;
-        Ok(Self { project: project.to_owned(), _lock: lock })
+        Ok(Self { project: project.to_owned(), _turn: Turn::wait_for(project)? })
     }
 
     /// Adds lines to studies' files, with the line ends that each file has.
     pub fn append(&self, rows: &[(String, String)]) -> io::Result<()> {
         let folder = self.project.join(FOLDER);
         fs::create_dir_all(&folder)?;
-        if !folder.canonicalize()?.starts_with(&self.project) {
+        if !canonical(&folder)?.starts_with(&self.project) {
             return Err(io::Error::other("it is a link that leads out of the project"));
         }
         let mut files = Vec::new();
@@ -43,19 +43,30 @@ impl Writer {
             files.push((path, text::saved_like(&old, &new)));
         }
         replace_files(files)?;
-        File::open(folder)?.sync_all()
+        // The rows are in place, so a file system that cannot flush a folder must not make them look refused.
+        if cfg!(unix) {
+            let _ = File::open(folder).and_then(|folder| folder.sync_all());
+        }
+        Ok(())
     }
 }
 
 /// Gives a file new content all at once, or leaves it as it was.
 pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
-    Ok(stage(path, content)?.persist(path)?)
+    put_in_place(stage(path, content)?, path)
 }
 
 /// As [`replace_file`]. Every new file is written in full before the first takes the old one's place.
 pub fn replace_files(files: impl IntoIterator<Item = (PathBuf, impl AsRef<[u8]>)>) -> io::Result<()> {
     let staged = files.into_iter().map(|(path, content)| Ok((stage(&path, content.as_ref())?, path)));
-    staged.collect::<io::Result<Vec<_>>>()?.into_iter().try_for_each(|(temporary, path)| Ok(temporary.persist(path)?))
+    staged.collect::<io::Result<Vec<_>>>()?.into_iter().try_for_each(|(temporary, path)| put_in_place(temporary, &path))
+}
+
+/// Unlike `TempPath::persist`, this takes long paths on Windows, and replaces a file that a build is reading.
+fn put_in_place(mut temporary: tempfile::TempPath, path: &Path) -> io::Result<()> {
+    fs::rename(&temporary, path)?;
+    temporary.disable_cleanup(true);
+    Ok(())
 }
 
 /// The content on disk beside `path`, under a name that the next attempt takes over if this one is killed.
@@ -70,6 +81,15 @@ fn stage(path: &Path, content: &[u8]) -> io::Result<tempfile::TempPath> {
     let mut file = File::create_new(&temporary)?;
     file.write_all(content)?;
     permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-    file.sync_all()?;
+    flush(&file)?;
     Ok(temporary)
+}
+
+/// On macOS this asks the drive to empty its cache, which network shares say that they cannot do.
+fn flush(file: &File) -> io::Result<()> {
+    const ENOTSUP_ON_MACOS: i32 = 45;
+    match file.sync_all() {
+        Err(error) if cfg!(target_os = "macos") && error.raw_os_error() == Some(ENOTSUP_ON_MACOS) => Ok(()),
+        flushed => flushed,
+    }
 }

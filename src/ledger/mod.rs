@@ -5,6 +5,7 @@ mod chain;
 mod folder;
 mod parse;
 mod row;
+mod turn;
 
 pub use append::{Writer, replace_file, replace_files};
 pub use chain::{Chain, Link, lines};

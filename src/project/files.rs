@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use crate::finding::{Code, Finding, SourceFile, Span, Typed};
+use crate::paths::{canonical, git_spelling};
 use crate::text;
 
 const MOST_BYTES: u64 = 256 << 20;
@@ -36,7 +37,7 @@ pub struct Folder {
 
 impl Folder {
     pub fn new(dir: &Path) -> Self {
-        Self { root: dir.canonicalize().unwrap_or_else(|_| dir.to_owned()) }
+        Self { root: canonical(dir).unwrap_or_else(|_| dir.to_owned()) }
     }
 
     /// Where a path really is, once symbolic links are followed.
@@ -44,7 +45,7 @@ impl Folder {
         if !Path::new(path).components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir)) {
             return Err(format!("`{path}` is outside the project"));
         }
-        let real = match self.root.join(path).canonicalize() {
+        let real = match canonical(self.root.join(path)) {
             Ok(real) => real,
             Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => return Ok(None),
             Err(error) => return Err(unreadable(path, &error)),
@@ -109,7 +110,7 @@ impl Files for Folder {
 pub fn files_under(dir: &Path) -> impl Iterator<Item = (String, bool)> {
     let walk = walkdir::WalkDir::new(dir).min_depth(1).into_iter();
     walk.filter_entry(|item| item.file_name() != ".git").flatten().filter_map(move |item| {
-        let path = item.path().strip_prefix(dir).ok()?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        let path = git_spelling(item.path().strip_prefix(dir).ok()?);
         (!item.file_type().is_dir()).then(|| (path, item.file_type().is_file()))
     })
 }

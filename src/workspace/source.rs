@@ -8,6 +8,7 @@ use super::files::{AtCommit, Carried, Noted, WorkingTree};
 use super::manifest::{Manifest, PROOF, VENDOR};
 use crate::finding::{Code, Fault, Finding, Severity, Span};
 use crate::git::{Checkout, OWN, ObjectId, PackedObjects, Pattern, Repo};
+use crate::paths::git_spelling;
 use crate::project::settings::RepoSpec;
 use crate::project::{ENTRIES, Files};
 
@@ -41,7 +42,7 @@ impl Source {
         let checkout = Checkout::around(&place.dir).ok().flatten();
         let top = checkout.as_ref().and_then(|checkout| checkout.work_tree.as_ref());
         let inside = top.and_then(|top| place.dir.strip_prefix(top).ok()).into_iter().flatten();
-        let prefix: String = inside.map(|folder| format!("{}/", folder.to_string_lossy())).collect();
+        let prefix: String = inside.map(|folder| format!("{}/", git_spelling(folder.as_ref()))).collect();
         let mut source = match &options.at {
             None => Self::of(Arc::new(WorkingTree::new(&place.dir, checkout, &prefix)), prefix, options),
             Some(rev) => {

@@ -32,7 +32,7 @@ impl Addresses {
         let folders = checkouts().filter_map(|checkout| checkout.work_tree.as_ref()).chain([&place.dir]);
         let folders = folders.map(|folder| folder.to_string_lossy().into_owned());
         let folders = folders.chain(workspace.settings.repos.iter().map(|repo| repo.path.clone()));
-        known.extend(folders.filter(|folder| is_distinctive(folder)).map(|folder| folder.trim_end_matches('/').into()));
+        known.extend(folders.filter(|folder| is_distinctive(folder)).flat_map(|folder| folder_forms(&folder)));
         known.extend(people.iter().map(|person| person.email.clone()).filter(|email| email.contains('@')));
         Self::new(known)
     }
@@ -99,6 +99,12 @@ fn forms(url: &str) -> Vec<String> {
     forms
 }
 
+/// A path on Windows is also written with slashes, and in JSON or TOML with its backslashes doubled.
+fn folder_forms(folder: &str) -> BTreeSet<String> {
+    let folder = folder.trim_end_matches(['/', '\\']);
+    BTreeSet::from([folder.to_owned(), folder.replace('\\', "/"), folder.replace('\\', r"\\")])
+}
+
 /// Whether a folder's path says more than a name that any project might use, such as `data` or `..`.
 fn is_distinctive(folder: &str) -> bool {
     let names = folder.split(['/', '\\']).filter(|name| !matches!(*name, "" | "." | "..")).count();
@@ -151,6 +157,14 @@ mod tests {
             ("path = &quot;../source&quot;", "path = &quot;X&quot;"),
         ] {
             assert_eq!(hide(text), hidden);
+        }
+    }
+
+    #[test]
+    fn a_folder_on_windows_goes_however_it_is_written() {
+        let addresses = Addresses::new(Vec::from_iter(folder_forms(r"C:\Users\ada\lab")));
+        for text in [r"C:\Users\ada\lab", "c:/Users/ada/lab", r"C:\\Users\\ada\\lab"] {
+            assert_eq!(addresses.hide_in(text), WITHHELD);
         }
     }
 

@@ -6,9 +6,9 @@ use std::path::Path;
 use super::Args;
 use super::out_file;
 use crate::audit::Audited;
-use crate::cli::context::real_path;
 use crate::cli::{Context, Failure, Outcome, Status};
 use crate::git::{Pattern, Repo};
+use crate::paths::{git_spelling, real_path};
 use crate::site::ValuesFormat;
 use crate::text;
 
@@ -74,7 +74,7 @@ fn is_evidence(Audited { audit, workspace }: &Audited, path: &Path) -> bool {
     workspace.repos.present().any(|repo: &Repo| {
         let top = repo.checkout.as_ref().and_then(|checkout| checkout.work_tree.as_deref());
         let Some(inside) = top.and_then(|top| real.strip_prefix(real_path(top)).ok()) else { return false };
-        let inside = inside.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        let inside = git_spelling(inside);
         let plans =
             audit.studies.iter().flat_map(|study| study.rules.iter().map(|rule| &rule.plan).chain([&study.plan]));
         let mut planned = plans.flat_map(|plan| plan.inputs.values().chain(&plan.documents));

@@ -24,7 +24,7 @@ impl Repository {
     pub fn new() -> Self {
         // Each row is flushed to disk, which costs nothing in memory.
         let scratch = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
-        let dir = scratch.path().canonicalize().unwrap();
+        let dir = crate::paths::canonical(scratch.path()).unwrap();
         // The least that git takes for a repository. `init` takes longer than a whole move.
         for folder in ["objects", "refs/heads"] {
             fs::create_dir_all(dir.join(".git").join(folder)).unwrap();

@@ -23,6 +23,25 @@ fn writers_at_once_make_one_chain() {
     dir.shows("s", "pending", &[]);
 }
 
+#[test]
+fn the_lock_leaves_nothing_for_git_to_show() {
+    let dir = sealed();
+    dir.ends(1, &["correct", "absent", "--reason", "Refused."]);
+    assert!(dir.has(".git/.encyclo-writer"));
+    assert_eq!(dir.git(&["status", "--porcelain", "--ignored"]).trim(), "");
+}
+
+#[test]
+fn the_lock_is_never_made_through_a_link() {
+    let dir = sealed();
+    let outside = dir.path.with_file_name("outside");
+    std::os::unix::fs::symlink(&outside, dir.path.join(".encyclo-writer")).unwrap();
+    dir.run(&["correct", "s", "--reason", "In a repository, the link is passed over."]);
+    dir.remove(".git");
+    dir.ends(2, &["correct", "s", "--reason", "Outside one, it is refused."]).says("is not an ordinary file");
+    assert!(!outside.exists());
+}
+
 /// Where a writer puts the new rows before they take the place of the old.
 const STAGED: &str = "ledger/.s.jsonl.new";
 

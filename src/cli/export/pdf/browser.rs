@@ -3,8 +3,8 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::cli::context::real_path;
 use crate::cli::{Context, Failure};
+use crate::paths::real_path;
 
 const NAMES: [&str; 8] = [
     "chromium",
