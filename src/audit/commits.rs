@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::model::{Audit, Document, EntryIndex, PinnedCommit, Study, StudyIx};
+use super::model::{Audit, Document, EntryIndex, PinnedCommit, Study, StudyIndex};
 use crate::finding::{Code, Finding};
 use crate::git::{OWN, ObjectId, Repos, split_at_short_ids};
 use crate::ledger::{Body, OneOrList, Pin};
@@ -15,13 +15,13 @@ struct Pinned<'a> {
     repo: &'a str,
     /// Whether the audit has read it. A row may pin a commit that only some clones still have.
     was_read: bool,
-    studies: BTreeMap<StudyIx, Vec<&'static str>>,
+    studies: BTreeMap<StudyIndex, Vec<&'static str>>,
     entries: Vec<EntryIndex>,
     documents: Vec<usize>,
 }
 
 impl Pinned<'_> {
-    fn add_study(&mut self, study: StudyIx, part: &'static str) {
+    fn add_study(&mut self, study: StudyIndex, part: &'static str) {
         let parts = self.studies.entry(study).or_default();
         parts.extend((!parts.contains(&part)).then_some(part));
     }
@@ -60,7 +60,7 @@ impl<'a> Index<'a> {
         pinned
     }
 
-    fn add_study(&mut self, number: StudyIx, study: &'a Study) {
+    fn add_study(&mut self, number: StudyIndex, study: &'a Study) {
         for row in &study.rows {
             let part = if matches!(row.row.body, Body::Amend(_)) { "amendment" } else { row.row.body.word() };
             row.commits.iter().for_each(|commit| self.at(OWN, *commit).add_study(number, part));

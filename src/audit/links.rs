@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::model::{Claim, Entry, Part, Records, Study, StudyIx, StudyLinks};
+use super::model::{Claim, Entry, Part, Records, Study, StudyIndex, StudyLinks};
 use crate::finding::{Code, Finding, Span};
 use crate::git::cited_path;
 use crate::ledger::{self, OneOrList};
@@ -99,12 +99,12 @@ pub fn link_studies(
     workspace: &Workspace,
     studies: &[Arc<Study>],
     entries: &[Entry],
-) -> (Vec<StudyLinks>, Vec<StudyIx>, Vec<Finding>) {
+) -> (Vec<StudyLinks>, Vec<StudyIndex>, Vec<Finding>) {
     let mut links = vec![StudyLinks::default(); studies.len()];
     for (index, entry) in entries.iter().enumerate() {
         entry.studies.iter().for_each(|study| links[*study].entries.push(index));
     }
-    let mut users: BTreeMap<String, BTreeSet<StudyIx>> = BTreeMap::new();
+    let mut users: BTreeMap<String, BTreeSet<StudyIndex>> = BTreeMap::new();
     for (index, study) in studies.iter().enumerate() {
         for earlier in study.plan.after.iter().filter_map(|id| workspace.ledger.named(id)) {
             links[index].after.push(earlier);
@@ -119,7 +119,7 @@ pub fn link_studies(
         }
     }
     for (name, users) in users.into_iter().filter(|(_, users)| users.len() > 1) {
-        let users: Arc<[StudyIx]> = users.into_iter().collect();
+        let users: Arc<[StudyIndex]> = users.into_iter().collect();
         users.iter().for_each(|study| links[*study].shared.push((name.clone(), users.clone())));
     }
     let (mut stages, cycles) = depth_first(studies.len(), |study| &links[study].after);

@@ -34,7 +34,7 @@ pub struct Audit {
     /// How each study stands to the others and to the entries; in step with `studies`.
     pub study_links: Vec<StudyLinks>,
     /// The studies that have or are named in an `after`, each later than those that it follows.
-    pub stages: Vec<StudyIx>,
+    pub stages: Vec<StudyIndex>,
     pub records: Records,
     /// For each claim, the indexes of the registered documents that it cites.
     pub claim_documents: Vec<Vec<usize>>,
@@ -73,7 +73,7 @@ pub struct PinnedCommit {
     /// `None` if a row pins it and the history does not hold it.
     pub info: Option<CommitInfo>,
     /// Each with what it has there: the kind of a row, "document", "evidence" and so on.
-    pub studies: Vec<(StudyIx, Vec<&'static str>)>,
+    pub studies: Vec<(StudyIndex, Vec<&'static str>)>,
     /// The entries that cite the commit, or show a study that pins it. See also [`Audit::resting_on`].
     pub entries: Vec<EntryIndex>,
     /// Indexes into [`Records::documents`], for those whose pages name it.
@@ -83,10 +83,10 @@ pub struct PinnedCommit {
 #[derive(Clone, Debug, Default)]
 pub struct StudyLinks {
     pub entries: Vec<EntryIndex>,
-    pub after: Vec<StudyIx>,
-    pub before: Vec<StudyIx>,
+    pub after: Vec<StudyIndex>,
+    pub before: Vec<StudyIndex>,
     /// Each input or document that other studies use too: its name, and every study that uses it, this one included.
-    pub shared: Vec<(String, Arc<[StudyIx]>)>,
+    pub shared: Vec<(String, Arc<[StudyIndex]>)>,
 }
 
 impl Audit {

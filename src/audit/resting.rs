@@ -1,7 +1,7 @@
 //! What rests on one commit, of any repository.
 
 use super::Audited;
-use super::model::{EntryIndex, StudyIx};
+use super::model::{EntryIndex, StudyIndex};
 use crate::finding::{Code, Fault};
 use crate::git::{OWN, ObjectId, cited_path};
 
@@ -9,7 +9,7 @@ pub struct Resting {
     pub commit: ObjectId,
     pub repo: String,
     /// Each with what it has there.
-    pub studies: Vec<(StudyIx, Vec<&'static str>)>,
+    pub studies: Vec<(StudyIndex, Vec<&'static str>)>,
     pub entries: Vec<EntryIndex>,
     /// The paths of registered documents.
     pub documents: Vec<String>,

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::model::{Live, StudyIx, Use};
+use super::model::{Live, StudyIndex, Use};
 use super::text::Resolver;
 use crate::expr::{self, ExprFault, Expression};
 use crate::finding::{Code, Fault, Finding, Severity, Span};
@@ -14,7 +14,7 @@ pub struct Data {
     pub bound: Bound,
     /// The names that wait for a study's first confirmatory result. Such a name has a value already if there is an
     /// exploratory result.
-    pub waiting: BTreeMap<String, StudyIx>,
+    pub waiting: BTreeMap<String, StudyIndex>,
     /// The names whose value is that of an exploratory result.
     pub exploratory: BTreeSet<String>,
     /// The names whose data could not be read. Each has been reported already.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::live::Data;
-use super::model::{Rich, StudyIx, Use};
+use super::model::{Rich, StudyIndex, Use};
 use super::text::{Resolver, Shared, TextOrigin};
 use crate::finding::{self, Span, Typed};
 use crate::judge::model::{self as judged, StudyRow, StudyRule};
@@ -56,7 +56,7 @@ impl std::ops::Deref for Study {
 
 impl Study {
     /// Live values in its claim are those of the headline's evidence.
-    pub fn resolve(shared: &Shared, index: StudyIx, mut judged: judged::Study) -> Self {
+    pub fn resolve(shared: &Shared, index: StudyIndex, mut judged: judged::Study) -> Self {
         super::withheld::withhold(shared, &mut judged);
         let mut text = Resolver::new(shared);
         let result_values = std::mem::take(&mut judged.result_values);
@@ -136,21 +136,21 @@ fn judged_plan(study: &judged::Study) -> &Plan {
 }
 
 /// The inputs of the plan as it is now. One that an amendment has pointed elsewhere is not the headline's.
-fn present_data(study: &judged::Study, index: StudyIx, result_values: &[Bound]) -> Data {
+fn present_data(study: &judged::Study, index: StudyIndex, result_values: &[Bound]) -> Data {
     let Some(headline) = study.headline else { return waiting_for(&study.plan, index) };
     let (mut bound, judged) = (result_values[headline].clone(), judged_plan(study));
     bound.values.retain(|name, _| judged.inputs.get(name) == study.plan.inputs.get(name));
     Data { bound, ..Data::default() }
 }
 
-fn waiting_for(plan: &Plan, study: StudyIx) -> Data {
+fn waiting_for(plan: &Plan, study: StudyIndex) -> Data {
     Data { waiting: plan.inputs.keys().map(|name| (name.clone(), study)).collect(), ..Data::default() }
 }
 
 /// A rule by itself has no values: they are pending until there is a headline, and then shown as code.
 fn wordings(
     text: &mut Resolver,
-    index: StudyIx,
+    index: StudyIndex,
     study: &judged::Study,
     result_values: Vec<Bound>,
 ) -> BTreeMap<usize, Wording> {
@@ -180,7 +180,7 @@ fn wording(text: &mut Resolver, plan: &Plan, at: &Span) -> Wording {
 }
 
 /// `values` are those that the row's writer could see. Only a rule may speak of values that are still to come.
-fn row_texts(text: &mut Resolver, study: StudyIx, row: &StudyRow, values: Option<Bound>) -> RowTexts {
+fn row_texts(text: &mut Resolver, study: StudyIndex, row: &StudyRow, values: Option<Bound>) -> RowTexts {
     let at = text.shared.workspace.ledger.chains[study].span(row.line);
     let paragraphs = |text: &mut Resolver, words: &String| {
         text.paragraphs(&Typed { value: words.clone(), at: at.clone() }, TextOrigin::Row)

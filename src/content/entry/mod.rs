@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::model::{Entry, Measurement, Part, Rich, Section, Study, StudyIx, StudyResult, Use};
+use super::model::{Entry, Measurement, Part, Rich, Section, Study, StudyIndex, StudyResult, Use};
 use super::records::RecordSources;
 use super::text::{Resolver, Shared};
 use super::withheld::NeutralNames;
@@ -47,7 +47,7 @@ impl<'a> EntryResolver<'a> {
     /// Everything but what depends on other entries: backlinks, dependents and inherited failures.
     pub fn audit(&self, spec: &EntrySpec) -> Entry {
         let (mut text, settings) = (Resolver::new(self.shared), &self.shared.workspace.settings);
-        let mut studies: Vec<StudyIx> = spec.studies.iter().filter_map(|id| self.study(id, &mut text)).collect();
+        let mut studies: Vec<StudyIndex> = spec.studies.iter().filter_map(|id| self.study(id, &mut text)).collect();
         let mut names = NeutralNames::default();
         for (name, data) in &spec.data {
             if self.bind(name, data, &mut text, &mut studies, &mut names).is_none() {
@@ -113,7 +113,7 @@ impl<'a> EntryResolver<'a> {
         entry
     }
 
-    fn study(&self, id: &Typed, text: &mut Resolver) -> Option<StudyIx> {
+    fn study(&self, id: &Typed, text: &mut Resolver) -> Option<StudyIndex> {
         let ledger = &self.shared.workspace.ledger;
         text.check(ledger.named(id).ok_or_else(|| ledger.unknown(id)), &id.at)
     }
@@ -124,7 +124,7 @@ impl<'a> EntryResolver<'a> {
         name: &str,
         data: &DataSpec,
         text: &mut Resolver,
-        studies: &mut Vec<StudyIx>,
+        studies: &mut Vec<StudyIndex>,
         names: &mut NeutralNames,
     ) -> Option<()> {
         let workspace = self.shared.workspace;

@@ -2,7 +2,7 @@
 
 use chrono::NaiveDate;
 
-use super::{EntryIndex, Imported, Live, Rich, StudyIx, Use};
+use super::{EntryIndex, Imported, Live, Rich, StudyIndex, Use};
 use crate::finding::{Finding, Typed};
 use crate::git::Excerpt;
 
@@ -26,7 +26,7 @@ pub struct Entry {
     pub first_stated: Option<Rich>,
     pub evidence: Vec<Excerpt>,
     /// The studies that the entry lists, then any other that its `data` reads.
-    pub studies: Vec<StudyIx>,
+    pub studies: Vec<StudyIndex>,
     /// Those typed in the entry. The book's are in `imported`.
     pub measurements: Vec<Measurement>,
     pub tables: Vec<ComputedTable>,
@@ -94,7 +94,7 @@ pub struct ComputedTable {
     /// It reads an exploratory result, or says that it is exploratory.
     pub exploratory: bool,
     /// The study that it waits for. Then it has no rows.
-    pub waits_for: Option<StudyIx>,
+    pub waits_for: Option<StudyIndex>,
     /// What a row says when none of its cells is known.
     pub pending: String,
     /// For each column that no row has a value for, the reason.

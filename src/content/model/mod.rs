@@ -15,4 +15,4 @@ pub use crate::judge::model::{StudyResult, Timing};
 /// An index into the entries, which are in order of title.
 pub type EntryIndex = usize;
 /// An index into the studies, which are in the ledger's order.
-pub type StudyIx = usize;
+pub type StudyIndex = usize;

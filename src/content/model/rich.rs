@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{EntryIndex, StudyIx};
+use super::{EntryIndex, StudyIndex};
 use crate::git::{Excerpt, PinnedFile};
 use crate::workspace::datasets::Read;
 
@@ -50,7 +50,7 @@ pub struct Live {
     /// For plots.
     pub number: Option<f64>,
     /// The study that it waits for.
-    pub waits_for: Option<StudyIx>,
+    pub waits_for: Option<StudyIndex>,
     /// Whether the value is the first of `reads` as it stands in its file, with nothing computed.
     pub is_verbatim: bool,
     /// The first few scalars that it read.

@@ -16,18 +16,18 @@ use self::inward_links::InwardLinks;
 use self::outline::ExportedPage;
 use super::page::{Writer, Written, list, view};
 use super::{address, assets, pages};
-use crate::audit::model::StudyIx;
+use crate::audit::model::StudyIndex;
 
 /// What one file holds.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Scope {
     Everything,
     /// A supplement.
-    Study(StudyIx),
+    Study(StudyIndex),
 }
 
 impl Scope {
-    pub fn study(self) -> Option<StudyIx> {
+    pub fn study(self) -> Option<StudyIndex> {
         match self {
             Self::Everything => None,
             Self::Study(study) => Some(study),

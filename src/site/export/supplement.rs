@@ -6,7 +6,7 @@ use tera::Value;
 
 use super::Pages;
 use super::inward_links::target;
-use crate::audit::model::StudyIx;
+use crate::audit::model::StudyIndex;
 use crate::site::markup;
 use crate::site::page::{Page, list, view};
 use crate::site::views::{findings, links};
@@ -25,7 +25,7 @@ pub fn keep_what_is_linked(pages: &mut Pages, study_page: &str) {
 }
 
 /// What the title page says of the study, and the codes that a reader has to be told the meaning of.
-pub fn view(page: &Page, ix: StudyIx) -> Value {
+pub fn view(page: &Page, ix: StudyIndex) -> Value {
     let study = &page.audit.studies[ix];
     let codes: BTreeSet<_> = findings::published(&study.findings).map(|own| (own.severity, own.code)).collect();
     view! { id: study.id, link: links::study(page, ix), codes: list(codes, |(severity, code)| view! { severity, code }) }

@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::lists::{self, Group};
 use crate::audit::FAILURE_LIMIT;
-use crate::audit::model::{Cited, Entry, EntryIndex, State, StudyIx};
+use crate::audit::model::{Cited, Entry, EntryIndex, State, StudyIndex};
 use crate::finding::Severity;
 use crate::gate::Verdict;
 use crate::records::Standing;
@@ -141,11 +141,11 @@ fn standings(page: &Page, claims: &[usize]) -> Value {
 /// Nothing if there is nothing against the entry.
 fn failures(page: &Page, entry: &Entry) -> Option<Value> {
     let audit = page.audit;
-    let adverse = |ix: &&StudyIx| {
+    let adverse = |ix: &&StudyIndex| {
         let study = &audit.studies[**ix];
         matches!(study.verdict, Verdict::Fail | Verdict::Void) || study.state == State::Withdrawn
     };
-    let studies: Vec<StudyIx> = entry.studies.iter().filter(adverse).copied().collect();
+    let studies: Vec<StudyIndex> = entry.studies.iter().filter(adverse).copied().collect();
     let is_adverse = |ix: &&usize| matches!(audit.records.claims[**ix].standing, Standing::Against | Standing::Mixed);
     let claims: Vec<&usize> = entry.imported.cited.claims.iter().filter(is_adverse).collect();
     let errata = &entry.imported.errata;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use tera::Value;
 
-use crate::audit::model::{Audit, EntryIndex, StudyIx};
+use crate::audit::model::{Audit, EntryIndex, StudyIndex};
 use crate::git::{ObjectId, PinnedFile};
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::paging::Paging;
@@ -14,7 +14,7 @@ use crate::site::views::links;
 pub enum Item<'a> {
     Entry(EntryIndex),
     /// With what it has to do with the page.
-    Study(StudyIx, &'a [&'static str]),
+    Study(StudyIndex, &'a [&'static str]),
     Document(usize),
     File(&'a PinnedFile),
     Commit(ObjectId),
@@ -38,7 +38,7 @@ impl<'a> Group<'a> {
         Self::new(heading, entries.iter().copied().map(Item::Entry))
     }
 
-    pub fn of_studies(heading: impl Into<String>, studies: &[StudyIx]) -> Self {
+    pub fn of_studies(heading: impl Into<String>, studies: &[StudyIndex]) -> Self {
         Self::new(heading, studies.iter().map(|study| Item::Study(*study, &[])))
     }
 

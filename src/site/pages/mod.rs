@@ -15,7 +15,7 @@ mod study;
 mod tables;
 
 use super::page::{Writer, Written, for_each};
-use crate::audit::model::StudyIx;
+use crate::audit::model::StudyIndex;
 
 /// Writes everything that comes from a template.
 pub fn write(writer: Writer) -> Written {
@@ -38,7 +38,7 @@ pub fn write(writer: Writer) -> Written {
 }
 
 /// Writes a study's page and those that it may lead to, with nothing in them that only other pages draw on.
-pub fn write_of_study(writer: Writer, ix: StudyIx) -> Written {
+pub fn write_of_study(writer: Writer, ix: StudyIndex) -> Written {
     let tables = tables::Tables::of_study(writer.audit, ix);
     let sources = source::Sources::of_study(writer.audit, ix, &tables.values);
     tables.write(writer)?;

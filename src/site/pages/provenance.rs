@@ -6,7 +6,7 @@ use tera::Value;
 
 use super::lists::{self, Group, Item};
 use super::source::Sources;
-use crate::audit::model::{Audit, PinnedCommit, RepoState, StudyIx};
+use crate::audit::model::{Audit, PinnedCommit, RepoState, StudyIndex};
 use crate::git::OWN;
 use crate::site::address;
 use crate::site::page::{Page, Writer, Written, for_each, list, view};
@@ -14,7 +14,7 @@ use crate::site::paging::Paging;
 use crate::site::views::links;
 
 /// With `only`, just that study's commits, and nothing else that rests on them.
-pub fn write(writer: Writer, sources: &Sources, only: Option<StudyIx>) -> Written {
+pub fn write(writer: Writer, sources: &Sources, only: Option<StudyIndex>) -> Written {
     let of_study = only.map(|study| commits_of(writer.audit, study));
     let mut commits: Vec<&PinnedCommit> =
         of_study.as_ref().map_or_else(|| writer.audit.commits.values().collect(), |own| own.iter().collect());
@@ -51,14 +51,14 @@ pub fn write(writer: Writer, sources: &Sources, only: Option<StudyIx>) -> Writte
 }
 
 /// The repositories that were read: all, or the project's own and those of one study.
-pub fn repos(audit: &Audit, only: Option<StudyIx>) -> impl Iterator<Item = &RepoState> {
+pub fn repos(audit: &Audit, only: Option<StudyIndex>) -> impl Iterator<Item = &RepoState> {
     let commits = only.map(|study| commits_of(audit, study));
     audit.repos.iter().filter(move |repo| {
         repo.name == OWN || commits.as_ref().is_none_or(|commits| commits.iter().any(|own| own.repo == repo.name))
     })
 }
 
-fn commits_of(audit: &Audit, study: StudyIx) -> Vec<PinnedCommit> {
+fn commits_of(audit: &Audit, study: StudyIndex) -> Vec<PinnedCommit> {
     let alone = |commit: &PinnedCommit| {
         let studies = vec![commit.studies.iter().find(|(own, _)| *own == study)?.clone()];
         Some(PinnedCommit { studies, entries: Vec::new(), documents: Vec::new(), ..commit.clone() })

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use tera::Value;
 
 use super::lists::{self, Group, Item};
-use crate::audit::model::{Audit, EntryIndex, StudyIx, Use};
+use crate::audit::model::{Audit, EntryIndex, StudyIndex, Use};
 use crate::data::{FileFormat, Reading};
 use crate::git::{Digest, ObjectId, PinnedFile};
 use crate::site::markup::shorten;
@@ -38,7 +38,7 @@ struct Source<'a> {
     cited_whole: bool,
     values: BTreeSet<&'a Reading>,
     entries: Vec<EntryIndex>,
-    studies: Vec<StudyIx>,
+    studies: Vec<StudyIndex>,
     file: &'a PinnedFile,
 }
 
@@ -71,12 +71,12 @@ impl<'a> Sources<'a> {
     }
 
     /// Only what one study draws on, and `more` of its files.
-    pub fn of_study(audit: &'a Audit, ix: StudyIx, more: &[&'a Use]) -> Self {
+    pub fn of_study(audit: &'a Audit, ix: StudyIndex, more: &[&'a Use]) -> Self {
         let uses = audit.studies[ix].uses.iter().chain(more.iter().copied());
         Self::of(uses.map(|used| (std::slice::from_ref(used), None, Some(ix))))
     }
 
-    fn of(users: impl Iterator<Item = (&'a [Use], Option<EntryIndex>, Option<StudyIx>)>) -> Self {
+    fn of(users: impl Iterator<Item = (&'a [Use], Option<EntryIndex>, Option<StudyIndex>)>) -> Self {
         let (mut sources, mut places) = (Vec::new(), FxHashMap::default());
         for (uses, entry, study) in users {
             for used in uses {

@@ -6,7 +6,7 @@ use tera::Value;
 
 use super::diff::WholeDiff;
 use super::lists::{self, Group};
-use crate::audit::model::{Study, StudyIx, StudyResult, Unrecorded};
+use crate::audit::model::{Study, StudyIndex, StudyResult, Unrecorded};
 use crate::audit::wording_before_amendment;
 use crate::finding::Severity;
 use crate::gate::Subject;
@@ -26,7 +26,7 @@ const WORKING: usize = 200_000;
 const LINKS: usize = 50;
 const UNRECORDED: usize = 500;
 
-pub fn write(writer: Writer, ix: StudyIx) -> Written {
+pub fn write(writer: Writer, ix: StudyIndex) -> Written {
     let study = &writer.audit.studies[ix];
     let path = address::study(&study.id);
     for result in (0..study.results.len()).filter(|result| overflows(study, *result)) {
@@ -42,7 +42,7 @@ pub fn write(writer: Writer, ix: StudyIx) -> Written {
 }
 
 /// The whole of each list that is cut short. `back` is the path of the study's page.
-fn write_lists(writer: Writer, ix: StudyIx, back: &str) -> Written {
+fn write_lists(writer: Writer, ix: StudyIndex, back: &str) -> Written {
     let (study, study_links) = (&writer.audit.studies[ix], &writer.audit.study_links[ix]);
     if study_links.entries.len() > LINKS {
         let groups = [Group::of_entries("Entries", &study_links.entries)];
@@ -69,7 +69,7 @@ fn write_diffs(writer: Writer, study: &Study, back: &str) -> Written {
 /// One list for each file that is shared too widely for each of its studies to name the others.
 pub fn write_shared(writer: Writer) -> Written {
     let shared = writer.audit.study_links.iter().flat_map(|links| &links.shared);
-    let wide: BTreeMap<&String, &[StudyIx]> =
+    let wide: BTreeMap<&String, &[StudyIndex]> =
         shared.filter(|(_, all)| all.len() > LINKS).map(|(name, all)| (name, &**all)).collect();
     for_each(wide, |(name, all)| {
         let (title, groups) = (format!("Studies that use {name}"), [Group::of_studies("Studies", all)]);
@@ -112,7 +112,7 @@ fn overflows(study: &Study, result: usize) -> bool {
 }
 
 /// Every subject of one result, in the evidence's order.
-fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
+fn write_result(writer: Writer, ix: StudyIndex, result: usize) -> Written {
     let study = &writer.audit.studies[ix];
     let own = &study.results[result];
     let subjects: Vec<&Subject> = own.judgement.subjects.iter().collect();
@@ -130,7 +130,7 @@ fn write_result(writer: Writer, ix: StudyIx, result: usize) -> Written {
     })
 }
 
-fn view(page: &Page, ix: StudyIx) -> Value {
+fn view(page: &Page, ix: StudyIndex) -> Value {
     let (study, study_links) = (&page.audit.studies[ix], &page.audit.study_links[ix]);
     let others = (0..study.results.len()).filter(|result| study.headline != Some(*result));
     let rule = study.governing_rule();
@@ -277,7 +277,7 @@ fn edit(page: &Page, study: &Study, at: usize) -> Value {
 }
 
 /// The other studies that use each of its files. Files that the same studies use, as a glob's do, stand together.
-fn shared(page: &Page, ix: StudyIx) -> Value {
+fn shared(page: &Page, ix: StudyIndex) -> Value {
     list(page.audit.study_links[ix].shared.chunk_by(|a, b| a.1 == b.1), |files| {
         let (name, all) = &files[0];
         // One more than is shown, since this study may be among them.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::audit::model::{Audit, ComputedTable, StudyIx, Use};
+use crate::audit::model::{Audit, ComputedTable, StudyIndex, Use};
 use crate::site::page::{Writer, Written, list, view};
 use crate::site::views::records;
 
@@ -14,7 +14,7 @@ pub struct Tables<'a> {
 
 impl<'a> Tables<'a> {
     /// The tables that read only this study's files, from the entries that show the study.
-    pub fn of_study(audit: &'a Audit, ix: StudyIx) -> Self {
+    pub fn of_study(audit: &'a Audit, ix: StudyIndex) -> Self {
         let evidence: BTreeSet<_> = audit.studies[ix].uses.iter().map(|used| used.file().key()).collect();
         let reads_only_that = |table: &ComputedTable| {
             let cells = table.rows.iter().flat_map(|row| &row.cells);

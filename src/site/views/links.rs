@@ -3,7 +3,7 @@
 use tera::Value;
 
 use super::status::Status;
-use crate::audit::model::{Audit, EntryIndex, Live, Read, RepoState, State, StudyIx};
+use crate::audit::model::{Audit, EntryIndex, Live, Read, RepoState, State, StudyIndex};
 use crate::data::Reading;
 use crate::expr::READS;
 use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile, split_at_short_ids};
@@ -33,14 +33,14 @@ pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIndex
     list(entries, |ix| entry(page, *ix))
 }
 
-pub fn study(page: &Page, ix: StudyIx) -> Value {
+pub fn study(page: &Page, ix: StudyIndex) -> Value {
     page.writer.site.shared.study_links.get(page, ix, || {
         let study = &page.audit.studies[ix];
         link(page, study.judged_title(), &address::study(&study.id), Some(Status::of_study(study)))
     })
 }
 
-pub fn studies<'a>(page: &Page, studies: impl IntoIterator<Item = &'a StudyIx>) -> Value {
+pub fn studies<'a>(page: &Page, studies: impl IntoIterator<Item = &'a StudyIndex>) -> Value {
     list(studies, |ix| study(page, *ix))
 }
 

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use tera::Value;
 
-use crate::audit::model::{Audit, StudyIx};
+use crate::audit::model::{Audit, StudyIndex};
 use crate::memo::Memo;
 use crate::site::page::Page;
 
@@ -26,9 +26,9 @@ pub struct Shared {
     /// The links to the entries that cite a claim.
     pub claim_entries: CachedViews,
     /// By the name of a shared file, the least favourable of the studies that use it.
-    pub users_of_file: Memo<String, Vec<StudyIx>>,
+    pub users_of_file: Memo<String, Vec<StudyIndex>>,
     /// For each study, the least favourable of the stage gates that it follows.
-    pub earlier_gates: Memo<StudyIx, Vec<StudyIx>>,
+    pub earlier_gates: Memo<StudyIndex, Vec<StudyIndex>>,
     /// What the BibTeX records of all pages have in common.
     pub bibtex_fields: String,
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Serialize;
 
 use crate::audit::Qualifiers;
-use crate::audit::model::{Audit, Entry, EntryIndex, State, Study, StudyIx};
+use crate::audit::model::{Audit, Entry, EntryIndex, State, Study, StudyIndex};
 use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::records::Standing;
@@ -127,12 +127,12 @@ pub fn least_favourable_entries(audit: &Audit, all: &[EntryIndex], most: usize) 
     least_favourable(all.to_vec(), most, |ix| Status::of_entry(audit, &audit.entries[*ix]))
 }
 
-pub fn least_favourable_studies(audit: &Audit, all: &[StudyIx], most: usize) -> Vec<StudyIx> {
+pub fn least_favourable_studies(audit: &Audit, all: &[StudyIndex], most: usize) -> Vec<StudyIndex> {
     least_favourable(all.to_vec(), most, |ix| Some(Status::of_study(&audit.studies[*ix])))
 }
 
 /// As [`least_favourable_studies`], for a sequence: those that are kept stay in their order.
-pub fn least_favourable_gates(audit: &Audit, all: &[StudyIx], most: usize) -> Vec<StudyIx> {
+pub fn least_favourable_gates(audit: &Audit, all: &[StudyIndex], most: usize) -> Vec<StudyIndex> {
     let kept = least_favourable_studies(audit, all, most);
     all.iter().copied().filter(|gate| kept.contains(gate)).collect()
 }

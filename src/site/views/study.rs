@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::status::{Status, least_favourable_gates, severity};
 use super::{findings, links, rich, score, timeline, working};
-use crate::audit::model::{Study, StudyIx, StudyResult, StudyRow, Timing};
+use crate::audit::model::{Study, StudyIndex, StudyResult, StudyRow, Timing};
 use crate::audit::wording_before_amendment;
 use crate::finding::Severity;
 use crate::gate::Clause;
@@ -23,7 +23,7 @@ const CLAIM: usize = 240;
 const CLAUSES: usize = 4;
 
 /// With `trail`, its rows too.
-pub fn line(page: &Page, ix: StudyIx, trail: bool) -> Value {
+pub fn line(page: &Page, ix: StudyIndex, trail: bool) -> Value {
     let study = &page.audit.studies[ix];
     let step = |row: &StudyRow| view! { line: row.line, kind: row.row.body.word(), date: timeline::date(row) };
     view! {
@@ -71,7 +71,7 @@ pub fn decision(page: &Page, study: &Study) -> Option<Value> {
 }
 
 /// A gate is dated by its decision, or else by its headline, or else by its last row.
-pub fn stage(page: &Page, ix: StudyIx) -> Value {
+pub fn stage(page: &Page, ix: StudyIndex) -> Value {
     let study = &page.audit.studies[ix];
     let after = &page.audit.study_links[ix].after;
     let named =
@@ -92,7 +92,7 @@ pub fn stage(page: &Page, ix: StudyIx) -> Value {
 }
 
 /// The markup on an entry's card.
-pub fn note(page: &Page, ix: StudyIx) -> Value {
+pub fn note(page: &Page, ix: StudyIndex) -> Value {
     page.writer.site.shared.study_notes.get(page, ix, || {
         let study = &page.audit.studies[ix];
         let (link, timing) = (links::study(page, ix), timing(page, study.headline()));
@@ -102,7 +102,7 @@ pub fn note(page: &Page, ix: StudyIx) -> Value {
 }
 
 /// The markup under an entry's ledger.
-pub fn summary(page: &Page, ix: StudyIx) -> Value {
+pub fn summary(page: &Page, ix: StudyIndex) -> Value {
     // Each page has to learn which works it must list.
     if !page.audit.studies[ix].references.is_empty() {
         return Value::safe_string(&page.component("study_summary", summary_view(page, ix)));
@@ -116,7 +116,7 @@ pub fn summary(page: &Page, ix: StudyIx) -> Value {
     })
 }
 
-fn summary_view(page: &Page, ix: StudyIx) -> Value {
+fn summary_view(page: &Page, ix: StudyIndex) -> Value {
     let study = &page.audit.studies[ix];
     let subjects = study.headline().into_iter().flat_map(|result| &result.judgement.subjects);
     let mut outcomes: Vec<_> =
