@@ -61,7 +61,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let is_redacted = contents.as_ref().is_some_and(|contents| contents.is_redacted);
     let output = Output::open(&out).map_err(Failure::output(&out))?;
     if !fails {
-        keep_lock(context, &place, workspace)?;
+        extend_lock(context, &place, workspace)?;
     }
     let progress = terminal::progress("Writing the site");
     let notes = Mutex::new(BTreeSet::new());
@@ -123,7 +123,7 @@ fn size_note(path: &str, bytes: usize) -> Option<String> {
 }
 
 /// Adds to the lock the repositories that it lacked.
-pub fn keep_lock(context: &Context, place: &Place, workspace: &Workspace) -> Result<(), Failure> {
+pub fn extend_lock(context: &Context, place: &Place, workspace: &Workspace) -> Result<(), Failure> {
     let options = &workspace.source.options;
     if workspace.lock == workspace.lock_read || options.at.is_some() || options.locked {
         return Ok(());

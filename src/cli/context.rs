@@ -76,7 +76,7 @@ impl Context {
             return Ok(());
         }
         let mut out = io::stdout().lock();
-        match writeln!(out, "{}", terminal::inert(data.as_ref())).and_then(|()| out.flush()) {
+        match writeln!(out, "{}", terminal::escape_controls(data.as_ref())).and_then(|()| out.flush()) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Failure::System(format!("cannot write to standard output: {error}")))
             }

@@ -19,7 +19,7 @@ const SHOWN_OF_A_CODE: usize = 8;
 const QUOTED: usize = 160;
 
 /// Text in which no control character can drive the terminal. JSON stays JSON, with the same meaning.
-pub fn inert(text: &str) -> Cow<'_, str> {
+pub fn escape_controls(text: &str) -> Cow<'_, str> {
     let drives = |c: char| c.is_control() && !matches!(c, '\n' | '\t');
     if !text.contains(drives) {
         return Cow::Borrowed(text);
@@ -34,7 +34,7 @@ fn emit(text: &str) {
 }
 
 pub fn note(message: &str) {
-    emit(&inert(&credentials::hide(message)));
+    emit(&escape_controls(&credentials::hide(message)));
 }
 
 fn renderer() -> Renderer {
@@ -56,7 +56,7 @@ fn shows_colour() -> bool {
 /// An error that has no place in a file.
 pub fn error(message: &str, hint: &str) {
     let (message, hint) = (&*credentials::hide(message), &*credentials::hide(hint));
-    let help = (!hint.is_empty()).then(|| Level::HELP.message(inert(hint)));
+    let help = (!hint.is_empty()).then(|| Level::HELP.message(escape_controls(hint)));
     emit(
         &renderer().render(&[annotate_snippets::Group::with_title(Level::ERROR.primary_title(message)).elements(help)]),
     );
@@ -91,7 +91,7 @@ fn describe<'a>(findings: impl IntoIterator<Item = &'a Finding>, renderer: &Rend
         for finding in &group[..shown] {
             if finding.severity == Severity::Disclosure {
                 let (code, file, line) = (finding.code, &finding.at.file.name, finding.at.line());
-                text += &inert(&format!("disclosure[{code}]: {} ({file}:{line})\n", finding.message));
+                text += &escape_controls(&format!("disclosure[{code}]: {} ({file}:{line})\n", finding.message));
             } else {
                 let _ = writeln!(text, "{}\n", with_caret(finding, renderer));
             }
@@ -115,14 +115,14 @@ fn with_caret(finding: &Finding, renderer: &Renderer) -> String {
     let start = in_line(finding.at.range.start);
     let end = text.floor_char_boundary(in_line(finding.at.range.end).clamp(start, start + QUOTED));
     let (from, to) = (text.floor_char_boundary(start.saturating_sub(QUOTED)), text.floor_char_boundary(end + QUOTED));
-    let name = inert(&file.name);
+    let name = escape_controls(&file.name);
     let group = if file.text.is_empty() {
         title.element(annotate_snippets::Origin::path(name))
     } else {
         let snippet = Snippet::source(&text[from..to]).line_start(line).path(name);
         title.element(snippet.annotation(AnnotationKind::Primary.span(start - from..end - from)))
     };
-    let help = (!finding.hint.is_empty()).then(|| Level::HELP.message(inert(&finding.hint)));
+    let help = (!finding.hint.is_empty()).then(|| Level::HELP.message(escape_controls(&finding.hint)));
     renderer.render(&[group.elements(help)])
 }
 

@@ -27,7 +27,7 @@ pub fn run(context: &Context, _: Args) -> Outcome {
         ));
     }
     files.insert(Manifest::path(VENDOR), manifest.to_json().into());
-    build::keep_lock(context, &place, &workspace)?;
+    build::extend_lock(context, &place, &workspace)?;
     let folder = place.dir.join(VENDOR);
     if [FOLDER, VENDOR].iter().any(|path| place.dir.join(path).is_symlink()) {
         return Err(Failure::refused(format!("`{VENDOR}` is a symbolic link or lies behind one"), "make it a folder"));

@@ -183,7 +183,7 @@ impl History {
     }
 
     /// The changes that give this blob to any path, ancestors first.
-    pub fn holders(&self, blob: ObjectId) -> impl Iterator<Item = Change<'_>> {
+    pub fn changes_to_blob(&self, blob: ObjectId) -> impl Iterator<Item = Change<'_>> {
         let start = self.holders.partition_point(|(other, ..)| *other < blob);
         self.holders[start..].iter().take_while(move |(other, ..)| *other == blob).map(move |(_, at, path)| Change {
             commit: self.graph.nodes[*at as usize].id,
@@ -194,7 +194,7 @@ impl History {
 
     /// The first commits that hold any of these blobs, under any path, among the commits that count.
     pub fn first_commits(&self, blobs: &[ObjectId], counts: impl Fn(ObjectId) -> bool) -> Vec<ObjectId> {
-        let holders = blobs.iter().flat_map(|blob| self.holders(*blob));
+        let holders = blobs.iter().flat_map(|blob| self.changes_to_blob(*blob));
         self.first_of(holders.map(|change| change.commit).filter(|commit| counts(*commit)))
     }
 

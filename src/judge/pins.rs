@@ -44,7 +44,7 @@ pub fn open(repos: &Repos, pin: &Pin) -> Result<(Arc<PinnedFile>, bool), Fault> 
 /// The first commit in reachable history that holds a pin's content: at its path, or else in the same format.
 fn reachable_copy<'a>(repo: &'a Repo, pin: &Pin) -> Option<(ObjectId, &'a str)> {
     let history = repo.history();
-    let holders = || history.holders(pin.blob).filter(|change| is_reachable(repo, change.commit));
+    let holders = || history.changes_to_blob(pin.blob).filter(|change| is_reachable(repo, change.commit));
     let alike = || holders().find(|change| ending(change.path) == ending(&pin.path));
     holders().find(|change| change.path == pin.path).or_else(alike).map(|change| (change.commit, change.path))
 }

@@ -214,7 +214,7 @@ fn namesakes(repo: &Repo, borrowed: &[Version], ledger: &Ledger) -> BTreeMap<Str
     for versions in borrowed.chunk_by(|a, b| a.change.path == b.change.path) {
         let last = versions[versions.len() - 1].change;
         let Some(study) = parts(last.path).and_then(|(_, id)| ledger.named(id)) else { continue };
-        if last.blob.into_iter().flat_map(|blob| history.holders(blob)).any(|holder| is_present(holder.path)) {
+        if last.blob.into_iter().flat_map(|blob| history.changes_to_blob(blob)).any(|holder| is_present(holder.path)) {
             continue;
         }
         let lines = |version: &Version| {

@@ -58,7 +58,7 @@ pub fn other_release(release: &str) -> String {
 pub fn admitted_gaps(workspace: &Workspace, repo: &str, notes: &Notes) -> Option<String> {
     let named = commits_in_rows(&workspace.ledger);
     // A row is the authors' word too, and could call the id of a file a commit.
-    let is_file = |id| workspace.repos.get(repo).is_ok_and(|repo| repo.history().holders(id).next().is_some());
+    let is_file = |id| workspace.repos.get(repo).is_ok_and(|repo| repo.history().changes_to_blob(id).next().is_some());
     let absent = notes.absent.iter().filter(|id| !named.contains(id) || is_file(**id));
     let count = Some(absent.count() + notes.too_large.len()).filter(|count| *count > 0)?;
     let (objects, repo) = (counted(count, "object", "objects"), Repo::title_of(repo));

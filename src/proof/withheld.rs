@@ -93,7 +93,7 @@ fn read(repo: &Repo, change: Change) -> Option<Arc<PinnedFile>> {
 
 /// A pin's own commit is needed only if history holds its content nowhere.
 fn read_pin(repo: &Repo, pin: &Pin) -> Option<Arc<PinnedFile>> {
-    let holders = || repo.history().holders(pin.blob);
+    let holders = || repo.history().changes_to_blob(pin.blob);
     match holders().next() {
         Some(_) => read(repo, holders().find(|change| change.path == pin.path)?),
         None => repo.file(pin.commit, &pin.path).ok(),
@@ -118,6 +118,7 @@ fn read_versions(repo: &Repo, input: &Citation, recorded: &[&Pin]) -> impl Itera
 
 fn read_document_now(repo: &Repo, pin: &Pin) -> Option<Arc<PinnedFile>> {
     let (history, now) = (repo.history(), repo.pinned?);
-    let was_there = history.holders(pin.blob).any(|change| change.path == pin.path && history.reaches(change.commit));
+    let was_there =
+        history.changes_to_blob(pin.blob).any(|change| change.path == pin.path && history.reaches(change.commit));
     (was_there && !history.precedes(now, pin.commit)).then(|| repo.file(now, &pin.path).ok())?
 }

@@ -134,9 +134,9 @@ impl Files for AtCommit {
 }
 
 /// A project as a proof carries it.
-pub struct Carried(pub BTreeMap<String, String>);
+pub struct ProofFiles(pub BTreeMap<String, String>);
 
-impl Files for Carried {
+impl Files for ProofFiles {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         Ok(self.0.get(path).map(|text| assets::from_carried(path, text).unwrap_or_else(|| text.clone().into_bytes())))
     }
@@ -148,12 +148,12 @@ impl Files for Carried {
 }
 
 /// Other files, and the text of each that has been read.
-pub struct Noted {
+pub struct LoggedFiles {
     pub inner: Arc<dyn Files + Send>,
     pub read: Mutex<BTreeMap<String, String>>,
 }
 
-impl Files for Noted {
+impl Files for LoggedFiles {
     fn read(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
         let bytes = self.inner.read(path)?;
         if let Some(bytes) = bytes.as_deref().filter(|_| assets::is_binary(path)) {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Place;
-use super::files::{AtCommit, Carried, Noted, WorkingTree};
+use super::files::{AtCommit, LoggedFiles, ProofFiles, WorkingTree};
 use super::manifest::{Manifest, PROOF, VENDOR};
 use crate::finding::{Code, Fault, Finding, Severity, Span};
 use crate::git::{Checkout, OWN, ObjectId, PackedObjects, Pattern, Repo};
@@ -27,7 +27,7 @@ pub struct Source {
     place: Option<Place>,
     pub options: Options,
     pub files: Arc<dyn Files + Send>,
-    noted: Option<Arc<Noted>>,
+    noted: Option<Arc<LoggedFiles>>,
     /// The project's folder in its repository: empty, or ending with a slash.
     pub prefix: String,
     /// The commit that `at` names.
@@ -61,19 +61,19 @@ impl Source {
                 source.findings.push(Finding::new(Code::Config, &Span::of_name(&Manifest::path(VENDOR)), why, hint));
             }
         }
-        Ok(source.noting())
+        Ok(source.logging_reads())
     }
 
     /// The project that a site's proof carries.
     pub fn of_proof(site: Arc<dyn Files + Send>, mut manifest: Manifest) -> Self {
-        let files = Arc::new(Carried(std::mem::take(&mut manifest.project)));
+        let files = Arc::new(ProofFiles(std::mem::take(&mut manifest.project)));
         let source = Self::of(files, manifest.prefix.clone(), &Options { keep: true, ..Options::default() });
-        Self { kept: Some((manifest, site, PROOF)), ..source }.noting()
+        Self { kept: Some((manifest, site, PROOF)), ..source }.logging_reads()
     }
 
     /// A project that is nothing but settings, about a repository that is open already.
     pub fn of_settings(entries: String, repo: Repo) -> Self {
-        let files = Arc::new(Carried(BTreeMap::from([(ENTRIES.to_owned(), entries)])));
+        let files = Arc::new(ProofFiles(BTreeMap::from([(ENTRIES.to_owned(), entries)])));
         Self { opened: Some(repo), ..Self::of(files, String::new(), &Options::default()) }
     }
 
@@ -92,9 +92,9 @@ impl Source {
         }
     }
 
-    fn noting(mut self) -> Self {
+    fn logging_reads(mut self) -> Self {
         if self.options.keep {
-            let noted = Arc::new(Noted { inner: self.files, read: Default::default() });
+            let noted = Arc::new(LoggedFiles { inner: self.files, read: Default::default() });
             (self.files, self.noted) = (noted.clone(), Some(noted));
         }
         self

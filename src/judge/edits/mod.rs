@@ -130,7 +130,7 @@ impl Watched<'_> {
         let here = history.changes(&file.path).filter(|change| change.blob == content || !lines.is_whole());
         let mut changes: Vec<_> = here.collect();
         if !changes.iter().any(|change| change.blob == content) {
-            changes.extend(content.into_iter().flat_map(|blob| history.holders(blob)));
+            changes.extend(content.into_iter().flat_map(|blob| history.changes_to_blob(blob)));
         }
         let done = match (content, &edit.diff) {
             (None, _) => "deleted or moved",
@@ -168,7 +168,8 @@ impl Watched<'_> {
             }
             let last =
                 history.changes(path).rfind(|change| change.blob.is_some() && history.leads_to(change.commit, commit));
-            let holders = last.and_then(|change| change.blob).into_iter().flat_map(|blob| history.holders(blob));
+            let holders =
+                last.and_then(|change| change.blob).into_iter().flat_map(|blob| history.changes_to_blob(blob));
             let others: Vec<&str> = holders.map(|change| change.path).filter(|path| !paths.contains(path)).collect();
             paths.extend(others);
             next += 1;

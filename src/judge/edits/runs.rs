@@ -46,7 +46,7 @@ impl<'c, 'a> Runs<'c, 'a> {
         let pins: BTreeSet<_> = here().map(|file| (history.position(file.commit), file.commit)).collect();
         // A file may have been written under another name, and moved into place.
         let blobs: BTreeSet<ObjectId> = here().map(|file| file.blob).collect();
-        let copies = blobs.into_iter().flat_map(|blob| history.holders(blob));
+        let copies = blobs.into_iter().flat_map(|blob| history.changes_to_blob(blob));
         let changes = paths.into_iter().flat_map(|path| history.changes(path)).chain(copies);
         let led_to_a_result = |change: &Change| pins.iter().rev().any(|(_, pin)| history.leads_to(change.commit, *pin));
         let mut as_frozen = BTreeSet::new();
