@@ -56,18 +56,12 @@ impl Timing {
 
 /// What shows that a rule came first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[derive(strum::Display, strum::IntoStaticStr)]
+#[derive(strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Basis {
     Ancestry,
     Hash,
-}
-
-impl Basis {
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
 }
 
 #[derive(Debug)]

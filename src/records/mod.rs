@@ -47,17 +47,11 @@ impl Standing {
 
 /// Whether a document's `hash:` line fits its text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[derive(strum::Display, strum::IntoStaticStr)]
+#[derive(strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum SealCheck {
     Ok,
     Mismatch,
     None,
-}
-
-impl SealCheck {
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
 }

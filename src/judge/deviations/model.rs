@@ -27,19 +27,13 @@ impl DeviationKind {
 
 /// Whether a result could have been seen. Of several answers, the least is the one that counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[derive(strum::Display, strum::IntoStaticStr)]
+#[derive(strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Seen {
     Yes,
     Unshown,
     No,
-}
-
-impl Seen {
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
 }
 
 /// The verdict on one side of a deviation.

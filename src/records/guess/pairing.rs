@@ -18,7 +18,7 @@ const FOR_PAPERS: &[&str] =
 
 /// Why a result is taken to belong to a plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[derive(strum::Display, strum::IntoStaticStr, strum::VariantArray)]
+#[derive(strum::Display, strum::VariantArray)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Pairing {
@@ -33,10 +33,6 @@ pub enum Pairing {
 
 impl Pairing {
     pub const ALL: &[Self] = <Self as strum::VariantArray>::VARIANTS;
-
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
 
     /// The end of "paired because …".
     pub fn reason(self) -> &'static str {

@@ -23,7 +23,7 @@ const RSA_BITS: std::ops::RangeInclusive<u32> = 1024..=8192;
 
 /// What is known of who signed a row. Of several first commits, the one with the least status counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[derive(strum::Display, strum::IntoStaticStr)]
+#[derive(strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum SignatureStatus {
@@ -40,12 +40,6 @@ pub enum SignatureStatus {
     Verified,
 }
 
-impl SignatureStatus {
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 #[derive(strum::Display, strum::IntoStaticStr)]
 #[serde(into = "&str")]
@@ -60,12 +54,6 @@ pub enum SignatureFormat {
     #[strum(serialize = "X.509")]
     X509,
     Unknown,
-}
-
-impl SignatureFormat {
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

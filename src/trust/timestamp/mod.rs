@@ -29,18 +29,12 @@ pub const MOST_BYTES: usize = 256 << 10;
 
 /// Who chose the root that a token chains to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
-#[derive(strum::Display, strum::IntoStaticStr)]
+#[derive(strum::Display)]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
 pub enum Trust {
     Project,
     Reader,
-}
-
-impl Trust {
-    pub fn word(self) -> &'static str {
-        self.into()
-    }
 }
 
 /// A token that has been verified.

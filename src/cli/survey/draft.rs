@@ -1,163 +1,21 @@
-//! Settings for the records that a repository holds already. `init --from` writes them, and `inspect` audits with them.
+//! Writes the settings for a repository's records as commented TOML.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Context, Failure};
-use crate::finding::SourceFile;
-use crate::git::{Change, Checkout, ObjectId, Repo};
-use crate::paths::{canonical, real_path};
+use super::contents::Contents;
 use crate::project::settings::ClaimColumns;
 use crate::records::claims;
-use crate::records::guess::plans::{self, Plans};
+use crate::records::guess::plans::Plans;
 use crate::records::guess::{globs, results};
 use crate::records::notation::missing_macros;
 use crate::records::standing::Vocabulary;
-use crate::records::survey::{self, File, FoundBook, FoundLedger, FoundRegistry};
+use crate::records::survey::{self, FoundBook, FoundLedger, FoundRegistry};
 use crate::text::{counted, listed};
 
-/// The text of `entries.toml` for a new project in `project`, which need not exist yet. Says what it found.
-pub fn entries_toml(context: &Context, project: &Path, repo: &Path) -> Result<String, Failure> {
-    let survey = Survey::of(repo, None)?;
-    context.note(format!(
-        "In {} at {}:\n  {}",
-        survey.folder.display(),
-        survey.commit.short(),
-        survey.found.join("\n  ")
-    ));
-    Ok(survey.settings(&relative(context.root.as_deref().unwrap_or(project), &survey.folder)))
-}
-
-pub struct Survey {
-    /// Under the name that a project will give it, and pinned.
-    pub repo: Repo,
-    pub folder: PathBuf,
-    commit: ObjectId,
-    /// The settings that follow `[repos]`, and lines that say what is in them.
-    records: String,
-    found: Vec<String>,
-}
-
-impl Survey {
-    pub fn of(folder: &Path, rev: Option<&str>) -> Result<Self, Failure> {
-        let (mut repo, folder) = open(folder)?;
-        let no_commit = || {
-            Failure::refused(
-                format!("{} has no commit", folder.display()),
-                "records are read from commits, so commit them first",
-            )
-        };
-        let commit = rev.map_or_else(|| repo.head().ok_or_else(no_commit), |rev| Ok(repo.resolve(rev)?))?;
-        repo.pinned = Some(commit);
-        let mut draft = Draft { repo: &repo.name, toml: String::new(), found: Vec::new() };
-        draft.records(&Contents::of(&repo, commit));
-        let Draft { toml: records, found, .. } = draft;
-        Ok(Self { repo, folder, commit, records, found })
-    }
-
-    /// The text of `entries.toml`, with the repository at `path`.
-    pub fn settings(&self, path: &str) -> String {
-        let name = &self.repo.name;
-        let repo = match self.repo.head() {
-            Some(head) if head == self.commit => quoted(path),
-            _ => format!("{{ path = {}, rev = \"{}\" }}", quoted(path), self.commit),
-        };
-        format!(
-            "# Written by `encyclo init --from`, from the names and text that it found. Check each guess.\n\n\
-             [site]\ntitle = {}\n\n\
-             # Read at the commit in encyclo.lock; `encyclo update` moves it.\n[repos]\n{name} = {repo}\n{}\n\
-             # Each entry is a page. One that cites rows of a ledger looks like this:\n\
-             # [[entry]]\n# id = \"first-result\"\n# title = \"the first result\"\n# ledger = [\"THE-ROW'S-ID\"]\n",
-            quoted(&format!("An audit of {name}")),
-            self.records
-        )
-    }
-}
-
-fn open(typed: &Path) -> Result<(Repo, PathBuf), Failure> {
-    let folder = canonical(typed).map_err(Failure::io("read", typed))?;
-    let refuse = |problem: &str, hint| Failure::refused(format!("{} {problem}", folder.display()), hint);
-    let checkout = Checkout::at(&folder).map_err(|why| refuse(&format!("cannot be read: {why}"), "clone it again"))?;
-    let checkout =
-        checkout.ok_or_else(|| refuse("is not the root of a git repository", "name the folder that holds `.git`"))?;
-    let typed_name = folder.file_name().unwrap_or_default().to_string_lossy();
-    let words = typed_name.trim_end_matches(".git").split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
-    let name = words.map(|word| word.trim_matches('_')).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");
-    Ok((Repo::new(if name.is_empty() { "records" } else { &name }, Some(checkout), None, false), folder))
-}
-
-/// What a repository holds and has held.
-struct Contents<'a> {
-    /// Every path that a citation can name.
-    paths: Vec<&'a str>,
-    /// Of those that may be plans or records, each as it is now, or else as it last was.
-    texts: BTreeMap<&'a str, Text>,
-}
-
-struct Text {
-    source: Option<Arc<SourceFile>>,
-    is_deleted: bool,
-}
-
-impl<'a> Contents<'a> {
-    fn of(repo: &'a Repo, commit: ObjectId) -> Self {
-        let can_be_cited = |path: &&str| !path.contains(['\\', '\u{fffd}']) && path.trim() == *path;
-        let paths: Vec<&str> = repo.history().paths().filter(can_be_cited).collect();
-        let read = |path: &&'a str| {
-            let now = repo.find(commit, path);
-            let last = || repo.history().changes(path).rev().find_map(|change: Change| change.blob);
-            let blob = now.or_else(last).filter(|_| !plans::is_opaque(path));
-            let source = blob.and_then(|blob| repo.version(commit, path, blob).ok()?.source().cloned());
-            (*path, Text { source, is_deleted: now.is_none() })
-        };
-        let wanted = paths
-            .par_iter()
-            .filter(|path| plans::may_be_plan(path) || has_ending(path, &["md", "markdown", "tex", "sty"]));
-        Self { texts: wanted.map(read).collect(), paths }
-    }
-
-    fn text(&self, path: &str) -> &str {
-        self.texts.get(path).and_then(|text| text.source.as_ref()).map_or("", |source| &source.text)
-    }
-
-    /// The text files with these endings that it holds now.
-    fn present(&self, endings: &[&str]) -> Vec<File<'_>> {
-        let present = self
-            .texts
-            .iter()
-            .filter(|(path, text)| !text.is_deleted && text.source.is_some() && has_ending(path, endings));
-        present.map(|(path, _)| (*path, self.text(path))).collect()
-    }
-
-    fn plans(&self, is_chapter: impl Fn(&str) -> bool) -> Plans<'a> {
-        let candidates = self.texts.keys().filter(|path| plans::may_be_plan(path) && !is_chapter(path));
-        let files: Vec<(&str, &str, bool)> =
-            candidates.map(|path| (*path, self.text(path), self.texts[path].is_deleted)).collect();
-        plans::find(&files)
-    }
-}
-
-fn has_ending(path: &str, endings: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, ending)| endings.iter().any(|wanted| ending.eq_ignore_ascii_case(wanted)))
-}
-
-/// The way from a folder, which need not exist, to one that does.
-fn relative(from: &Path, to: &Path) -> String {
-    let real = real_path(from);
-    let shared = real.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    // No relative path leads to another drive.
-    if shared == 0 {
-        return to.to_string_lossy().replace(MAIN_SEPARATOR, "/");
-    }
-    let up = real.components().skip(shared).map(|_| "..".into());
-    let steps: Vec<_> = up.chain(to.components().skip(shared).map(|part| part.as_os_str().to_string_lossy())).collect();
-    if steps.is_empty() { ".".into() } else { steps.join("/") }
-}
-
-fn quoted(text: &str) -> String {
+/// Text as a TOML string.
+pub fn quoted(text: &str) -> String {
     if text.contains('\\') && !text.contains(|c: char| c == '\'' || c.is_control()) {
         format!("'{text}'")
     } else {
@@ -173,14 +31,21 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
     }
 }
 
-/// The file so far, and the lines that say what is in it.
-struct Draft<'a> {
+/// The settings so far, and the lines that tell the user what is in them.
+pub struct Draft<'a> {
     repo: &'a str,
-    toml: String,
-    found: Vec<String>,
+    pub toml: String,
+    pub found: Vec<String>,
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    /// The settings for all the records in `contents`. `repo` is the name by which they cite the repository.
+    pub fn of(repo: &'a str, contents: &Contents) -> Self {
+        let mut draft = Self { repo, toml: String::new(), found: Vec::new() };
+        draft.records(contents);
+        draft
+    }
+
     fn line(&mut self, line: impl AsRef<str>) {
         self.toml.extend([line.as_ref(), "\n"]);
     }
