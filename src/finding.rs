@@ -108,12 +108,19 @@ pub struct SourceFile {
     /// Relative to the project, or a citation; never a path of the machine.
     pub name: String,
     pub text: String,
+    /// For a cited file, its repository and its path there. `None` for a file of the project.
+    pub cited: Option<(String, String)>,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Arc<Self> {
-        Arc::new(Self { name: name.into(), text: text.into(), line_starts: OnceLock::new() })
+        Arc::new(Self { name: name.into(), text: text.into(), cited: None, line_starts: OnceLock::new() })
+    }
+
+    pub fn in_repo(name: String, repo: &str, path: &str, text: impl Into<String>) -> Arc<Self> {
+        let cited = Some((repo.to_owned(), path.to_owned()));
+        Arc::new(Self { name, text: text.into(), cited, line_starts: OnceLock::new() })
     }
 
     fn line_starts(&self) -> &[usize] {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::checks::Checks;
 use super::reader_roots::ReaderRoots;
-use super::{Context, Failure, Outcome, Status, gate};
+use super::{Context, Failure, Outcome, Status, gate, sarif};
 use crate::audit::model::{Audit, Study};
 use crate::audit::{Audited, Reader, Resting};
 use crate::finding::{self, Severity};
@@ -19,6 +19,9 @@ pub struct Args {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
+    /// Print the findings as SARIF 2.1.0, for code scanning
+    #[arg(long, conflicts_with_all = ["json", "commit"])]
+    sarif: bool,
     /// List the studies and entries that rest on one commit, of any repository
     #[arg(long, value_name = "REV")]
     commit: Option<String>,
@@ -39,6 +42,7 @@ pub fn run(context: &Context, mut args: Args) -> Outcome {
     let audit = &audited.audit;
     match &args.commit {
         Some(rev) => context.print(resting(&audited, rev, args.json)?)?,
+        None if args.sarif => context.print(sarif::log(&audited))?,
         None if args.json => context.print(audit.report(Reader::Terminal).trim_end())?,
         None if audit.studies.is_empty() => {}
         None => context.print(table(audit))?,

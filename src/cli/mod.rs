@@ -21,6 +21,7 @@ mod model_test;
 mod new;
 mod reader_roots;
 mod rows;
+mod sarif;
 mod serve;
 mod survey;
 mod swallowed;

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::audit::Qualifiers;
-use crate::audit::model::{Audit, Change, Entry, Part, Rich, State, Study, Timing, Use};
+use super::findings::FindingChanges;
+use super::rules::{self, Amendment, RuleChange};
+use crate::audit::model::{Audit, Entry, Part, Rich, State, Study, Timing, Use};
+use crate::audit::{Audited, Qualifiers};
 use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::git::{Digest, ObjectId, cited_path};
-use crate::judge::plans;
 use crate::ledger::{Body, OneOrList};
 
 #[derive(Default, Serialize)]
@@ -23,6 +24,11 @@ pub struct Changes {
     /// Rows that only one side has. Results name their evidence.
     pub rows: Vec<RowChange>,
     pub entries: Vec<EntryChange>,
+    /// Those that only the later side has, also of a study that is new.
+    pub amendments: Vec<Amendment>,
+    /// New edits to sealed plans that no amendment records.
+    pub plan_edits: Vec<RuleChange>,
+    pub findings: FindingChanges,
 }
 
 /// A side is null where it does not exist.
@@ -58,13 +64,6 @@ impl StudyStatus {
 }
 
 #[derive(Serialize)]
-pub struct RuleChange {
-    pub study: String,
-    #[serde(flatten)]
-    pub change: Change,
-}
-
-#[derive(Serialize)]
 pub struct RowChange {
     pub study: String,
     /// "added" or "removed".
@@ -93,8 +92,11 @@ fn paired<K: Ord, T>(
 }
 
 impl Changes {
-    pub fn between(old: &Audit, new: &Audit) -> Self {
-        let mut changes = Self::default();
+    /// `earlier` is `None` if there was no project yet.
+    pub fn between(earlier: Option<&Audited>, later: &Audited) -> Self {
+        let nothing = Audit::default();
+        let (old, new) = (earlier.map_or(&nothing, |earlier| &earlier.audit), &later.audit);
+        let mut changes = Self { plan_edits: rules::new_plan_edits(earlier, later), ..Self::default() };
         let [from, to] = [old, new].map(|audit| audit.repos.iter().filter_map(|repo| Some((&repo.name, repo.commit?))));
         let moved = paired(from, to).into_iter().filter(|(_, [from, to])| from != to);
         changes.repos = moved.map(|(name, [from, to])| Moved { id: name.clone(), from, to }).collect();
@@ -109,7 +111,12 @@ impl Changes {
                 .iter()
                 .map(|study| (seal(study).and_then(|seal| ids.get(&seal).copied()).unwrap_or(&study.id), &**study))
         });
-        paired(from, to).into_iter().for_each(|(id, sides)| changes.add_study(id, sides));
+        let mut renamed = BTreeMap::new();
+        for (id, sides) in paired(from, to) {
+            renamed.extend(sides[0].filter(|old| old.id != *id).map(|old| (old.id.as_str(), id.as_str())));
+            changes.add_study(id, sides);
+        }
+        changes.findings = FindingChanges::between(old, new, &renamed);
 
         let [from, to] =
             [old, new].map(|audit| audit.entries.iter().map(move |entry| (&entry.id, parts(audit, entry))));
@@ -132,16 +139,9 @@ impl Changes {
         self.studies.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
         let [from, to] = sides.map(|study| study.map(StudyStatus::of));
         self.statuses.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
-        if let [Some(old), Some(new)] = sides {
-            let changes = match [old, new].map(|study| study.rows.iter().rev().find_map(|row| row.row.body.rule())) {
-                [Some(old), Some(new)] => plans::changes(old, new),
-                _ => plans::differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect(),
-            };
-            // A link can be added with no row, so the two studies' own are compared.
-            let [from, to] = [old, new].map(|study| study.registration.as_ref().map(|own| own.url.clone()));
-            let link = (from != to).then(|| Change { what: plans::REGISTRATION.into(), from, to });
-            let changes = changes.into_iter().filter(|change| change.what != plans::REGISTRATION).chain(link);
-            self.rules.extend(changes.map(|change| RuleChange { study: id.to_owned(), change }));
+        if let [old, Some(new)] = sides {
+            self.rules.extend(old.into_iter().flat_map(|old| rules::changes(old, new)));
+            self.amendments.extend(rules::new_amendments(old, new));
         }
         let [old, new] = sides.map(|study| study.map_or(&[][..], |study| &study.rows));
         for (change, rows, others) in [("removed", old, new), ("added", new, old)] {

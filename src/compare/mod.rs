@@ -2,3 +2,5 @@
 
 pub mod audits;
 pub mod citations;
+pub mod findings;
+pub mod rules;

@@ -105,6 +105,16 @@ impl Checkout {
         earlier == later || descends().unwrap_or(false)
     }
 
+    /// The best common ancestors of two commits, newest first. None if this clone shows no common history.
+    pub fn merge_bases(&self, one: ObjectId, other: ObjectId) -> Vec<ObjectId> {
+        let found = self.repository().merge_bases(store::oid(one), store::oid(other));
+        found.map(|bases| bases.iter().copied().map(store::id).collect()).unwrap_or_default()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.repository().is_shallow()
+    }
+
     /// The commits of every branch and tag in this clone.
     pub fn all_commits(&self) -> Vec<ObjectId> {
         let repository = self.repository();

@@ -134,7 +134,9 @@ impl PinnedFile {
 
     /// The content as text with LF line ends, which findings can point into. `None` if it is not text.
     pub fn source(&self) -> Option<&Arc<SourceFile>> {
-        let decode = || text::decode(&self.content.bytes).map(|text| SourceFile::new(self.name(), text));
+        let decode = || {
+            text::decode(&self.content.bytes).map(|text| SourceFile::in_repo(self.name(), &self.repo, &self.path, text))
+        };
         self.source.get_or_init(decode).as_ref()
     }
 

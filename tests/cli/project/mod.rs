@@ -7,5 +7,6 @@ mod init;
 mod links;
 mod man;
 mod plan_templates;
+mod pull_requests;
 mod serve;
 mod tutorial;

@@ -2,7 +2,7 @@
 
 use super::document::Filed;
 use crate::content::model::{Document, Timing};
-use crate::finding::{Code, Fault, Span};
+use crate::finding::{Code, Fault, SourceFile, Span};
 use crate::git::cited_path;
 use crate::records::SealCheck;
 use crate::records::registry::hash_line;
@@ -14,10 +14,10 @@ const NAMED: usize = 5;
 /// The document with its findings. `is_order_told` says that one finding about many documents covers its timing.
 pub fn disclose(filed: Filed, is_order_told: bool) -> Document {
     let Filed { mut document, latest, is_as_sealed, is_superseded, .. } = filed;
-    let file = cited_path(&document.repo, &document.path);
+    let gone = SourceFile::in_repo(cited_path(&document.repo, &document.path), &document.repo, &document.path, "");
     let name = format!("`{}`", document.path.rsplit('/').next().unwrap_or_default());
     let source = latest.as_ref().and_then(|latest| latest.source());
-    let at = |line: usize| source.map_or_else(|| Span::of_name(&file), |source| Span::of_line(source, line));
+    let at = |line: usize| Span::of_line(source.unwrap_or(&gone), line);
     let hash_at = at(source.and_then(|source| hash_line(&source.text)).unwrap_or(1));
     let faults = [
         edited(&document, &name, is_as_sealed),

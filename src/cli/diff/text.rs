@@ -1,52 +1,10 @@
-//! `encyclo diff`.
+//! The changes as lines for a terminal.
 
-use super::checks::Checks;
-use super::{Context, Failure, Outcome, Status};
+use std::collections::BTreeSet;
+
 use crate::audit::model::State;
 use crate::compare::audits::{Changes, Moved, StudyStatus};
-use crate::finding::{Code, Finding};
-
-/// Show what changed in verdicts, rules, evidence and entries
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  encyclo diff v1.0\n  encyclo diff main feature --json")]
-pub struct Args {
-    /// The earlier commit
-    #[arg(value_name = "REV")]
-    from: String,
-    /// The later commit [default: the working tree]
-    #[arg(value_name = "REV")]
-    to: Option<String>,
-    /// Print the changes as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-pub fn run(context: &Context, args: Args) -> Outcome {
-    let audit = |at: Option<String>| {
-        let side = at.as_ref().map_or("the working tree".into(), |rev| format!("`{rev}`"));
-        let audit = Checks::at(at).audit(context, false)?.audit;
-        let errors: Vec<Finding> = audit.findings.iter().filter(|finding| finding.is_error()).cloned().collect();
-        // What could not be read would look as if it had been removed.
-        if errors.iter().any(|error| error.code == Code::Config) && audit.entries.is_empty() && audit.studies.is_empty()
-        {
-            return Err(Failure::from(errors));
-        }
-        if !errors.is_empty() {
-            context.note(format!("The project has errors in {side}, which `encyclo audit` lists."));
-        }
-        Ok(audit)
-    };
-    let changes = Changes::between(&audit(Some(args.from))?, &audit(args.to)?);
-    let lines = describe(&changes);
-    if args.json {
-        context.print(serde_json::to_string_pretty(&changes).expect("changes have only strings as keys"))?;
-    } else if lines.is_empty() {
-        context.note("Nothing changed.");
-    } else {
-        context.print(lines.join("\n"))?;
-    }
-    Ok(Status::Done)
-}
+use crate::compare::rules::Amendment;
 
 /// A line for one part of what moved; nothing if that part reads the same on both sides.
 fn moved<T>(what: &str, moved: &Moved<T>, absent: &str, say: impl Fn(&T) -> String) -> Option<String> {
@@ -58,7 +16,7 @@ fn listed(items: String) -> String {
     if items.is_empty() { items } else { format!(" ({items})") }
 }
 
-fn verdict(status: &StudyStatus) -> String {
+pub fn verdict(status: &StudyStatus) -> String {
     let withdrawn = (status.state == State::Withdrawn).then(|| status.state.word());
     let remarks: Vec<&str> = withdrawn.into_iter().chain(status.qualifiers.all()).collect();
     format!("{}{}", status.verdict, listed(remarks.join(", ")))
@@ -69,13 +27,25 @@ fn disclosures(status: &StudyStatus) -> String {
     if codes.is_empty() { "none".into() } else { codes.join(", ") }
 }
 
-fn describe(changes: &Changes) -> Vec<String> {
+pub fn describe(changes: &Changes) -> Vec<String> {
     let mut lines = Vec::new();
     for study in &changes.statuses {
         lines.extend(moved("verdict of", study, "absent", verdict));
         lines.extend(moved("disclosures of", study, "none", disclosures));
     }
     lines.extend(changes.rules.iter().map(|rule| format!("rule of {}: {}", rule.study, rule.change)));
+    // `rules` compares two sides, so it has nothing for a study that is new, or for an amendment that was undone.
+    let compared: BTreeSet<&str> = changes.rules.iter().map(|rule| rule.study.as_str()).collect();
+    for Amendment { study, row, changes, .. } in &changes.amendments {
+        let unlisted = changes.iter().filter(|_| !compared.contains(study.as_str()));
+        lines.extend(unlisted.map(|change| format!("amendment in row {row} of {study}: {change}")));
+    }
+    lines.extend(changes.plan_edits.iter().map(|edit| format!("plan of {}, not amended: {}", edit.study, edit.change)));
+    for (change, findings) in [("new", &changes.findings.new), ("resolved", &changes.findings.resolved)] {
+        lines.extend(findings.iter().map(|it| {
+            format!("{change} {} {} at {}:{}: {}", it.severity, it.code, it.at.file.name, it.at.line(), it.message)
+        }));
+    }
     lines.extend(changes.rows.iter().map(|row| {
         format!("row {} of {}: {} {}{}", row.row, row.study, row.r#type, row.change, listed(row.evidence.join(", ")))
     }));
@@ -91,5 +61,6 @@ fn describe(changes: &Changes) -> Vec<String> {
             .iter()
             .filter_map(|repo| moved("repository", repo, "absent", |commit| commit.short().to_string())),
     );
-    lines
+    // A CI service would obey a line of users' text that starts with `::`.
+    lines.iter().map(|line| line.replace('\n', " ")).collect()
 }

@@ -1,0 +1,93 @@
+//! How the rules of a study changed between two audits, and by what means.
+
+use serde::Serialize;
+
+use crate::audit::Audited;
+use crate::audit::model::{Change, Study, StudyRow};
+use crate::finding::Code;
+use crate::judge::plans;
+use crate::ledger::{Body, Sealed};
+use crate::project::read_plan;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Means {
+    /// The earlier plan was not sealed.
+    Draft,
+    Amendment,
+    /// The earlier rule is no longer in the ledger.
+    Replacement,
+    /// The plan file of a sealed study was edited, and no row records it.
+    Edit,
+}
+
+#[derive(Serialize)]
+pub struct RuleChange {
+    pub study: String,
+    #[serde(flatten)]
+    pub change: Change,
+    #[serde(skip)]
+    pub means: Means,
+}
+
+#[derive(Serialize)]
+pub struct Amendment {
+    pub study: String,
+    pub row: usize,
+    pub reason: Option<String>,
+    /// From the rule before it.
+    pub changes: Vec<Change>,
+}
+
+fn last_rule(study: &Study) -> Option<(&StudyRow, &Sealed)> {
+    study.rows.iter().rev().find_map(|row| Some((row, row.row.body.rule()?)))
+}
+
+fn has_row(study: &Study, row: &StudyRow) -> bool {
+    study.rows.iter().any(|own| own.hash == row.hash)
+}
+
+/// How the last rule, or the draft, of one study differs from what it was.
+pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
+    let means = match last_rule(old) {
+        None => Means::Draft,
+        Some((row, _)) if has_row(new, row) => Means::Amendment,
+        Some(_) => Means::Replacement,
+    };
+    let changes = match last_rule(old).zip(last_rule(new)) {
+        Some(((_, old), (_, new))) => plans::changes(old, new),
+        None => plans::differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect(),
+    };
+    changes.into_iter().map(|change| RuleChange { study: new.id.clone(), change, means }).collect()
+}
+
+pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {
+    let amendment = |row: &StudyRow| {
+        let Body::Amend(sealed) = &row.row.body else { return None };
+        old.is_none_or(|old| !has_row(old, row)).then(|| Amendment {
+            study: new.id.clone(),
+            row: row.line,
+            reason: sealed.reason.clone(),
+            changes: new.rule(row.line).map(|rule| rule.changes.clone()).unwrap_or_default(),
+        })
+    };
+    new.rows.iter().filter_map(amendment).collect()
+}
+
+/// Every difference between a plan file and its last rule that the earlier side did not have already.
+/// The finding `plan-edited` names only the first.
+pub fn new_plan_edits(earlier: Option<&Audited>, later: &Audited) -> Vec<RuleChange> {
+    let before = earlier.map(plan_edits).unwrap_or_default();
+    let mut edits = plan_edits(later);
+    edits.retain(|edit| !before.iter().any(|old| old.study == edit.study && old.change == edit.change));
+    edits
+}
+
+fn plan_edits(Audited { audit, workspace }: &Audited) -> Vec<RuleChange> {
+    let mut edits = Vec::new();
+    for study in audit.studies.iter().filter(|study| study.findings.iter().any(|it| it.code == Code::PlanEdited)) {
+        let typed = read_plan(&*workspace.source.files, &study.id, &workspace.settings).and_then(|file| file.plan);
+        let differences = typed.into_iter().flat_map(|typed| plans::differences(&study.plan, &typed));
+        edits.extend(differences.map(|(_, change)| RuleChange { study: study.id.clone(), change, means: Means::Edit }));
+    }
+    edits
+}
