@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 
 use crate::audit::Audited;
 use crate::compare::findings::identified;
+use crate::explanation::Explanation;
 use crate::finding::{Code, Finding, Severity, Span};
 use crate::git::{Digest, OWN};
 use crate::project::ENTRIES;
@@ -51,8 +52,13 @@ fn level(severity: Severity) -> &'static str {
 }
 
 fn rule(code: Code) -> Value {
+    let explanation = Explanation::of(code);
+    let Explanation { meaning, example, way_out, .. } = explanation;
     json!({
         "id": code,
+        "shortDescription": {"text": literal(explanation.summary())},
+        "fullDescription": {"text": literal(meaning)},
+        "help": {"text": literal(&format!("{meaning}\n\nExample: {example}\n\nWhat to do: {way_out}"))},
         "defaultConfiguration": {"level": level(code.severity())},
         "properties": {"tags": [code.severity()]},
     })

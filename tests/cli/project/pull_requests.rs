@@ -97,7 +97,7 @@ fn a_renamed_study_keeps_its_disclosures() {
 
 #[test]
 fn a_branch_that_withholds_rows_does_not_quote_them_from_the_base() {
-    let live = entry("a", "data = { d = 'people.csv' }\ndefinition = '{{ d[0].name + 1 }}'");
+    let live = entry("a", "data = { d = 'people.csv' }\ndefinition = '`= d[0].name + 1`'");
     let dir = Dir::project(&live);
     dir.write("people.csv", "name,age\nZelda,40\n").commit();
     assert!(dir.ends(1, &["audit"]).stderr.contains("Zelda"));
@@ -171,6 +171,8 @@ fn sarif_points_into_the_repository_from_a_project_in_a_subfolder() {
     let entries = "my%20notes/entries.toml";
     assert_eq!(found, json!([["warning", [entries, 13]], ["note", [entries, 4]], ["note", ["plans/%C3%A9.md", 1]]]));
     assert_eq!(place(&results[1]["relatedLocations"][0]), json!(["pre%20reg.md", 1]));
+    let meaning = run["tool"]["driver"]["rules"][0]["shortDescription"]["text"].as_str().unwrap();
+    assert!(meaning.contains("`related`"), "{meaning}");
     assert!(results[0]["message"]["text"].as_str().unwrap().contains("`{{0}}`"));
     assert_eq!(
         run["tool"]["driver"]["rules"][results[2]["ruleIndex"].as_u64().unwrap() as usize]["id"],
