@@ -114,7 +114,7 @@ class Reader:
         """Runs a script where the last one ended, and returns what its last line printed."""
         if found := NEEDS_NETWORK.search(script):
             raise Fault(f"`{found[0]}` may use the network: mark the block with <!-- test: skip -->")
-        lines = script.splitlines()
+        lines = script.replace("\\\n", " ").splitlines()
         # The end of a here-document is no command.
         lines.insert(len(lines) - (lines[-1] != "END"), f"echo '{LAST_LINE}'")
         command = ["bash", "-e", "-o", "pipefail", "-c", "\n".join(["trap 'pwd >~/folder' EXIT", *lines])]
