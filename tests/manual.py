@@ -237,8 +237,8 @@ def main() -> int:
     contents = ROOT / "docs/README.md"
     listed = linked_pages(prose(contents)) | {contents, ROOT / "README.md"}
     runnable = linked_pages(prose(contents).partition("\n## Reference\n")[0]) | {ROOT / "README.md"}
-    # The commands of these two are for other machines, and need the network.
-    runnable -= {ROOT / "docs/install.md", ROOT / "docs/ci.md"}
+    # Installing needs the network and a compiler. The step `install` of .ci/run tries it.
+    runnable.discard(ROOT / "docs/install.md")
     pages = [Path(name).resolve() for name in sys.argv[1:]] or [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     failed = False
     for page in pages:
