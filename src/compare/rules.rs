@@ -57,7 +57,11 @@ pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
         Some(((_, old), (_, new))) => plans::changes(old, new),
         None => plans::differences(&old.plan, &new.plan).into_iter().map(|(_, change)| change).collect(),
     };
-    changes.into_iter().map(|change| RuleChange { study: new.id.clone(), change, means }).collect()
+    // A link can be added with no row, so the two studies' own are compared.
+    let [from, to] = [old, new].map(|study| study.registration.as_ref().map(|own| own.url.clone()));
+    let link = (from != to).then(|| Change { what: plans::REGISTRATION.into(), from, to });
+    let changes = changes.into_iter().filter(|change| change.what != plans::REGISTRATION).chain(link);
+    changes.map(|change| RuleChange { study: new.id.clone(), change, means }).collect()
 }
 
 pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {

@@ -19,7 +19,10 @@ fn assert_commits_are_findable(project: &Dir, path: &str, key: &str, expected: &
     let (history, search) = (project.git(&["rev-list", "--all", "--reflog"]), searched(project));
     let printed: BTreeSet<&str> = history.lines().filter(|id| page.text().contains(&id[..7])).collect();
     assert!(expected.iter().all(|id| printed.contains(id)), "{expected:?} in {}", page.text());
-    let outside_links = page.html.split("<a ").map(|piece| piece.split_once("</a>").map_or(piece, |(_, rest)| rest));
+    // The BibTeX record is text to copy. It repeats the commit of the citation, where that is a link.
+    let (before, record) = page.html.split_once("<details class=\"bibtex\">").unwrap_or((&page.html, ""));
+    let html = [before, record.split_once("</details>").map_or("", |(_, after)| after)].concat();
+    let outside_links = html.split("<a ").map(|piece| piece.split_once("</a>").map_or(piece, |(_, rest)| rest));
     let unlinked = Page { path: path.into(), html: outside_links.collect() };
     for id in printed {
         unlinked.lacks(&id[..7]);
