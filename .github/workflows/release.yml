@@ -49,7 +49,7 @@ jobs:
           rust-toolchain: ${{ env.RUST }}
           # glibc 2.17, which the oldest clusters have.
           manylinux: "2014"
-          args: --release --locked --out dist --interpreter 3.12
+          args: --release --locked --out dist
       - name: Try the wheel
         run: |
           python -m venv "$RUNNER_TEMP/venv"
