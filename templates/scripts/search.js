@@ -31,12 +31,13 @@
   const telling = (terms) => terms.filter((term, n) => !(IS_UNSPACED.test(term) && terms[n - 1]?.endsWith(term)));
 
   /**
-   * Raises each posted record's score to what this term gives it.
+   * Raises each posted record's score to what this term gives it, and tells how many had no score before.
    * @param {string} postings
    * @param {number} factor
    * @param {Float32Array} scores
    */
   const post = (postings, factor, scores) => {
+    let fresh = 0;
     for (let at = 0, record = 0, number = 0, shift = 0; at < postings.length; at++) {
       const code = postings.charCodeAt(at);
       if (code >= 93) {
@@ -46,23 +47,36 @@
       }
       number |= (code - 35) << shift;
       record += number >> 3;
-      scores[record] = Math.max(scores[record], WORTH[number & 7] * factor);
+      const before = scores[record];
+      const score = WORTH[number & 7] * factor;
+      if (!before) fresh++;
+      if (score > before) scores[record] = score;
       number = shift = 0;
     }
+    return fresh;
   };
 
   /**
-   * The terms that start with `word`, with their postings. A term with a space in it is a whole title.
+   * Visits the terms that start with `word`. A term with a space in it is a whole title.
+   * A shard is one string that holds `~TERM!POSTINGS` for each of its terms, in order.
    * @param {Index} index
    * @param {string} word
+   * @param {(term: string, postings: string) => void} visit
    */
-  const termsStarting = async (index, word) => {
+  const forTermsStarting = async (index, word, visit) => {
     const first = shardOf(index.terms, (start) => start <= word);
     const last = shardOf(index.terms, (start) => start <= word || start.startsWith(word));
-    const names = index.terms.slice(first, last + 1).map((_, n) => `t${first + n}`);
-    /** @type {[string, string][]} */
-    const terms = (await Promise.all(names.map((name) => shard(name, index)))).flat();
-    return terms.filter(([term]) => term.startsWith(word));
+    /** @type {Promise<string>[]} */
+    const loading = index.terms.slice(first, last + 1).map((_, n) => shard(`t${first + n}`, index));
+    const opening = `~${word}`;
+    for (const terms of await Promise.all(loading)) {
+      for (let at = terms.indexOf(opening); at >= 0 && terms.startsWith(opening, at); ) {
+        const middle = terms.indexOf("!", at);
+        const next = terms.indexOf("~", middle);
+        visit(terms.slice(at + 1, middle), terms.slice(middle + 1, next < 0 ? terms.length : next));
+        at = next;
+      }
+    }
   };
 
   /**
@@ -72,9 +86,10 @@
    */
   const titleBonuses = async (index, words) => {
     const [query, bonuses] = [words.join(" "), new Float32Array(index.count)];
-    for (const [title, postings] of words.length > 1 ? await termsStarting(index, query) : []) {
+    if (words.length < 2) return bonuses;
+    await forTermsStarting(index, query, (title, postings) => {
       post(postings, title === query ? EXACT : query.length / title.length, bonuses);
-    }
+    });
     return bonuses;
   };
 
@@ -85,33 +100,35 @@
    */
   const scoresFor = async (index, word) => {
     const scores = new Float32Array(index.count);
-    for (const [term, postings] of await termsStarting(index, word)) {
-      if (!term.includes(" ")) post(postings, term === word ? 1 : 0.3 + (0.4 * word.length) / term.length, scores);
-    }
     let holders = 0;
-    for (let n = 0; n < scores.length; n++) if (scores[n]) holders++;
-    return { scores, rarity: Math.log(2 + index.count / (1 + holders)) };
+    await forTermsStarting(index, word, (term, postings) => {
+      const factor = term === word ? 1 : 0.3 + (0.4 * word.length) / term.length;
+      if (!term.includes(" ")) holders += post(postings, factor, scores);
+    });
+    return { scores, holders, rarity: Math.log(2 + index.count / (1 + holders)) };
   };
 
   /**
    * How many records have every word, and the best of them in order.
-   * @param {{scores: Float32Array, rarity: number}[]} words
+   * @param {{scores: Float32Array, holders: number, rarity: number}[]} words
    * @param {Float32Array} bonuses
    */
   const rank = (words, bonuses) => {
+    const rarest = words.reduce((a, b) => (b.holders < a.holders ? b : a)).scores;
     /** @type {{n: number, total: number}[]} */
     const best = [];
-    let count = 0;
-    for (let n = 0; n < words[0].scores.length; n++) {
+    let [count, toBeat] = [0, 0];
+    for (let n = 0; n < rarest.length; n++) {
+      if (!rarest[n]) continue;
       let total = 0;
       for (let word = 0; word < words.length; word++) total += words[word].scores[n] * words[word].rarity || NaN;
       if (!total) continue;
       total *= 1 + bonuses[n];
       count++;
-      let place = best.length;
-      while (place && best[place - 1].total < total) place--;
-      if (place < SHOWN) best.splice(place, 0, { n, total });
-      if (best.length > SHOWN) best.pop();
+      if (total <= toBeat) continue;
+      best.splice(best.findLastIndex((other) => other.total >= total) + 1, 0, { n, total });
+      best.splice(SHOWN);
+      toBeat = best[SHOWN - 1]?.total ?? 0;
     }
     return { count, best: best.map(({ n }) => n) };
   };

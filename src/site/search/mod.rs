@@ -39,10 +39,10 @@ pub fn write(writer: Writer) -> Written {
     let batches = targets.par_chunks(BATCH).enumerate().map(|(n, batch)| write_batch(writer, n, batch));
     let (shards, postings): (Vec<_>, Vec<_>) = batches.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
     let terms = terms::merge(&postings);
-    let term_shards = by_size(&terms, |(term, postings)| term.len() + postings.len() + 8);
+    let term_shards = by_size(&terms, |(term, postings)| term.len() + postings.len() + 2);
     let write_terms = |n: usize| {
         let name = format!("t{n}");
-        write_shard(writer, &name, &term_shards[n]).map(|stamp| (name, stamp))
+        write_shard(writer, &name, &terms::joined(term_shards[n])).map(|stamp| (name, stamp))
     };
     let mut stamps: BTreeMap<String, String> =
         (0..term_shards.len()).into_par_iter().map(write_terms).collect::<Result<_, Failure>>()?;

@@ -134,6 +134,11 @@ pub fn merge(batches: &[Postings]) -> Vec<(&str, String)> {
     terms
 }
 
+/// `~TERM!POSTINGS` for each term. A browser reads one long string much faster than thousands of short ones.
+pub fn joined(terms: &[(&str, String)]) -> String {
+    terms.iter().flat_map(|(term, postings)| ["~", term, "!", postings]).collect()
+}
+
 /// Each posting, with its record as a step from the one before, in base 32 from the lowest digit.
 /// A number's last digit counts from `#` and its others from `]`, so that JSON has nothing to escape.
 fn encode(lists: &[&[u32]]) -> String {
