@@ -17,6 +17,14 @@ pub fn decode(bytes: &[u8]) -> Option<Cow<'_, str>> {
     }
 }
 
+/// As [`decode`], without a copy of bytes that are the text already.
+pub fn into_decoded(bytes: Vec<u8>) -> Option<String> {
+    match decode(&bytes)? {
+        Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).ok(),
+        text => Some(text.into_owned()),
+    }
+}
+
 /// Text with LF line ends, as UTF-8 with the line ends and the byte order mark of the file that it replaces.
 pub fn saved_like(old: &[u8], text: &str) -> Vec<u8> {
     let mark = if old.starts_with("\u{feff}".as_bytes()) { "\u{feff}" } else { "" };

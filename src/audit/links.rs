@@ -7,7 +7,6 @@ use super::model::{Claim, Entry, Part, Records, Study, StudyIndex, StudyLinks};
 use crate::finding::{Code, Finding, Span};
 use crate::git::cited_path;
 use crate::ledger::{self, OneOrList};
-use crate::project::entry::EntrySpec;
 use crate::workspace::Workspace;
 
 /// The most failures that an entry is said to rest on.
@@ -50,8 +49,8 @@ fn cycle_finding<'a>(key: &str, cycle: &[usize], id: impl Fn(usize) -> &'a str, 
     )
 }
 
-/// Fills in what each entry owes to the others. `specs` is in step with `entries`.
-pub fn link_entries(entries: &mut [Entry], specs: &[EntrySpec]) {
+/// Fills in what each entry owes to the others. `depends_on_places` has, for each entry, where that key was typed.
+pub fn link_entries(entries: &mut [Entry], depends_on_places: &[Option<Span>]) {
     for from in 0..entries.len() {
         entries[from].links.retain(|to| *to != from);
         for to in entries[from].links.clone() {
@@ -64,8 +63,9 @@ pub fn link_entries(entries: &mut [Entry], specs: &[EntrySpec]) {
     let (order, cycles) = depth_first(entries.len(), |entry| &entries[entry].depends_on);
     for cycle in cycles {
         let last = cycle[cycle.len() - 1];
-        let finding = cycle_finding("depends_on", &cycle, |entry| &specs[entry].id, &specs[last].depends_on[0].at);
-        entries[last].findings.push(finding);
+        let place = depends_on_places[last].as_ref();
+        let finding = place.map(|at| cycle_finding("depends_on", &cycle, |entry| &entries[entry].id, at));
+        entries[last].findings.extend(finding);
     }
     for index in order {
         let direct = entries[index].depends_on.iter().filter(|other| entries[**other].has_failure);
@@ -82,13 +82,9 @@ pub fn link_entries(entries: &mut [Entry], specs: &[EntrySpec]) {
                 entries[index].id,
                 names.join(", ")
             );
-            let finding = Finding::new(
-                Code::RestsOnFailure,
-                &specs[index].depends_on[0].at,
-                message,
-                "check that the entry still holds",
-            );
-            entries[index].findings.push(finding);
+            let hint = "check that the entry still holds";
+            let place = depends_on_places[index].as_ref();
+            entries[index].findings.extend(place.map(|at| Finding::new(Code::RestsOnFailure, at, message, hint)));
         }
         entries[index].rests_on_failures = failures;
     }

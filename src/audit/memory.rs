@@ -62,7 +62,7 @@ impl Memory {
     pub(super) fn studies(
         &mut self,
         workspace: &Workspace,
-        entries: &[EntrySpec],
+        entries: &[&EntrySpec],
         audit: impl FnOnce() -> Studies,
     ) -> Studies {
         let mut state = typesetting_state(workspace);

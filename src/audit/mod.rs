@@ -26,8 +26,9 @@ pub use resting::Resting;
 
 use crate::content::text::{self, Resolver, Shared};
 use crate::content::{entry, records};
-use crate::finding::{self, Code, Fault, Finding};
+use crate::finding::{self, Code, Fault, Finding, Span};
 use crate::judge::Judge;
+use crate::project::entry::EntrySpec;
 use crate::project::{self, Project};
 use crate::trust::timestamp::Certificate;
 use crate::workspace::{Options, Place, Source, Workspace};
@@ -63,26 +64,31 @@ fn examine_trusting(
     mut memory: Option<&mut Memory>,
     roots: &[Certificate],
 ) -> Audited {
-    let Project { settings, entries: mut specs, mut findings, readable } = project;
+    let Project { settings, entries: specs, mut findings, readable } = project;
     let mut workspace = Workspace::new(source, settings);
     if let Some(memory) = &mut memory {
         memory.recall_repos(&mut workspace);
     }
-    specs.par_sort_by_cached_key(|spec| (folded(&spec.title), spec.id.value.clone()));
     let mut audit = Audit { settings: workspace.settings.clone(), repos: repo_states(&workspace), ..Audit::default() };
     // Without the settings, every plan and pin would seem to name the wrong repository.
     if readable {
-        let (mut shared, setting_findings) = Shared::new(&workspace, &specs);
+        let mut in_order: Vec<&EntrySpec> = specs.iter().collect();
+        in_order.par_sort_by_cached_key(|spec| sort_key(&spec.title, &spec.id));
+        let (mut shared, setting_findings) = Shared::new(&workspace, &in_order);
+        let depends_on_places: Vec<Option<Span>> =
+            in_order.iter().map(|spec| Some(spec.depends_on.first()?.at.clone())).collect();
         shared.typesetter.remembered = memory.as_mut().map(|memory| memory.typeset(&workspace));
         let (studies, gone) = match memory {
-            Some(memory) => memory.studies(&workspace, &specs, || audit_studies(&shared, roots)),
+            Some(memory) => memory.studies(&workspace, &in_order, || audit_studies(&shared, roots)),
             None => audit_studies(&shared, roots),
         };
         audit.data_files = shared.data_files.clone();
         let library = records::RecordSources::read(&shared);
         let auditor = entry::EntryResolver::new(&shared, &studies, &library);
-        let mut entries: Vec<Entry> = specs.par_iter().map(|spec| auditor.audit(spec)).collect();
-        links::link_entries(&mut entries, &specs);
+        // Each entry as typed is freed as it is resolved, in the order that it was read, so that its memory is used again.
+        let mut entries: Vec<Entry> = specs.into_par_iter().map(|spec| auditor.audit(&spec)).collect();
+        entries.par_sort_by_cached_key(|entry| sort_key(&entry.typed_title, &entry.id));
+        links::link_entries(&mut entries, &depends_on_places);
         let (study_links, stages, cycles) = links::link_studies(&workspace, &studies, &entries);
         let mut text = Resolver::new(&shared);
         let description = workspace.settings.site.description.as_ref().map(|typed| text.prose(typed));
@@ -112,8 +118,15 @@ fn audit_studies(shared: &Shared, roots: &[Certificate]) -> memory::Studies {
     (studies.into_par_iter().enumerate().map(resolve).collect(), findings)
 }
 
+fn sort_key(title: &str, id: &str) -> (String, String) {
+    (folded(title), id.to_owned())
+}
+
 /// Text as it sorts from A to Z.
 fn folded(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
 }
 

@@ -8,7 +8,7 @@ use crate::gate::Verdict;
 use crate::project::plan::Plan;
 
 /// Empty for a clean pass, and for every verdict that is no pass.
-#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize)]
 pub struct Qualifiers {
     /// The timing, unless it is prospective. It is kept apart for the places that show a timing anyway.
     pub timing: Option<&'static str>,

@@ -83,7 +83,8 @@ impl Resolver<'_> {
         live.is_null = evaluated.value.is_null();
         live.number = evaluated.value.as_f64();
         let reads = self.data.bound.reads(evaluated.reads.iter().copied());
-        live.reads = evaluated.reads.iter().filter_map(|origin| reads.get(origin).cloned()).collect();
+        live.reads.reserve_exact(evaluated.reads.len());
+        live.reads.extend(evaluated.reads.iter().filter_map(|origin| reads.get(origin).cloned()));
         live.file = names.iter().find_map(|name| self.data.bound.first_files.get(name).cloned());
         self.uses.extend(live.reads.iter().cloned().map(Use::Value));
         Ok(live)

@@ -30,8 +30,9 @@ pub struct Shared<'a> {
     pub data_files: Arc<DataFiles>,
     pub cited_keys: CitedKeys,
     /// Ids, and former ids.
-    ids: FxHashMap<&'a str, EntryIndex>,
-    sorted_ids: BTreeMap<&'a str, ()>,
+    ids: FxHashMap<Box<str>, EntryIndex>,
+    /// Present ids, for suggestions.
+    sorted_ids: BTreeMap<Box<str>, ()>,
     patterns: Memo<(String, Case), Result<Arc<Pattern>, Fault>>,
     /// The numbers in some lines of a blob.
     pub numbers: Memo<(ObjectId, Lines), Arc<NumberIndex>>,
@@ -39,16 +40,18 @@ pub struct Shared<'a> {
 
 impl<'a> Shared<'a> {
     /// `entries` are in the audit's order.
-    pub fn new(workspace: &'a Workspace, entries: &'a [EntrySpec]) -> (Self, Vec<Finding>) {
+    pub fn new(workspace: &'a Workspace, entries: &[&EntrySpec]) -> (Self, Vec<Finding>) {
         let (mut typesetter, mut findings) = Typesetter::new(&workspace.settings.site.macros);
         if let Some((bibliography, faults)) = workspace.settings.bibliography.as_ref().map(Bibliography::read) {
             typesetter.bibliography = Some(bibliography);
             findings.extend(faults);
         }
-        let former =
-            entries.iter().zip(0..).flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str(), entry)));
-        let ids = former.chain(entries.iter().map(|spec| spec.id.as_str()).zip(0..)).collect();
-        let sorted_ids = entries.iter().map(|spec| (spec.id.as_str(), ())).collect();
+        let former = entries
+            .iter()
+            .zip(0..)
+            .flat_map(|(spec, entry)| spec.was.iter().map(move |id| (id.as_str().into(), entry)));
+        let ids = former.chain(entries.iter().map(|spec| spec.id.as_str().into()).zip(0..)).collect();
+        let sorted_ids = entries.iter().map(|spec| (spec.id.as_str().into(), ())).collect();
         let data_files = Arc::new(DataFiles::of(workspace, entries));
         let (cited_keys, patterns, numbers) = Default::default();
         (Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers }, findings)
@@ -188,9 +191,9 @@ impl<'a> Resolver<'a> {
             (Piece::Live(text), _) => match (self.live(&text, at), origin) {
                 (Ok(live), TextOrigin::Author | TextOrigin::Plan) if live.is_withheld => {
                     self.findings.push(super::live::withheld(&format!("`{}`", live.expression), &at.narrow(&text)));
-                    Part::Live(live)
+                    Part::Live(Box::new(live))
                 }
-                (Ok(live), _) => Part::Live(live),
+                (Ok(live), _) => Part::Live(Box::new(live)),
                 (Err(findings), TextOrigin::Author) => {
                     self.findings.extend(findings);
                     Part::Broken(format!("= {text}"))

@@ -120,10 +120,11 @@ macro_rules! written_in_hex {
     ($name:ident, $what:literal) => {
         impl fmt::Display for $name {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                let digits = self.as_bytes().iter().flat_map(|byte| [byte >> 4, byte & 15]);
-                f.write_str(
-                    &digits.map(|digit| char::from(b"0123456789abcdef"[usize::from(digit)])).collect::<String>(),
-                )
+                let mut digits = [0; 64];
+                for (pair, byte) in digits.chunks_exact_mut(2).zip(self.as_bytes()) {
+                    pair.copy_from_slice(&[byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+                }
+                f.write_str(str::from_utf8(&digits[..2 * self.as_bytes().len()]).map_err(|_| fmt::Error)?)
             }
         }
 

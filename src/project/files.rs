@@ -130,7 +130,7 @@ pub fn read_text(files: &dyn Files, path: &str) -> Result<Option<Arc<SourceFile>
     let refuse = |message: String, hint| Finding::new(Code::Config, &Span::of_name(path), message, hint);
     let bytes = files.read(path).map_err(|why| refuse(why, "keep it as an ordinary file inside the project"))?;
     let Some(bytes) = bytes else { return Ok(None) };
-    match text::decode(&bytes) {
+    match text::into_decoded(bytes) {
         Some(text) => Ok(Some(SourceFile::new(path, text))),
         None => Err(refuse(format!("`{path}` {}", text::NOT_TEXT), "save it as UTF-8")),
     }

@@ -11,7 +11,8 @@ const DEFINERS: &[&str] = &["newcommand", "renewcommand", "def", "gdef", "Declar
 
 /// The next command of `tex`: what stands before it, its name, and what follows.
 pub fn next_command(tex: &str) -> Option<(&str, &str, &str)> {
-    let (before, rest) = tex.split_once('\\')?;
+    let at = memchr::memchr(b'\\', tex.as_bytes())?;
+    let (before, rest) = (&tex[..at], &tex[at + 1..]);
     let letters = rest.bytes().take_while(u8::is_ascii_alphabetic).count();
     let length = if letters > 0 { letters } else { rest.chars().next().map_or(0, char::len_utf8) };
     Some((before, &rest[..length], &rest[length..]))

@@ -19,12 +19,12 @@ use crate::git::Digest;
 const MARK: char = '\u{fdd0}';
 
 pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str) -> Prose {
-    let text = match text.contains([MARK, '\r']) {
+    let text = match text.contains(MARK) || text.contains('\r') {
         true => Cow::Owned(text.replace(MARK, "\u{fffd}").replace("\r\n", "\n")),
         false => Cow::Borrowed(text),
     };
     if is_plain(&text) {
-        return Prose { pieces: vec![Piece::Html(format!("<p>{}</p>\n", escape(text.trim_end())))] };
+        return Prose { pieces: vec![Piece::Html(["<p>", &escape(text.trim_end()), "</p>\n"].concat())] };
     }
     let mut lifted = scan::find(&text);
     if let Some(bibliography) = bibliography {
@@ -32,7 +32,8 @@ pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str)
     }
     let marked = with_marks(&text, &lifted);
     let labels = Labels::of(lifted.iter().map(|found| &text[found.inner.clone()]));
-    let mut writer = Writer { tex, source: &text, lifted: &lifted, labels, state: State::default() };
+    let state = State { html: String::with_capacity(2 * text.len() + 64), ..State::default() };
+    let mut writer = Writer { tex, source: &text, lifted: &lifted, labels, state };
     writer.state.anchors = Anchors::of(&marked, |words| writer.restored(words));
     for (event, range) in Parser::new_ext(&marked, scan::OPTIONS).into_offset_iter() {
         writer.keep_what_markdown_drops(&event, &marked, range);
@@ -43,8 +44,11 @@ pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str)
 
 /// One line that no rule of Markdown applies to, as most short fields are.
 fn is_plain(text: &str) -> bool {
-    text.starts_with(char::is_alphabetic)
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b" .,;:'\"()-+=/%?!".contains(&byte))
+    let is_plain = |byte: u8| {
+        byte.is_ascii_alphanumeric() | matches!(byte, b' '..=b'"' | b'%' | b'\''..=b')' | b'+'..=b';' | b'=' | b'?')
+    };
+    // A pass that never stops early takes many bytes at a time.
+    text.starts_with(char::is_alphabetic) && text.bytes().fold(true, |all, byte| all & is_plain(byte))
 }
 
 fn with_marks<'a>(text: &'a str, lifted: &[Found]) -> Cow<'a, str> {
@@ -113,9 +117,11 @@ impl<'a> Writer<'a> {
         self.state.html.push_str(html);
     }
 
+    /// The piece is a copy, which has no room to spare: it stays in memory until the site is written.
     fn flush(&mut self) {
         if !self.state.html.is_empty() {
-            self.state.pieces.push(Piece::Html(std::mem::take(&mut self.state.html)));
+            self.state.pieces.push(Piece::Html(self.state.html.clone()));
+            self.state.html.clear();
         }
     }
 

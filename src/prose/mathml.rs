@@ -75,15 +75,15 @@ const ATTRIBUTES: &[&str] = &[
 
 pub(super) fn checked(mut mathml: &str) -> Result<String, String> {
     let refuse = || "it holds markup, which is not typeset".to_owned();
-    let (mut safe, mut open) = (String::with_capacity(mathml.len()), Vec::new());
-    while let Some((text, rest)) = mathml.split_once('<') {
+    let (mut safe, mut open) = (String::with_capacity(mathml.len()), Vec::with_capacity(16));
+    while let Some((text, rest)) = split_at_sign(mathml, b'<') {
         put_text(&mut safe, text);
         if !rest.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic()) {
             safe.push_str("&lt;");
             mathml = rest;
             continue;
         }
-        let (tag, rest) = rest.split_once('>').ok_or_else(refuse)?;
+        let (tag, rest) = split_at_sign(rest, b'>').ok_or_else(refuse)?;
         mathml = rest;
         if let Some(name) = tag.strip_prefix('/') {
             open.pop().filter(|last| *last == name).ok_or_else(refuse)?;
@@ -106,6 +106,12 @@ pub(super) fn checked(mut mathml: &str) -> Result<String, String> {
     if open.is_empty() { Ok(safe) } else { Err(refuse()) }
 }
 
+/// As `split_once` at an ASCII sign, and quicker over the few bytes of a tag.
+fn split_at_sign(text: &str, sign: u8) -> Option<(&str, &str)> {
+    let at = text.bytes().position(|byte| byte == sign)?;
+    Some((&text[..at], &text[at + 1..]))
+}
+
 /// The characters of checked MathML, with `_` and `^` lost.
 pub(super) fn words(mathml: &str) -> String {
     let text: String = mathml.split('<').filter_map(|rest| Some(rest.split_once('>')?.1)).collect();
@@ -115,9 +121,9 @@ pub(super) fn words(mathml: &str) -> String {
 
 fn put_tag(safe: &mut String, name: &str, mut attributes: &str) -> Option<()> {
     safe.extend(["<", ELEMENTS.iter().find(|known| **known == name)?]);
-    while let Some((key, rest)) = attributes.split_once("=\"") {
-        let (value, rest) = rest.split_once('"')?;
-        let key = key.trim();
+    while let Some(at) = attributes.as_bytes().windows(2).position(|pair| pair == b"=\"") {
+        let (value, rest) = split_at_sign(&attributes[at + 2..], b'"')?;
+        let key = attributes[..at].trim();
         if ATTRIBUTES.contains(&key) && !value.contains(['<', '&', '\\', '/']) && !value.contains("url") {
             safe.extend([" ", key, "=\"", if value == BOX_COLOUR { BOX_STYLE } else { value }, "\""]);
         }

@@ -141,21 +141,18 @@ impl Typesetter {
 
 impl Prose {
     fn unwrap_paragraph(&mut self) {
-        let closings = self.pieces.iter().filter_map(|piece| match piece {
-            Piece::Html(html) => Some(html.matches("</p>").count()),
-            _ => None,
-        });
-        let opens = matches!(self.pieces.first(), Some(Piece::Html(html)) if html.starts_with("<p>"));
-        if !opens || closings.sum::<usize>() != 1 {
+        let [Piece::Html(first), ..] = &self.pieces[..] else { return };
+        let [others @ .., Piece::Html(last)] = &self.pieces[..] else { return };
+        let Some(inner) = last.strip_suffix("</p>\n").filter(|_| first.starts_with("<p>")) else { return };
+        let closes = |piece: &Piece| matches!(piece, Piece::Html(html) if html.contains("</p>"));
+        if inner.contains("</p>") || others.iter().any(closes) {
             return;
         }
-        if let Some(Piece::Html(last)) = self.pieces.last_mut()
-            && last.ends_with("</p>\n")
-        {
+        if let Some(Piece::Html(last)) = self.pieces.last_mut() {
             last.truncate(last.len() - "</p>\n".len());
-            if let Some(Piece::Html(first)) = self.pieces.first_mut() {
-                first.drain(.."<p>".len());
-            }
+        }
+        if let Some(Piece::Html(first)) = self.pieces.first_mut() {
+            first.drain(.."<p>".len());
         }
     }
 }

@@ -112,7 +112,7 @@ impl Respeller {
             }
             "mathop" => self.operator(rest)?,
             _ if TEXT.contains(&name) => self.words(name, take(name, rest)?)?,
-            _ => expansion(name).map_or_else(|| format!("\\{name}"), str::to_owned),
+            _ => expansion(name).map_or_else(|| ["\\", name].concat(), str::to_owned),
         })
     }
 

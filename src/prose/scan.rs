@@ -73,7 +73,7 @@ pub(super) fn find(text: &str) -> Vec<Found> {
 /// Code and link addresses, in order: nothing is found in or across them.
 fn barriers(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
-    if !text.contains(['`', '<', '\t']) && !["~~~", "    ", "]("].iter().any(|sign| text.contains(sign)) {
+    if !["`", "<", "\t", "~~~", "    ", "]("].iter().any(|sign| text.contains(sign)) {
         return ranges;
     }
     for (event, range) in Parser::new_ext(text, OPTIONS).into_offset_iter() {

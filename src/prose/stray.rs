@@ -11,7 +11,8 @@ pub(super) fn display_opener(text: &str, stretch: Range<usize>) -> Option<&str> 
     if before.ends_with('\\') {
         return rest.starts_with("[\n").then_some("\\[");
     }
-    let environment = words.find("\\begin{").and_then(|at| words[at..].split_inclusive('}').next());
+    let environment = words.match_indices('\\').map(|(at, _)| &words[at..]).find(|rest| rest.starts_with("\\begin{"));
+    let environment = environment.and_then(|rest| rest.split_inclusive('}').next());
     environment.or(words.starts_with("$$").then_some("$$"))
 }
 

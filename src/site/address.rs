@@ -47,8 +47,9 @@ pub fn shared_stem(name: &str) -> String {
 fn stem_for(folder: &str, path: &str, identity: Digest) -> String {
     let name = path.rsplit('/').next().unwrap_or_default();
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
-    let name: String = name.chars().take(48).map(safe).collect();
-    format!("{folder}/{}-{}", &identity.to_string()[..16], name.trim_matches('-'))
+    let mut plain_name = String::with_capacity(name.len());
+    plain_name.extend(name.chars().take(48).map(safe));
+    [folder, "/", &identity.to_string()[..16], "-", plain_name.trim_matches('-')].concat()
 }
 
 /// Which of a file's source pages holds a line. It depends on the file alone, so a link needs no index.
@@ -65,7 +66,7 @@ pub fn source_part(file: &PinnedFile, line: u32) -> usize {
 pub fn source(file: &PinnedFile, line: Option<u32>) -> String {
     let stem = source_stem(file);
     match line {
-        Some(line) => format!("{}#L{line}", part(&stem, source_part(file, line))),
+        Some(line) => [&part(&stem, source_part(file, line)), "#L", &line.to_string()].concat(),
         None => part(&stem, 0),
     }
 }

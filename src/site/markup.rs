@@ -46,18 +46,11 @@ pub fn with(html: &str, attribute: &str, value: &str) -> String {
 
 /// Appends the text that a reader sees.
 pub fn push_text(html: &str, out: &mut String) {
-    const ENTITIES: [(&str, char); 6] =
-        [("amp;", '&'), ("lt;", '<'), ("gt;", '>'), ("quot;", '"'), ("#39;", '\''), ("nbsp;", ' ')];
     const BREAKS: [&str; 8] = ["</p>", "</li>", "</td>", "</th>", "</mtd>", "<br", "</h", "</div>"];
     let (mut hidden, mut layout) = (false, Layout::default());
     for (text, tag) in pieces(html) {
-        let mut runs = text.split('&').take(if hidden || text.is_empty() { 0 } else { usize::MAX });
-        out.push_str(runs.next().unwrap_or_default());
-        for run in runs {
-            let known = ENTITIES.iter().find_map(|(name, c)| Some((*c, run.strip_prefix(name)?)));
-            let (c, rest) = known.unwrap_or(('&', run));
-            out.push(c);
-            out.push_str(rest);
+        if !hidden && !text.is_empty() {
+            push_unescaped(text, out);
         }
         hidden = tag.starts_with("<annotation");
         layout.follow(tag, out);
@@ -65,6 +58,20 @@ pub fn push_text(html: &str, out: &mut String) {
             out.push(' ');
         }
     }
+}
+
+fn push_unescaped(mut text: &str, out: &mut String) {
+    const ENTITIES: [(&str, char); 6] =
+        [("amp;", '&'), ("lt;", '<'), ("gt;", '>'), ("quot;", '"'), ("#39;", '\''), ("nbsp;", ' ')];
+    while let Some(at) = memchr::memchr(b'&', text.as_bytes()) {
+        let (before, after) = (&text[..at], &text[at + 1..]);
+        let known = ENTITIES.iter().find_map(|(name, c)| Some((*c, after.strip_prefix(name)?)));
+        let (c, rest) = known.unwrap_or(('&', after));
+        out.push_str(before);
+        out.push(c);
+        text = rest;
+    }
+    out.push_str(text);
 }
 
 /// The open elements of a formula, so that plain text can keep what its layout says: `10^(−3)`, not `10−3`.

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use std::io;
 
 use rayon::prelude::*;
-use serde::ser::{Serialize, SerializeStruct, Serializer};
 use tera::{Context, Value};
 
 use super::templates::Fault;
@@ -17,25 +16,18 @@ use crate::audit::model::Audit;
 macro_rules! view {
     (@value $name:ident) => { $name };
     (@value $name:ident $value:expr) => { $value };
-    ($($name:ident $(: $value:expr)?),* $(,)?) => {
-        tera::Value::from_serializable(&$crate::site::page::Fields(&[$((
-            stringify!($name),
-            tera::Value::from_serializable(&$crate::site::page::view!(@value $name $($value)?)),
-        )),*]))
-    };
+    ($($name:ident $(: $value:expr)?),* $(,)?) => {{
+        #[allow(non_camel_case_types, reason = "each field's type is named after the field")]
+        let view = {
+            // Tera copies a map that it is handed, but builds a struct's in place.
+            #[derive(serde::Serialize)]
+            struct View<$($name),*> { $($name: $name),* }
+            tera::Value::from_serializable(&View { $($name: &$crate::site::page::view!(@value $name $($value)?)),* })
+        };
+        view
+    }};
 }
 pub(super) use view;
-
-/// Tera copies a map that it is handed, but builds a struct's in place.
-pub struct Fields<'a>(pub &'a [(&'static str, Value)]);
-
-impl Serialize for Fields<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut fields = serializer.serialize_struct("view", self.0.len())?;
-        self.0.iter().try_for_each(|(name, value)| fields.serialize_field(name, value))?;
-        fields.end()
-    }
-}
 
 /// One view for each item.
 pub fn list<T>(items: impl IntoIterator<Item = T>, view: impl FnMut(T) -> Value) -> Value {
@@ -154,7 +146,7 @@ impl Page<'_> {
                 context.insert_value(name, value);
             }
         }
-        context.insert("root", self.root);
+        context.insert_value("root", Value::safe_string(self.root));
         context.insert("path", &self.path);
         let bytes = self.writer.site.templates.render(template, &context, self.writer.trial);
         self.writer.file(&self.path, &bytes.map_err(Failure::Template)?)

@@ -23,7 +23,7 @@ pub struct DataFiles {
 }
 
 impl DataFiles {
-    pub fn of(workspace: &Workspace, entries: &[EntrySpec]) -> Self {
+    pub fn of(workspace: &Workspace, entries: &[&EntrySpec]) -> Self {
         let repos = withholding(&workspace.settings);
         if repos.is_empty() {
             return Self::default();

@@ -36,6 +36,8 @@ async function wait(query, typed) {
   for (let run = 0; run < RUNS; run++) {
     const page = await browser.newPage();
     await page.goto(pathToFileURL(resolve(site, "index.html")).href, { waitUntil: "networkidle" });
+    // A page from disk makes no network request, so it can be idle before it has loaded.
+    await page.waitForLoadState("load");
     if (typed) {
       await page.keyboard.type(`/${query.slice(0, -1)}`, { delay: KEY_GAP });
       await page.waitForTimeout(KEY_GAP);

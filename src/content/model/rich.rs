@@ -31,7 +31,7 @@ pub enum Part {
         key: String,
         year_only: bool,
     },
-    Live(Live),
+    Live(Box<Live>),
     /// A link or live value that is in error, as typed.
     Broken(String),
 }

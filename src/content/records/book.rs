@@ -63,16 +63,15 @@ impl<'a> Topic<'a> {
 /// Says that the book's keys select nothing in a project that has no book.
 pub fn without<'a>(spec: &'a EntrySpec, text: &mut Resolver) -> Topic<'a> {
     let keys = &spec.imports;
-    let first_commits = [
+    let book_keys = [
         ("glossary", keys.glossary.as_ref().filter(|_| spec.definition.is_none())),
         ("equations", keys.equations.first()),
         ("book_records", keys.book_records.first()),
         ("book_terms", keys.book_terms.first()),
     ];
-    let used: Vec<_> =
-        first_commits.into_iter().filter_map(|(key, typed)| Some((format!("`{key}`"), typed?))).collect();
+    let used: Vec<_> = book_keys.into_iter().filter_map(|(key, typed)| Some((key, typed?))).collect();
     if let Some((_, first)) = used.first() {
-        let names = used.iter().map(|(key, _)| key.as_str()).collect::<Vec<_>>().join(", ");
+        let names = used.iter().map(|(key, _)| format!("`{key}`")).collect::<Vec<_>>().join(", ");
         let message = format!("there is no [book], so `{}` takes nothing for {names}", spec.id.value);
         text.findings.push(Finding::new(Code::MatchNone, &first.at, message, "add [book] to entries.toml"));
     }

@@ -108,16 +108,21 @@ fn versions<'a, F: Fn(&str) -> bool>(
 
 /// Each mark's versions are oldest first.
 fn by_numbers<'a>(repo: &Repo, versions: impl Iterator<Item = Change<'a>>, most_bytes: usize) -> ByNumbers<'a> {
+    let marks_of = |change: &Change| {
+        let bytes = repo.peek_within(change.blob?, most_bytes).ok()?;
+        Some(values::parse(change.path, &bytes, Reader::default())?.number_marks())
+    };
+    let versions: Vec<Change> = versions.collect();
+    // Plain threads: a pool's thread that waited here could take up a job that waits for this very index.
+    let marks: Vec<_> = std::thread::scope(|scope| {
+        let shares = versions.chunks(versions.len().div_ceil(rayon::current_num_threads()).max(1));
+        let threads: Vec<_> =
+            shares.map(|share| scope.spawn(|| share.iter().map(marks_of).collect::<Vec<_>>())).collect();
+        threads.into_iter().flat_map(|thread| thread.join().expect("no thread panicked")).collect()
+    });
     let mut index = ByNumbers::default();
-    for change in versions {
-        let bytes = change.blob.and_then(|blob| repo.peek_within(blob, most_bytes).ok());
-        for mark in bytes
-            .and_then(|bytes| values::parse(change.path, &bytes, Reader::default()))
-            .iter()
-            .flat_map(|value| value.number_marks())
-        {
-            index.entry(mark).or_default().push(change);
-        }
+    for (change, marks) in versions.into_iter().zip(marks) {
+        marks.into_iter().flatten().for_each(|mark| index.entry(mark).or_default().push(change));
     }
     index.values_mut().for_each(|versions| versions.reverse());
     index

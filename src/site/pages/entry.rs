@@ -56,7 +56,9 @@ fn view(page: &Page, ix: EntryIndex, all_links: Option<String>) -> Value {
     let invariance = list(&imported.invariance, |(outcome, tests)| {
         view! { outcome, tests: list(tests, |test| records::invariance_test(page, test)) }
     });
+    let (status, mark) = links::status_and_mark(page, Status::of_entry(audit, entry));
     view! {
+        status, mark,
         id: entry.id,
         title: entry.title,
         kind: entry.kind,
@@ -64,7 +66,6 @@ fn view(page: &Page, ix: EntryIndex, all_links: Option<String>) -> Value {
         aliases: entry.aliases,
         was: entry.was,
         reviewed: entry.reviewed,
-        status: Status::of_entry(audit, entry),
         summary: markup::shorten(&rich::text(audit, entry.definition.as_ref()), 160),
         definition: rich::optional(page, &entry.definition),
         definition_source: imported.definition_source.as_ref().map(|source| links::cited(page, source)),

@@ -120,7 +120,7 @@ fn plain<'a>(title: &str, kind: &'a str, summary: String) -> Record<'a> {
 }
 
 fn words<'r>(audit: &Audit, texts: impl Iterator<Item = &'r Rich>) -> String {
-    let mut words = String::new();
+    let mut words = String::with_capacity(BODY);
     texts.for_each(|text| rich::push_text(audit, text, &mut words));
     words
 }

@@ -25,6 +25,9 @@ pub enum Weight {
 
 /// Lower case, without accents.
 pub fn fold(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = String::with_capacity(text.len());
     for c in text.nfkd().flat_map(char::to_lowercase).filter(|c| !is_combining_mark(*c)) {
         match c {
@@ -115,10 +118,11 @@ impl Postings {
     /// A title of several words is also one term, with spaces in it, so that a query for just that title can tell it
     /// from any number of others that have the same words.
     fn add_title(&mut self, record: u32, title: &str) {
-        let mut words = Vec::new();
-        for_each_term(title, |word| words.push(word.to_owned()));
-        if words.len() > 1 {
-            self.0.entry(words.join(" ").into()).or_default().push(record << 3 | Weight::Body as u32);
+        let mut words = String::with_capacity(title.len() + 1);
+        for_each_term(title, |word| words.extend([word, " "]));
+        words.pop();
+        if words.contains(' ') {
+            self.0.entry(words.into()).or_default().push(record << 3 | Weight::Body as u32);
         }
     }
 }

@@ -36,5 +36,5 @@ pub fn record(page: &Page, kind: &str, id: &str, title: &str) -> String {
     let url = page.audit.settings.site.base_url.as_ref().map(|base| address::encode(base, address::BASE_URL));
     let url = url.map(|base| format!(",\n  url = {{{base}{}}}", page.path)).unwrap_or_default();
     let (title, shared) = (tex_escaped(title), &page.writer.site.shared.bibtex_fields);
-    format!("@misc{{{kind}:{id},\n  title = {{{{{title}}}}}{shared}{url}\n}}")
+    ["@misc{", kind, ":", id, ",\n  title = {{", &title, "}}", shared, &url, "\n}"].concat()
 }

@@ -15,10 +15,18 @@ use crate::site::page::{Page, list, view};
 /// The bytes of a citation that its preview shows.
 const PREVIEW: usize = 280;
 
-/// Its status comes with its markup, which is then made once for all the pages that show the link.
+/// The view of a status and its markup, each made once for all the pages that show them.
+pub fn status_and_mark(page: &Page, status: Option<Status>) -> (Value, Value) {
+    let Some(status) = status else { return (Value::none(), Value::none()) };
+    page.writer.site.shared.statuses.get(&status, || {
+        let view = Value::from_serializable(&status);
+        let mark = Value::safe_string(&page.component("status", view.clone()));
+        (view, mark)
+    })
+}
+
 fn link(page: &Page, title: &str, path: &str, status: Option<Status>) -> Value {
-    let status = status.map(|status| Value::from_serializable(&status));
-    let mark = status.clone().map(|status| Value::safe_string(&page.component("status", status)));
+    let (status, mark) = status_and_mark(page, status);
     view! { title, href: page.href(path), status, mark }
 }
 
@@ -51,8 +59,11 @@ pub fn document(page: &Page, document: usize) -> Value {
 
 /// It has an address if it is among the audit's commits, as each that a page prints must be.
 pub fn commit(page: &Page, id: ObjectId) -> Value {
-    let href = page.audit.commits.contains_key(&id).then(|| page.href(&address::part(&address::commit_stem(id), 0)));
-    view! { short: page.audit.commit_label(id), href }
+    let make = || {
+        let path = page.audit.commits.contains_key(&id).then(|| address::part(&address::commit_stem(id), 0));
+        view! { short: page.audit.commit_label(id), href: path.map(|path| page.href(&path)) }
+    };
+    if page.is_in_folder() { page.writer.site.shared.commit_links.get(&id, make) } else { make() }
 }
 
 /// Plain text in pieces, of which those that are short ids have a link to their `commit`.
@@ -157,7 +168,8 @@ pub fn live(page: &Page, live: &Live) -> Value {
 
 /// The expression and what it read. A value from another file than the one that it leads to is given with its place.
 fn live_preview(live: &Live) -> String {
-    let mut preview = format!("= {}", live.expression.trim());
+    let mut preview = String::with_capacity(PREVIEW);
+    preview.extend(["= ", live.expression.trim()]);
     for Read { file, reading } in &live.reads {
         preview.extend(["\n", &reading.key, ": ", &shorten(&reading.text, 60)]);
         if file.key() != live.reads[0].file.key() {
@@ -191,5 +203,5 @@ fn source(page: &Page, file: &PinnedFile, start: Option<(u32, String)>, name: &s
 }
 
 fn place(page: &Page, file: &PinnedFile, name: &str) -> String {
-    format!("{name} at {}", page.audit.commit_label(file.commit))
+    [name, " at ", &page.audit.commit_label(file.commit)].concat()
 }

@@ -8,7 +8,7 @@ use crate::site::page::{Page, view};
 use crate::site::{address, markup};
 
 pub fn html(page: &Page, rich: &Rich) -> Value {
-    let mut html = String::new();
+    let mut html = String::with_capacity(size(rich));
     for part in &rich.parts {
         match part {
             Part::Html(safe) => html += safe,
@@ -61,7 +61,7 @@ pub fn push_text(audit: &Audit, rich: &Rich, out: &mut String) {
 }
 
 pub fn text(audit: &Audit, rich: Option<&Rich>) -> String {
-    let mut text = String::new();
+    let mut text = String::with_capacity(rich.map_or(0, size));
     rich.inspect(|rich| push_text(audit, rich, &mut text));
     text
 }

@@ -4,7 +4,9 @@ use std::sync::OnceLock;
 
 use tera::Value;
 
+use super::status::Status;
 use crate::audit::model::{Audit, StudyIndex};
+use crate::git::ObjectId;
 use crate::memo::Memo;
 use crate::site::page::Page;
 
@@ -20,6 +22,9 @@ impl CachedViews {
 pub struct Shared {
     pub entry_links: CachedViews,
     pub study_links: CachedViews,
+    pub commit_links: Memo<ObjectId, Value>,
+    /// The view of a status, and its markup. A site has few different ones, and they hold no address.
+    pub statuses: Memo<Status, (Value, Value)>,
     /// The markup of a study on an entry's card, and under its ledger.
     pub study_notes: CachedViews,
     pub study_summaries: CachedViews,
@@ -40,6 +45,8 @@ impl Shared {
         Self {
             entry_links: shelf(audit.entries.len()),
             study_links: studies(),
+            commit_links: Memo::default(),
+            statuses: Memo::default(),
             study_notes: studies(),
             study_summaries: studies(),
             claim_entries: shelf(audit.records.claims.len()),

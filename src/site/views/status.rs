@@ -10,7 +10,7 @@ use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::records::Standing;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Status {
     /// The kind of verdict. Every pass has the same.
     pub shape: &'static str,
