@@ -125,7 +125,7 @@ fn search_has_tables_and_cited_paths() {
     let project = Dir::project(&entry("a", &format!("evidence = ['logbook.md']\ndata = {{ m = 'm.json' }}\n{table}")));
     project.write("logbook.md", "Notes.\n").write("m.json", r#"{"sites": [{"name": "Upland", "tons": 3}]}"#).commit();
     build(&project);
-    for term in ["\"upland\"", "\"rainfall\"", "\"yield\"", "\"logbook\""] {
+    for term in ["~upland!", "~rainfall!", "~yield!", "~logbook!"] {
         assert!(searched(&project).contains(term), "{term}");
     }
 }
