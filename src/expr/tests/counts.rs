@@ -234,7 +234,7 @@ fn each_test_errs_at_about_its_level() {
     let mut faults = Vec::new();
     for (source, expected) in tests {
         let errs = Expression::parse(source).unwrap();
-        let errors = samples.iter().filter(|sample| errs.evaluate(*sample).value.as_bool().unwrap()).count();
+        let errors = samples.iter().filter(|sample| errs.evaluate(sample).value.as_bool().unwrap()).count();
         println!("{errors} of 1000: {source}");
         faults.extend((!expected.contains(&errors)).then_some(source));
     }

@@ -101,7 +101,7 @@ impl Names {
         names.retain(|name| !name.is_empty());
         let named = names.iter().take_while(|name| **name != ["others"]).take(MOST_NAMES);
         let people: Vec<_> = named.map(|name| person(name, tex)).collect();
-        (!people.is_empty()).then(|| Self { has_others: people.len() < names.len(), people, are_editors })
+        (!people.is_empty()).then_some(Self { has_others: people.len() < names.len(), people, are_editors })
     }
 
     fn in_brief(&self) -> String {
