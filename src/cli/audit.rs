@@ -49,7 +49,7 @@ pub fn run(context: &Context, mut args: Args) -> Outcome {
     }
     let is_told = args.commit.is_none() || audit.has_errors();
     let fails = args.checks.report(&Context { quiet: context.quiet || !is_told, ..context.clone() }, audit);
-    super::leave(audited);
+    super::skip_drop(audited);
     Ok(if fails { Status::Faulty } else { Status::Done })
 }
 

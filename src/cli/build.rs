@@ -96,7 +96,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         leftovers_note(&foreign_files(&out)).into_iter().for_each(|note| context.note(note));
     }
     std::mem::forget(site);
-    super::leave(audited);
+    super::skip_drop(audited);
     Ok(if fails { Status::Faulty } else { Status::Done })
 }
 

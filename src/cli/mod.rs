@@ -3,6 +3,7 @@
 mod audit;
 mod build;
 mod checks;
+mod commit_warnings;
 mod completions;
 mod context;
 mod diff;
@@ -24,7 +25,6 @@ mod rows;
 mod sarif;
 mod serve;
 mod survey;
-mod swallowed;
 mod terminal;
 mod update;
 mod vendor;
@@ -133,10 +133,10 @@ fn one_of<T: Copy + Send + Sync>(all: &'static [T], word: fn(T) -> &'static str)
 }
 
 /// Ends with an audit. The system takes its memory back far sooner than dropping it piece by piece would.
-fn leave(audited: crate::audit::Audited) {
+fn skip_drop(audited: crate::audit::Audited) {
     let crate::audit::Audited { audit, workspace } = audited;
     // Vendored objects are unpacked in a temporary folder, which only dropping removes.
-    if workspace.repos.present().all(|repo| repo.kept().is_none()) {
+    if workspace.repos.present().all(|repo| repo.packed().is_none()) {
         std::mem::forget((audit, workspace));
     }
 }

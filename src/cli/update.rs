@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Context, Failure, Outcome, Status, swallowed, terminal};
+use super::{Context, Failure, Outcome, Status, commit_warnings, terminal};
 use crate::compare::citations::{self, Edit, Move};
 use crate::finding::{Finding, Severity, Span};
 use crate::git::OWN;
@@ -84,7 +84,7 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     };
     replace_files(edited.iter().map(saved)).map_err(Failure::io("write in", &place.dir))?;
     terminal::findings(&findings);
-    swallowed::warn(context, &source, []);
+    commit_warnings::warn(context, &source, []);
     lines.iter().try_for_each(|line| context.print(line))?;
     context.note(if edited.is_empty() {
         "Nothing has moved."

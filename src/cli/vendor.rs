@@ -3,7 +3,7 @@
 use std::fs;
 
 use super::checks::Checks;
-use super::{Context, Failure, Outcome, Status, build, swallowed};
+use super::{Context, Failure, Outcome, Status, build, commit_warnings};
 use crate::ledger::{FOLDER, Writer, replace_files};
 use crate::proof;
 use crate::workspace::manifest::{Manifest, VENDOR};
@@ -48,7 +48,7 @@ pub fn run(context: &Context, _: Args) -> Outcome {
             .try_for_each(|path| fs::remove_file(place.dir.join(path)))
     };
     write().map_err(Failure::io("write in", &folder))?;
-    swallowed::warn(context, &workspace.source, []);
+    commit_warnings::warn(context, &workspace.source, []);
     let size = files.values().map(|bytes| bytes.len()).sum::<usize>().div_ceil(1024);
     context.note(format!("Kept {size} KiB in {VENDOR}. It {}.\nNext: commit it.", proof::CARRIES));
     Ok(Status::Done)

@@ -46,7 +46,8 @@ impl Repo {
     /// or one that the makers of a pack looked over and left out.
     pub fn peek_for_search(&self, blob: ObjectId, most_bytes: usize) -> Result<Option<Vec<u8>>, Unread> {
         let read = self.peek_within(blob, most_bytes);
-        if read == Err(Unread::Missing) && !self.kept().is_some_and(|kept| kept.notes.looked_over.contains(&blob)) {
+        if read == Err(Unread::Missing) && !self.packed().is_some_and(|packed| packed.notes.looked_over.contains(&blob))
+        {
             return Err(Unread::Missing);
         }
         self.store.note(|log| _ = log.notes.looked_over.insert(blob));
@@ -89,6 +90,6 @@ impl Repo {
     fn large_file(&self, pointer: &Pointer) -> Option<Vec<u8>> {
         let fits = |bytes: &Vec<u8>| Digest::of(bytes) == pointer.sha256;
         let stored = self.checkout.as_ref().and_then(|checkout| checkout.lfs_file(&pointer.path())).filter(fits);
-        stored.or_else(|| self.peek(*self.kept()?.notes.lfs.get(&pointer.sha256)?).filter(fits))
+        stored.or_else(|| self.peek(*self.packed()?.notes.lfs.get(&pointer.sha256)?).filter(fits))
     }
 }

@@ -98,7 +98,7 @@ pub(super) fn pack(store: &Store, commit: ObjectId, check: CheckObject) -> Resul
     let mut log = store::Log::default();
     store.note(|logged| log = std::mem::take(logged));
     let odb = Odb::new_ext(store::format(commit))?;
-    let vendored = store.kept.as_ref().and_then(|kept| kept.unpacked.get()?.as_ref().ok());
+    let vendored = store.packed.as_ref().and_then(|packed| packed.unpacked.get()?.as_ref().ok());
     for objects in store.own.iter().chain(vendored.map(|(objects, _)| objects)) {
         odb.add_disk_alternate(&objects.folder.to_string_lossy())?;
     }

@@ -67,7 +67,7 @@ impl Checkout {
         git.args(["-c", "core.looseCompression=0", "-c", "core.safecrlf=false", "hash-object", "-w", "--", path]);
         let printed = output(git.env("GIT_OBJECT_DIRECTORY", folder.path()))?;
         let blob = ObjectId::parse(std::str::from_utf8(&printed).ok()?.trim())?;
-        Store { own: Some(self.objects_in(folder.path())), kept: None, log: None }.peek(blob, FILE_LIMIT).ok()
+        Store { own: Some(self.objects_in(folder.path())), packed: None, log: None }.peek(blob, FILE_LIMIT).ok()
     }
 
     /// The paths that `git add` would pass over, each with the rule that ignores it.

@@ -35,10 +35,10 @@ pub struct Repo {
 
 impl Repo {
     /// With `logged`, it notes what is read, for [`Self::pack`].
-    pub fn new(name: &str, checkout: Option<Checkout>, kept: Option<PackedObjects>, logged: bool) -> Self {
+    pub fn new(name: &str, checkout: Option<Checkout>, packed: Option<PackedObjects>, logged: bool) -> Self {
         Self {
             name: name.to_owned(),
-            store: Store { own: checkout.as_ref().map(Checkout::objects), kept, log: logged.then(Mutex::default) },
+            store: Store { own: checkout.as_ref().map(Checkout::objects), packed, log: logged.then(Mutex::default) },
             checkout,
             pinned: None,
             tips: Vec::new(),
@@ -62,19 +62,21 @@ impl Repo {
         Self::title_of(&self.name)
     }
 
-    pub fn kept(&self) -> Option<&PackedObjects> {
-        self.store.kept.as_ref()
+    /// The objects that were vendored for it, or that a proof carries.
+    pub fn packed(&self) -> Option<&PackedObjects> {
+        self.store.packed.as_ref()
     }
 
     /// The checkout's HEAD, or else the commit that was vendored.
     pub fn head(&self) -> Option<ObjectId> {
-        self.checkout.as_ref().and_then(|checkout| checkout.resolve("HEAD")).or_else(|| self.kept()?.notes.commit)
+        self.checkout.as_ref().and_then(|checkout| checkout.resolve("HEAD")).or_else(|| self.packed()?.notes.commit)
     }
 
     /// Where a repository stands now: at `rev` if one is given, or else at its head.
     pub fn current(&self, rev: Option<&str>) -> Result<ObjectId, Fault> {
         let rev = rev.unwrap_or("HEAD");
-        let found = self.checkout.as_ref().map_or_else(|| self.kept()?.notes.commit, |checkout| checkout.resolve(rev));
+        let found =
+            self.checkout.as_ref().map_or_else(|| self.packed()?.notes.commit, |checkout| checkout.resolve(rev));
         found.ok_or_else(|| self.no_commit(rev))
     }
 
@@ -99,7 +101,7 @@ impl Repo {
     pub fn resolve(&self, rev: &str) -> Result<ObjectId, Fault> {
         let named = || {
             let here = self.checkout.as_ref().and_then(|checkout| checkout.resolve(rev));
-            let found = here.or_else(|| self.kept()?.notes.revs.get(rev).copied()).or_else(|| ObjectId::parse(rev));
+            let found = here.or_else(|| self.packed()?.notes.revs.get(rev).copied()).or_else(|| ObjectId::parse(rev));
             self.store.note(|log| log.notes.revs.extend(found.map(|commit| (rev.to_owned(), commit))));
             found
         };
@@ -135,7 +137,7 @@ impl Repo {
             let mut history = History::index(&self.store, pinned, &self.tips);
             history.lacks_blobs = match &self.checkout {
                 Some(checkout) => checkout.is_partial() && !history.blobs().all(|blob| self.store.has(blob)),
-                None => self.kept().is_some_and(|kept| kept.notes.partial),
+                None => self.packed().is_some_and(|packed| packed.notes.partial),
             };
             self.store.note(|log| log.notes.partial = history.lacks_blobs);
             self.add_dvc_files(&mut history);

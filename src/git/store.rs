@@ -93,14 +93,14 @@ pub struct Log {
 
 pub struct Store {
     pub own: Option<Objects>,
-    pub kept: Option<PackedObjects>,
+    pub packed: Option<PackedObjects>,
     pub log: Option<Mutex<Log>>,
 }
 
 impl Store {
     /// The vendored objects are unpacked only when something is missing.
     fn sources(&self) -> impl Iterator<Item = &Objects> {
-        self.own.iter().chain(self.kept.iter().filter_map(|kept| kept.objects().ok()))
+        self.own.iter().chain(self.packed.iter().filter_map(|packed| packed.objects().ok()))
     }
 
     pub fn has(&self, id: ObjectId) -> bool {
@@ -111,7 +111,7 @@ impl Store {
     pub fn read<T>(&self, id: ObjectId, kind: ObjectType, mut take: impl FnMut(&[u8]) -> T) -> Result<T, Unread> {
         let mut attempts = self.sources().map(|objects| objects.read(id, kind, FILE_LIMIT, &mut take));
         let mut found = attempts.find(|read| !matches!(read, Err(Unread::Missing))).unwrap_or(Err(Unread::Missing));
-        if found.is_err() && self.kept.as_ref().is_some_and(|kept| kept.notes.too_large.contains(&id)) {
+        if found.is_err() && self.packed.as_ref().is_some_and(|packed| packed.notes.too_large.contains(&id)) {
             found = Err(Unread::TooLarge);
         }
         self.note(|log| {

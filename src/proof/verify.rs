@@ -184,7 +184,7 @@ fn timestamps(workspace: &Workspace, reader_roots: &[Certificate]) -> Vec<(Strin
 /// What is wrong with a repository's pack as a whole.
 fn damage(workspace: &Workspace, name: &str) -> Option<String> {
     // A repository whose pack is damaged may not have opened at all.
-    let unopened = workspace.source.kept(name)?;
-    let pack = workspace.repos.get(name).ok().and_then(Repo::kept).unwrap_or(&unopened);
+    let unopened = workspace.source.packed(name)?;
+    let pack = workspace.repos.get(name).ok().and_then(Repo::packed).unwrap_or(&unopened);
     pack.check().err().map(|why| format!("cannot be used: {why}"))
 }

@@ -100,7 +100,7 @@ impl Manifest {
     }
 
     /// One repository's objects, which are read from `files` if they are ever needed.
-    pub fn kept(&self, files: &Arc<dyn Files + Send>, folder: &str, repo: &str) -> Option<PackedObjects> {
+    pub fn packed(&self, files: &Arc<dyn Files + Send>, folder: &str, repo: &str) -> Option<PackedObjects> {
         let (files, paths) = (files.clone(), self.pack_files(folder, repo));
         let read = move |out: &mut dyn Write| {
             paths.iter().try_for_each(|path| {

@@ -87,7 +87,7 @@ impl Workspace {
         for spec in &self.settings.repos {
             let Ok(repo) = self.repos.get(&spec.name) else { continue };
             findings.extend(repo.history_fault().map(|fault| fault.at(&spec.name.at)));
-            if let Some(why) = repo.kept().and_then(|kept| kept.fault()) {
+            if let Some(why) = repo.packed().and_then(|packed| packed.fault()) {
                 let message = format!("the objects kept for {} cannot be used: {why}", repo.title());
                 let at = Span::of_name(&Manifest::path(VENDOR));
                 findings.push(Finding::new(

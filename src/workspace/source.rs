@@ -32,7 +32,7 @@ pub struct Source {
     pub prefix: String,
     /// The commit that `at` names.
     at: Option<ObjectId>,
-    kept: Option<(Manifest, Arc<dyn Files + Send>, &'static str)>,
+    packed: Option<(Manifest, Arc<dyn Files + Send>, &'static str)>,
     opened: Option<Repo>,
     pub findings: Vec<Finding>,
 }
@@ -55,7 +55,7 @@ impl Source {
         };
         source.place = Some(place.clone());
         match Manifest::read(&*source.files, VENDOR) {
-            Ok(manifest) => source.kept = manifest.map(|manifest| (manifest, source.files.clone(), VENDOR)),
+            Ok(manifest) => source.packed = manifest.map(|manifest| (manifest, source.files.clone(), VENDOR)),
             Err(why) => {
                 let hint = format!("restore {VENDOR} from git, or delete it and run `encyclo vendor`");
                 source.findings.push(Finding::new(Code::Config, &Span::of_name(&Manifest::path(VENDOR)), why, hint));
@@ -68,7 +68,7 @@ impl Source {
     pub fn of_proof(site: Arc<dyn Files + Send>, mut manifest: Manifest) -> Self {
         let files = Arc::new(ProofFiles(std::mem::take(&mut manifest.project)));
         let source = Self::of(files, manifest.prefix.clone(), &Options { keep: true, ..Options::default() });
-        Self { kept: Some((manifest, site, PROOF)), ..source }.logging_reads()
+        Self { packed: Some((manifest, site, PROOF)), ..source }.logging_reads()
     }
 
     /// A project that is nothing but settings, about a repository that is open already.
@@ -86,7 +86,7 @@ impl Source {
             noted: None,
             prefix,
             at: None,
-            kept: None,
+            packed: None,
             opened: None,
             findings: Vec::new(),
         }
@@ -105,8 +105,8 @@ impl Source {
         self.noted.as_ref().map(|noted| noted.read.lock().expect("no thread panicked").clone()).unwrap_or_default()
     }
 
-    pub fn kept(&self, repo: &str) -> Option<PackedObjects> {
-        self.kept.as_ref().and_then(|(manifest, files, folder)| manifest.kept(files, folder, repo))
+    pub fn packed(&self, repo: &str) -> Option<PackedObjects> {
+        self.packed.as_ref().and_then(|(manifest, files, folder)| manifest.packed(files, folder, repo))
     }
 
     /// The project's own repository, pinned. It may change the prefix to the one that was vendored.
@@ -115,12 +115,12 @@ impl Source {
         let mut repo = self.repo_from(OWN, found, "run `git init` and commit: evidence is read from commits")?;
         let tracks_project =
             repo.head().is_some_and(|head| repo.find(head, &format!("{}{ENTRIES}", self.prefix)).is_some());
-        if let Some((manifest, ..)) = self.kept.as_ref().filter(|_| self.at.is_none() && repo.kept().is_some()) {
+        if let Some((manifest, ..)) = self.packed.as_ref().filter(|_| self.at.is_none() && repo.packed().is_some()) {
             // An archive may have been unpacked inside some unrelated repository.
             let has_head = repo.checkout.as_ref().is_some_and(|checkout| checkout.resolve("HEAD").is_some());
             if !has_head || !tracks_project {
                 self.prefix = manifest.prefix.clone();
-                repo = Repo::new(OWN, None, self.kept(OWN), self.options.keep);
+                repo = Repo::new(OWN, None, self.packed(OWN), self.options.keep);
             }
         }
         repo.pinned = self.at.or_else(|| repo.head());
@@ -143,10 +143,10 @@ impl Source {
 
     fn repo_from(&self, name: &str, found: Result<Option<Checkout>, String>, hint: &str) -> Result<Repo, Fault> {
         let title = Repo::title_of(name);
-        match (found, self.kept(name)) {
+        match (found, self.packed(name)) {
             (Err(why), None) => Err(Fault::new(Code::RepoMissing, format!("{title} cannot be opened"), why)),
             (Ok(None), None) => Err(Fault::new(Code::RepoMissing, format!("{title} is missing"), hint)),
-            (found, kept) => Ok(Repo::new(name, found.ok().flatten(), kept, self.options.keep)),
+            (found, packed) => Ok(Repo::new(name, found.ok().flatten(), packed, self.options.keep)),
         }
     }
 }

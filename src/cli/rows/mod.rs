@@ -9,7 +9,7 @@ pub mod seal;
 pub mod timestamp;
 pub mod withdraw;
 
-use super::{Context, Failure, swallowed};
+use super::{Context, Failure, commit_warnings};
 use crate::compose::{self, Refusal};
 use crate::git::{Digest, Repo};
 use crate::ledger::{self, Body, Chain, Writer};
@@ -73,7 +73,7 @@ impl<'a> LockedProject<'a> {
         lines.iter().try_for_each(|(id, _)| self.check_rows_are_on_disk(id))?;
         self.writer.append(lines).map_err(Failure::io("write in", &self.place.dir.join(ledger::FOLDER)))?;
         let written = lines.iter().flat_map(|(id, _)| [ledger::rows_path(id), ledger::plan_path(id)]);
-        swallowed::warn(self.context, &self.workspace.source, written);
+        commit_warnings::warn(self.context, &self.workspace.source, written);
         let mut newest = lines.iter().filter_map(|(_, lines)| lines.lines().last());
         newest.try_for_each(|line| self.context.print(Digest::of(line.as_bytes()).to_string()))
     }

@@ -18,11 +18,11 @@ impl Repo {
     pub(in crate::git) fn peek_in_dvc(&self, md5: Md5, like: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
         let caches = self.dvc.caches.get_or_init(|| self.checkout.as_ref().map(caches).unwrap_or_default());
         let stored = caches.iter().flat_map(|cache| places(cache, md5)).map(|path| read(&path, most_bytes));
-        let kept = self.kept().map(|kept| &kept.notes);
-        let carried = kept.and_then(|notes| notes.dvc.as_ref()?.get(&md5.blob(like)));
+        let packed = self.packed().map(|packed| &packed.notes);
+        let carried = packed.and_then(|notes| notes.dvc.as_ref()?.get(&md5.blob(like)));
         let carried = carried.into_iter().map(|blob| self.store.peek(*blob, most_bytes));
         let mut is_too_large = self.dvc.sizes.peek(&md5).is_some_and(|size| size > most_bytes as u64)
-            || kept.is_some_and(|notes| notes.too_large.contains(&md5.blob(like)));
+            || packed.is_some_and(|notes| notes.too_large.contains(&md5.blob(like)));
         for found in stored.chain(carried) {
             is_too_large |= found == Err(Unread::TooLarge);
             if let Some(bytes) = found.ok().and_then(|bytes| md5.checked(bytes)) {
@@ -83,7 +83,7 @@ fn read(path: &Path, most_bytes: usize) -> Result<Vec<u8>, Unread> {
 fn caches(checkout: &Checkout) -> Vec<PathBuf> {
     let Some(top) = &checkout.work_tree else { return Vec::new() };
     // A store with no log: what a proof carries must not depend on where HEAD is.
-    let store = Store { own: Some(checkout.objects()), kept: None, log: None };
+    let store = Store { own: Some(checkout.objects()), packed: None, log: None };
     let head = checkout.resolve("HEAD").and_then(|id| store.read(id, git2::ObjectType::Commit, Commit::parse).ok()?);
     let marks = head.and_then(|head| Scanner::default().marks(&store, head.tree).ok()).unwrap_or_default();
     let folders: BTreeSet<&str> = marks.iter().flat_map(|mark| places_over(mark)).chain(["."]).collect();

@@ -55,7 +55,7 @@ pub fn is_dvc_marker(name: &str) -> bool {
 impl Repo {
     /// A pack from a release that did not read DVC has no pointers, and gives the results that it gave then.
     fn reads_dvc(&self) -> bool {
-        self.checkout.is_some() || self.kept().is_some_and(|kept| kept.notes.dvc.is_some())
+        self.checkout.is_some() || self.packed().is_some_and(|packed| packed.notes.dvc.is_some())
     }
 
     /// The md5 that a blob id stands for, unless it is one of git's own.

@@ -24,8 +24,8 @@ fn read_back(manifest: &Manifest, files: &PackFiles) -> Result<(), String> {
     files.iter().for_each(|(path, bytes)| fs::write(dir.path().join(path), bytes).unwrap());
     fs::write(dir.path().join(Manifest::path(PROOF)), manifest.to_json()).unwrap();
     let folder: Arc<dyn Files + Send> = Arc::new(Folder::new(dir.path()));
-    let kept = Manifest::read(&*folder, PROOF)?.unwrap().kept(&folder, PROOF, "lab").unwrap();
-    kept.check().map_err(str::to_owned)
+    let packed = Manifest::read(&*folder, PROOF)?.unwrap().packed(&folder, PROOF, "lab").unwrap();
+    packed.check().map_err(str::to_owned)
 }
 
 #[test]

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::{LockedProject, named};
-use crate::cli::{Context, Failure, Outcome, Status, swallowed, terminal};
+use crate::cli::{Context, Failure, Outcome, Status, commit_warnings, terminal};
 use crate::finding::Code;
 use crate::judge::plans;
 use crate::ledger::{self, Chain, Link, replace_file, replace_files};
@@ -204,6 +204,10 @@ fn store(project: &LockedProject, accepted: &[Accepted]) -> Result<(), Failure> 
     let tokens = accepted.iter().map(|own| (dir.join(&own.timestamp.file), &own.reply[..]));
     let written = fs::create_dir_all(&folder).and_then(|()| replace_files(attributes.into_iter().chain(tokens)));
     written.map_err(Failure::io("write in", &folder))?;
-    swallowed::warn(project.context, &project.workspace.source, accepted.iter().map(|own| own.timestamp.file.clone()));
+    commit_warnings::warn(
+        project.context,
+        &project.workspace.source,
+        accepted.iter().map(|own| own.timestamp.file.clone()),
+    );
     Ok(())
 }
