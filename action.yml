@@ -123,19 +123,29 @@ runs:
         encyclo -C "$PROJECT" audit "${checks[@]}" >"$work/audit" 2>&1 || status=$?
         cat "$work/audit"
 
-        if [[ -z $BASE ]]; then
-          if [[ -n $GITHUB_BASE_REF ]]; then
-            BASE=origin/$GITHUB_BASE_REF
-          elif [[ -n $BEFORE ]] && has_commit "$BEFORE"; then
-            BASE=$BEFORE
-          elif [[ -n $DEFAULT_BRANCH ]]; then
-            BASE=origin/$DEFAULT_BRANCH
-          fi
+        dots=... forced=
+        if [[ -n $BASE ]]; then
+          # A job's clone has other branches only under `origin/`.
+          has_commit "$BASE" || ! has_commit "origin/$BASE" || BASE=origin/$BASE
+        elif [[ -n $GITHUB_BASE_REF ]]; then
+          BASE=origin/$GITHUB_BASE_REF
+        elif [[ $BEFORE =~ ^[0-9a-f]+$ && ! $BEFORE =~ ^0+$ ]]; then
+          BASE=$BEFORE
+          has_commit "$BASE" || git -C "$PROJECT" fetch --quiet origin "$BASE" || true
+          # What a forced push took away lies after the merge base, where three dots would not look.
+          git -C "$PROJECT" merge-base --is-ancestor "$BASE" HEAD 2>/dev/null || dots=.. forced=true
+        elif [[ -n $DEFAULT_BRANCH ]]; then
+          BASE=origin/$DEFAULT_BRANCH
         fi
         if [[ -z $BASE ]]; then
           printf '## encyclo\n\nThere is no base to compare with.\n' >"$work/changes"
-        elif ! encyclo -C "$PROJECT" diff --markdown -- "$BASE...HEAD" >"$work/changes" 2>"$work/why"; then
+        elif ! encyclo -C "$PROJECT" diff --markdown -- "$BASE${dots}HEAD" >"$work/changes" 2>"$work/why"; then
           { printf '## encyclo\n\n**The changes could not be listed.**\n'; quoted "$work/why"; } >"$work/changes"
+        fi
+        if [[ -n $forced ]]; then
+          said="**This push looks forced:** the commit before it is not among its ancestors here."
+          printf '%s\n\n%s\n' "$said" "$(cat "$work/changes")" >"$work/forced"
+          mv -f -- "$work/forced" "$work/changes"
         fi
         {
           cat "$work/changes"

@@ -182,8 +182,24 @@ class Action(Repository):
         before = self.git("rev-parse", "HEAD")
         self.record(0.6)
         self.check_out("refs/heads/work")
-        self.assertIn("pass → **pass (with disclosures)**", self.run_action(base_ref="", before=before))
+        summary = self.run_action(base_ref="", before=before)
+        self.assertIn("pass → **pass (with disclosures)**", summary)
+        self.assertNotIn("forced", summary)
         self.assertIn("pending (sealed) → **pass", self.run_action(base_ref="", before="0" * 40))
+
+    def test_a_forced_push_shows_the_failure_that_it_took_away(self) -> None:
+        self.record(0.6)
+        before = self.git("rev-parse", "HEAD")
+        self.git("checkout", "-qB", "work", "main")
+        self.check_out("refs/heads/work")
+        summary = self.run_action(base_ref="", before=before)
+        self.assertRegex(summary, r"(?s)^\*\*This push looks forced.*fail → \*\*pending")
+        self.assertRegex(self.run_action(base_ref="", before="1" * 40), "(?s)looks forced.*could not be listed")
+
+    def test_a_base_may_be_named_as_a_plain_branch(self) -> None:
+        self.record(0.6)
+        self.check_out_pull_request()
+        self.assertIn("→ **fail**", self.run_action(base="main"))
 
     def test_the_program_is_the_one_named_or_else_is_built_from_the_action(self) -> None:
         self.check_out("refs/heads/work")

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
+use super::failures::{self, DroppedFailure};
 use super::findings::FindingChanges;
 use super::rules::{self, Amendment, RuleChange};
 use crate::audit::model::{Audit, Entry, Part, Rich, State, Study, Timing, Use};
@@ -12,6 +13,7 @@ use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::git::{Digest, ObjectId, cited_path};
 use crate::ledger::{Body, OneOrList};
+use crate::records::Standing;
 
 #[derive(Default, Serialize)]
 pub struct Changes {
@@ -29,6 +31,9 @@ pub struct Changes {
     /// New edits to sealed plans that no amendment records.
     pub plan_edits: Vec<RuleChange>,
     pub findings: FindingChanges,
+    /// The standing of imported claims, which is their verdict.
+    pub claims: Vec<Moved<Standing>>,
+    pub dropped_failures: Vec<DroppedFailure>,
 }
 
 /// A side is null where it does not exist.
@@ -117,6 +122,9 @@ impl Changes {
             changes.add_study(id, sides);
         }
         changes.findings = FindingChanges::between(old, new, &renamed);
+        changes.dropped_failures = failures::dropped(old, new, &renamed);
+        let moved = paired(standings(old), standings(new)).into_iter().filter(|(_, [from, to])| from != to);
+        changes.claims = moved.map(|((id, _), [from, to])| Moved { id: id.to_owned(), from, to }).collect();
 
         let [from, to] =
             [old, new].map(|audit| audit.entries.iter().map(move |entry| (&entry.id, parts(audit, entry))));
@@ -158,6 +166,16 @@ impl Changes {
             }
         }
     }
+}
+
+/// Each claim's standing, by its id and by how many claims with that id it makes.
+fn standings(audit: &Audit) -> impl Iterator<Item = ((&str, usize), Standing)> {
+    let mut met = BTreeMap::<&str, usize>::new();
+    audit.records.claims.iter().map(move |claim| {
+        let count = met.entry(&claim.id).or_default();
+        *count += 1;
+        ((claim.id.as_str(), *count), claim.standing)
+    })
 }
 
 /// What a reader sees of an entry, part by part, with live values as they read and evidence by its content.

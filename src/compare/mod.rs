@@ -2,5 +2,6 @@
 
 pub mod audits;
 pub mod citations;
+pub mod failures;
 pub mod findings;
 pub mod rules;

@@ -62,7 +62,11 @@ impl Ledger {
     }
 
     pub fn unknown(&self, id: &str) -> Fault {
-        let hint = suggest(id, &self.names).unwrap_or_else(|| format!("a study is a plan, such as {}", plan_path(id)));
+        // A shell completes the path of a plan or of its rows, where the id is wanted.
+        let name = id.rsplit(['/', '\\']).next().unwrap_or(id);
+        let meant = [".toml", ".jsonl"].iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+        let hint =
+            suggest(meant, &self.names).unwrap_or_else(|| format!("a study is a plan, such as {}", plan_path(meant)));
         Fault::new(Code::LinkUnknown, format!("there is no study `{id}`"), hint)
     }
 }

@@ -182,7 +182,9 @@ fn unknown_key(word: &str, keys: &Keys) -> String {
     }
     let known = || keys.keys.iter().copied();
     let singular = word.strip_suffix("ies").map(|stem| format!("{stem}y"));
+    let plural = word.strip_suffix('y').map(|stem| format!("{stem}ies"));
     text::did_you_mean(singular.as_deref().unwrap_or(word), known())
+        .or_else(|| text::did_you_mean(plural.as_deref()?, known()))
         .unwrap_or_else(|| format!("its keys are {}", keys.keys.join(", ")))
 }
 

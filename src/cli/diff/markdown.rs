@@ -15,6 +15,7 @@ use crate::finding::{Code, Finding, Severity};
 use crate::gate::Verdict;
 use crate::git::OWN;
 use crate::judge::plans::REGISTRATION;
+use crate::records::Standing;
 use crate::text::{counted, listed};
 
 const TEMPLATE: &str = include_str!("../../../templates/review/summary.md");
@@ -30,6 +31,7 @@ const MOST_ITEMS: usize = MOST_BYTES / 20;
 enum Section {
     Verdicts,
     Rules,
+    Dropped,
     Errors,
     Disclosures,
     Warnings,
@@ -105,6 +107,12 @@ fn render(head: &Value, items: &[Item], shown: usize) -> String {
 fn items(changes: &Changes) -> Vec<Item> {
     let routine = |section, fields| Item { section, weight: Weight::Routine, kind: "", fields };
     let mut items: Vec<Item> = changes.statuses.iter().filter_map(verdict).collect();
+    items.extend(changes.claims.iter().map(claim));
+    items.extend(changes.dropped_failures.iter().map(|it| {
+        let fields =
+            json!({"entry": code(&it.entry), "type": it.r#type, "id": code(&it.id), "is_removed": it.entry_removed});
+        Item { section: Section::Dropped, weight: Weight::Unfavourable, kind: "", fields }
+    }));
     let rules = changes.plan_edits.iter().chain(&changes.rules).filter(|rule| rule.means != Means::Amendment);
     items.extend(rules.map(|RuleChange { study, change, means }| rule(study, change, *means, None)));
     for amendment in &changes.amendments {
@@ -155,6 +163,13 @@ fn verdict(study: &Moved<StudyStatus>) -> Option<Item> {
         Some(new) => (Section::Verdicts, Weight::Unfavourable, new.verdict.word()),
     };
     Some(Item { section, weight, kind, fields: json!({"study": code(&study.id), "from": from, "to": to}) })
+}
+
+fn claim(claim: &Moved<Standing>) -> Item {
+    let is_adverse = [claim.from, claim.to].into_iter().flatten().any(Standing::is_adverse);
+    let weight = if is_adverse { Weight::Unfavourable } else { Weight::Notable };
+    let fields = json!({"claim": code(&claim.id), "from": claim.from, "to": claim.to});
+    Item { section: Section::Verdicts, weight, kind: "standing", fields }
 }
 
 fn rule(study: &str, change: &Change, means: Means, amendment: Option<&Amendment>) -> Item {

@@ -33,6 +33,13 @@ pub fn describe(changes: &Changes) -> Vec<String> {
         lines.extend(moved("verdict of", study, "absent", verdict));
         lines.extend(moved("disclosures of", study, "none", disclosures));
     }
+    lines.extend(changes.claims.iter().filter_map(|claim| moved("standing of", claim, "absent", ToString::to_string)));
+    lines.extend(
+        changes
+            .dropped_failures
+            .iter()
+            .map(|it| format!("failure dropped from entry {}: {} {}", it.entry, it.r#type, it.id)),
+    );
     lines.extend(changes.rules.iter().map(|rule| format!("rule of {}: {}", rule.study, rule.change)));
     // `rules` compares two sides, so it has nothing for a study that is new, or for an amendment that was undone.
     let compared: BTreeSet<&str> = changes.rules.iter().map(|rule| rule.study.as_str()).collect();

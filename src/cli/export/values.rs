@@ -19,17 +19,25 @@ pub fn run(context: &Context, args: &Args) -> Outcome {
     })?;
     let audited = args.audit(context, false)?;
     let fresh = format.write(&audited.audit)?;
-    let path = if args.check { context.path(out) } else { context.destination(out)? };
+    let path = context.path(out);
     let stored = read(&path)?;
-    if args.check {
-        return check(context, out, format, stored.as_deref(), &fresh);
+    let old = stored.as_deref().map(text::decode);
+    if args.check && old.iter().flatten().any(|old| format.staleness(old, &fresh).is_none()) {
+        context.note(format!("{name} is up to date."));
+        return Ok(Status::Done);
     }
+    // `--check` refuses these too, since its advice to export again would lead here.
     let refuse = |why: &str| Err(Failure::refused(format!("`{name}` {why}"), "name another file with `--out`"));
+    context.destination(out)?;
     if is_evidence(&audited, &path) {
         return refuse("is evidence that the project reads or plans to read");
     }
-    if stored.as_ref().is_some_and(|bytes| !text::decode(bytes).is_some_and(|old| format.is_an_export(&old))) {
+    if old.as_ref().is_some_and(|old| !old.as_ref().is_some_and(|old| format.is_an_export(old))) {
         return refuse("exists, and holds more than an earlier export of values");
+    }
+    if args.check {
+        let why = old.flatten().map_or("does not exist".into(), |old| why_stale(format, &old, &fresh));
+        return Err(Failure::refused(format!("`{name}` {why}"), "run the same command without `--check`"));
     }
     out_file::replace(context, out, &path, &text::saved_like(stored.as_deref().unwrap_or_default(), &fresh))
 }
@@ -44,27 +52,18 @@ fn read(path: &Path) -> Result<Option<Vec<u8>>, Failure> {
     }
 }
 
-fn check(context: &Context, out: &Path, format: ValuesFormat, stored: Option<&[u8]>, fresh: &str) -> Outcome {
-    let name = out.display();
-    let refuse =
-        |why: String| Err(Failure::refused(format!("`{name}` {why}"), "run the same command without `--check`"));
-    let Some(stored) = stored else { return refuse("does not exist".into()) };
-    let Some(stored) = text::decode(stored) else { return refuse(text::NOT_TEXT.into()) };
-    let Some(found) = format.staleness(&stored, fresh) else {
-        context.note(format!("{name} is up to date."));
-        return Ok(Status::Done);
-    };
+/// What is wrong with an earlier export that is not up to date.
+fn why_stale(format: ValuesFormat, stored: &str, fresh: &str) -> String {
+    let found = format.staleness(stored, fresh).unwrap_or_default();
     if found.is_malformed {
-        return refuse("is not well formed, so none of its values can be read".into());
+        return "is not well formed, so none of its values can be read".into();
     }
     let kinds = [("stale", found.stale), ("missing", found.missing), ("left over", found.left_over)];
     let lines =
         kinds.iter().flat_map(|(kind, keys)| keys.iter().map(move |key| format!("\n{kind}: {}", key.escape_debug())));
     match lines.collect::<String>() {
-        lines if lines.is_empty() => {
-            refuse("has the right values, but differs elsewhere from what would be written".into())
-        }
-        lines => refuse(format!("is out of date:{lines}")),
+        lines if lines.is_empty() => "has the right values, but differs elsewhere from what would be written".into(),
+        lines => format!("is out of date:{lines}"),
     }
 }
 

@@ -62,6 +62,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if let Some(finding) = findings.first() {
         terminal::point_to_explain(finding.code);
     }
+    if let Some(step) = next_step(&study).filter(|_| !args.json && !has_errors) {
+        context.note(step);
+    }
     let denied = args.deny.failed_by(&findings);
     if !denied.is_empty() {
         context.note(format!("That fails {}.", denied.join(" and ")));
@@ -70,6 +73,24 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         _ if has_errors || !denied.is_empty() => Status::Faulty,
         Verdict::Pass if study.state != State::Withdrawn => Status::Done,
         _ => Status::Unpassed,
+    })
+}
+
+/// What a study still waits for. A rule that is committed late cannot be made prospective, so that comes first.
+fn next_step(study: &Study) -> Option<String> {
+    let id = &study.id;
+    let is_committed = |line: usize| study.rows.iter().any(|row| row.line == line && !row.commits.is_empty());
+    Some(match study.state {
+        State::Draft => format!("Next: `encyclo seal {id}`. To rehearse the plan first, add `--try`."),
+        State::Sealed if study.rules.last().is_some_and(|rule| !is_committed(rule.line)) => {
+            "The rule is not committed. Commit the ledger before any result, or history cannot show that it came first."
+                .into()
+        }
+        _ if study.rows.iter().any(|row| row.commits.is_empty()) => {
+            "Some of its rows are not committed, so no reader sees them yet. Commit the ledger.".into()
+        }
+        State::Sealed => format!("Next: commit the experiment's results, then `encyclo record {id}`."),
+        _ => return None,
     })
 }
 

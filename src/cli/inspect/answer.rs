@@ -2,9 +2,11 @@
 
 use super::Args;
 use crate::audit::model::{Audit, Document, Timing};
+use crate::ledger;
+use crate::project::ENTRIES;
 use crate::records::Standing;
 use crate::records::guess::pairing::Pairing;
-use crate::text::{counted, listed};
+use crate::text::{counted, folder_and_name, listed};
 use crate::workspace::Workspace;
 
 /// Up to this many plans are told in full. More get a line each, up to the second limit.
@@ -16,9 +18,14 @@ const UNSHOWN: &str = "Git shows the order of commits, not of the work. A plan m
     was committed; a result may have been seen before that; and a history can be rewritten.";
 
 pub fn describe(audit: &Audit, workspace: &Workspace, args: &Args) -> String {
-    let (records, mut parts) = (&audit.records, vec![heading(audit)]);
+    let projects = projects(workspace);
+    let (records, mut parts) = (&audit.records, vec![heading(audit, projects.is_some())]);
     let plans: Vec<&Document> = records.documents.iter().collect();
-    if plans.is_empty() {
+    let is_only_project = projects.is_some() && plans.is_empty();
+    parts.extend(projects);
+    if is_only_project {
+        parts.push("No other file reads as a plan.".into());
+    } else if plans.is_empty() {
         parts.push(
             "No file reads as a preregistration, an analysis plan, a study protocol or a registered report.".into(),
         );
@@ -41,12 +48,33 @@ pub fn describe(audit: &Audit, workspace: &Workspace, args: &Args) -> String {
         (!plans.is_empty())
             .then(|| format!("Plans, results and their pairing are guessed from names and text.\n{UNSHOWN}")),
     );
-    parts.push(next_steps(args, !plans.is_empty()));
+    parts.extend((!is_only_project).then(|| next_steps(args, !plans.is_empty())));
     // A stranger's file names must not steer the terminal.
     parts.join("\n\n").replace(|c: char| c.is_control() && c != '\n', "\u{fffd}")
 }
 
-fn heading(audit: &Audit) -> String {
+/// Says where the repository holds projects with a ledger, if it does. Only `audit` reads those.
+pub fn projects(workspace: &Workspace) -> Option<String> {
+    let mut folders = Vec::new();
+    for repo in workspace.repos.present() {
+        let Some(commit) = repo.pinned else { continue };
+        for path in repo.history().paths() {
+            let (folder, name) = folder_and_name(path);
+            let has_ledger = || repo.has_folder(commit, &format!("{folder}{}", ledger::FOLDER));
+            if name == ENTRIES && repo.find(commit, path).is_some() && has_ledger() {
+                folders.push(if folder.is_empty() { "its top folder".into() } else { format!("`{folder}`") });
+            }
+        }
+    }
+    folders.sort();
+    let folders = (!folders.is_empty()).then(|| listed(&folders, NAMED))?;
+    Some(format!(
+        "This repository keeps an encyclo ledger, which `inspect` does not read.\n\
+         For the verdicts and timing of its studies, run `encyclo audit` in a clone, in {folders}."
+    ))
+}
+
+fn heading(audit: &Audit, has_project: bool) -> String {
     let (repo, records) = (audit.repos.last(), &audit.records);
     let at = repo.and_then(|repo| Some(format!("{} at {}", repo.name, repo.commit?.short()))).unwrap_or_default();
     let mut paired: Vec<&str> =
@@ -55,6 +83,7 @@ fn heading(audit: &Audit) -> String {
     paired.dedup();
     let results = counted(paired.len() + records.unclaimed_results.len(), "result file", "result files");
     match records.documents.len() {
+        0 if has_project => format!("{at}: an encyclo project"),
         0 => format!("{at}: no plan found"),
         plans => format!("{at}: {}, {results}", counted(plans, "plan", "plans")),
     }

@@ -45,6 +45,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     } else {
         answer::describe(&audit, &workspace, &args)
     })?;
+    if let Some(projects) = args.json.then(|| answer::projects(&workspace)).flatten() {
+        context.note(projects);
+    }
     terminal::findings(audit.findings.iter().filter(|finding| finding.is_error()));
     if let Some(out) = &args.out {
         let site = Site::new(&audit).map_err(Failure::from)?;

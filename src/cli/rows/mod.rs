@@ -13,6 +13,7 @@ use super::{Context, Failure, commit_warnings};
 use crate::compose::{self, Refusal};
 use crate::git::{Digest, Repo};
 use crate::ledger::{self, Body, Chain, Writer};
+use crate::project::{ENTRIES, Lock};
 use crate::workspace::{Place, Workspace, rev};
 
 /// A project that no one else can append to, read after the last writer has left.
@@ -106,8 +107,19 @@ impl<'a> LockedProject<'a> {
     /// Says how to commit the rows, and what comes after that.
     fn next(&self, message: &str, then: &str) {
         let up = self.context.dir.strip_prefix(&self.place.dir).map_or(0, |below| below.iter().count());
-        let folder = format!("{}{}", "../".repeat(up), ledger::FOLDER);
-        self.context.note(format!("Next: git add {folder} && git commit -m \"{message}\"{then}"));
+        let names = [ledger::FOLDER].into_iter().chain(self.never_committed());
+        let paths: Vec<String> = names.map(|name| format!("{}{name}", "../".repeat(up))).collect();
+        self.context.note(format!("Next: git add {} && git commit -m \"{message}\"{then}", paths.join(" ")));
+    }
+
+    /// The files beside the ledger that a clone needs and HEAD lacks, as in a project that was just started.
+    fn never_committed(&self) -> impl Iterator<Item = &'static str> {
+        let Workspace { repos, source, .. } = &self.workspace;
+        [ENTRIES, Lock::FILE, ".gitattributes", ".gitignore"].into_iter().filter(move |name| {
+            let path = format!("{}{name}", source.prefix);
+            let is_committed = |repo: &Repo| repo.head().is_some_and(|head| repo.find(head, &path).is_some());
+            self.place.dir.join(name).is_file() && !repos.own().is_ok_and(is_committed)
+        })
     }
 }
 

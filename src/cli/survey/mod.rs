@@ -69,10 +69,14 @@ impl Survey {
 
 fn open(typed: &Path) -> Result<(Repo, PathBuf), Failure> {
     let folder = canonical(typed).map_err(Failure::io("read", typed))?;
-    let refuse = |problem: &str, hint| Failure::refused(format!("{} {problem}", folder.display()), hint);
+    let refuse = |problem: &str, hint: &str| Failure::refused(format!("{} {problem}", folder.display()), hint);
     let checkout = Checkout::at(&folder).map_err(|why| refuse(&format!("cannot be read: {why}"), "clone it again"))?;
-    let checkout =
-        checkout.ok_or_else(|| refuse("is not the root of a git repository", "name the folder that holds `.git`"))?;
+    let checkout = checkout.ok_or_else(|| {
+        let around = folder.ancestors().find(|each| each.is_dir()).and_then(|dir| Checkout::around(dir).ok()?);
+        let top = around.and_then(|around| around.work_tree).map(|top| format!(": {}", top.display()));
+        let hint = format!("name the folder that holds `.git`{}", top.unwrap_or_default());
+        refuse("is not the root of a git repository", &hint)
+    })?;
     let typed_name = folder.file_name().unwrap_or_default().to_string_lossy();
     let words = typed_name.trim_end_matches(".git").split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
     let name = words.map(|word| word.trim_matches('_')).filter(|word| !word.is_empty()).collect::<Vec<_>>().join("-");

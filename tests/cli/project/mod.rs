@@ -9,4 +9,5 @@ mod man;
 mod plan_templates;
 mod pull_requests;
 mod serve;
+mod slips;
 mod tutorial;

@@ -179,3 +179,45 @@ fn sarif_points_into_the_repository_from_a_project_in_a_subfolder() {
         "document-deleted"
     );
 }
+
+#[test]
+fn a_failure_that_an_entry_stops_showing_leads_the_summary() {
+    let settings = |entries: &str| format!("[site]\ntitle = 'Notes'\n{entries}");
+    let dir = Dir::project("");
+    dir.seal("s", &plan(GAIN));
+    dir.record("s", BAD);
+    let listing = |id| entry(id, "studies = ['s']");
+    dir.write("entries.toml", settings(&["a", "b", "c"].map(listing).concat())).commit();
+    dir.git(&["checkout", "-qb", "work"]);
+    dir.write("entries.toml", settings(&(entry("a", "") + &entry("d", "was = ['c']\nstudies = ['s']")))).commit();
+    let summary = markdown(&dir);
+    let pieces =
+        ["no longer shows", "`a` had the study `s`", "`b`, which was removed, had the study `s`", "### Entries"];
+    assert_in_order(&summary, &pieces);
+    assert!(!summary.contains("No verdict or rule changed"), "{summary}");
+    assert!(dir.run(&["diff", "main..."]).stdout.starts_with("failure dropped from entry a: study s\n"));
+    let dropped = |entry, is_removed| json!({"entry": entry, "type": "study", "id": "s", "entry_removed": is_removed});
+    let changes = dir.run(&["diff", "main...", "--json"]).json();
+    assert_eq!(changes["dropped_failures"], json!([dropped("a", false), dropped("b", true)]));
+}
+
+#[test]
+fn the_standing_of_an_imported_claim_counts_as_a_verdict() {
+    let claims = "[[claims]]\nfile = 'LEDGER.md'\n";
+    let ledger = |rows: &[(&str, &str)]| {
+        let rows: Vec<String> = rows.iter().map(|(id, class)| format!("| {id} | Holds. | [{class}] |\n")).collect();
+        format!("| ID | Claim | Class |\n|---|---|---|\n{}", rows.concat())
+    };
+    let dir = Dir::project(&format!("{claims}{}", entry("a", "ledger = ['C-1', 'C-3']")));
+    dir.write("LEDGER.md", ledger(&[("C-1", "refuted"), ("C-2", "refuted"), ("C-3", "refuted")])).commit();
+    dir.git(&["checkout", "-qb", "work"]);
+    dir.write("entries.toml", format!("[site]\ntitle = 'Notes'\n{claims}{}", entry("a", "ledger = ['C-1']")));
+    dir.write("LEDGER.md", ledger(&[("C-1", "proved"), ("C-3", "refuted")])).commit();
+    let pieces =
+        ["Verdicts", "`C-1`: against → **supports**", "`C-2`: against → **removed**", "`a` had the claim `C-3`"];
+    assert_in_order(&markdown(&dir), &pieces);
+    assert!(dir.run(&["diff", "main..."]).stdout.starts_with("standing of C-1: against -> supports\n"));
+    let changes = dir.run(&["diff", "main...", "--json"]).json();
+    assert_eq!(changes["claims"][1], json!({"id": "C-2", "from": "against", "to": null}));
+    assert_eq!(changes["dropped_failures"].as_array().unwrap().len(), 1);
+}

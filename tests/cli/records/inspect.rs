@@ -119,3 +119,28 @@ fn a_draft_that_only_mentions_the_status_is_not_sealed() {
     let seal = dir.write("plan.md", "# Plan\n\nVersion 2 | **STATUS: SEALED**\n").commit();
     assert_eq!(dir.report()["documents"][0]["sealed_in"], seal);
 }
+
+#[test]
+fn a_repository_with_a_ledger_is_sent_to_audit() {
+    let project = Dir::project("");
+    project.seal("s", &crate::harness::plan("r.x > 1"));
+    let said = project.run(&["inspect", "."]).stdout;
+    assert!(said.contains("`encyclo audit` in a clone, in its top folder") && !said.contains("no plan"), "{said}");
+    project.run(&["inspect", ".", "--json"]).says("encyclo audit");
+
+    let lab = lab();
+    lab.write("other/entries.toml", "").commit();
+    assert!(!lab.run(&["inspect", "."]).stdout.contains("encyclo audit"));
+    lab.write("notes/entries.toml", "").write("notes/ledger/s.toml", "").commit();
+    let said = lab.run(&["inspect", "."]).stdout;
+    assert!(said.contains("1 plan,") && said.contains("in a clone, in `notes/`."), "{said}");
+}
+
+#[test]
+fn a_path_inside_a_repository_is_answered_with_its_top() {
+    let lab = lab();
+    for path in ["results", "PREREGISTRATION.md"] {
+        let said = lab.ends(1, &["inspect", path]).stderr;
+        assert!(said.contains("holds `.git`: ") && said.trim_end().ends_with("lab"), "{said}");
+    }
+}

@@ -91,7 +91,8 @@ fn only_an_earlier_export_is_replaced() {
     let own =
         [("paper.tex", "\\documentclass{article}"), ("_variables.yml", &extended), ("own.json", "{}"), (RESULT, GOOD)];
     for (file, text) in own {
-        dir.write(file, text).ends(1, &export(file));
+        let refusal = dir.write(file, text).ends(1, &export(file)).stderr;
+        assert_eq!(dir.ends(1, &check(file)).stderr, refusal);
         assert_eq!(dir.read(file), text);
     }
     dir.remove(RESULT).ends(1, &export(RESULT)).says("is evidence");
