@@ -185,13 +185,14 @@ impl<'a> Templates<'a> {
 /// The name and text of each of a project's templates, styles and scripts that is no copy of a built-in one.
 pub fn custom_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item = (&str, &str)> {
     let files = files.iter().map(|(name, text)| (name.as_str(), text.as_str()));
-    files.filter(|(name, text)| built_in(name).is_none_or(|own| !own.lines().eq(text.lines())))
+    let embedded = |name: &str| EMBEDDED.get_file(name)?.contents_utf8();
+    files.filter(move |(name, text)| embedded(name).is_none_or(|own| !own.lines().eq(text.lines())))
 }
 
 /// A sentence on each of a project's templates that replaces none, defines no component and is named by no other.
 pub fn unused_templates(files: &BTreeMap<String, String>) -> impl Iterator<Item = String> {
     let is_named = |name: &str| files.values().any(|text| text.contains(name));
-    let unused = files.iter().filter(move |(name, text)| {
+    let unused = custom_templates(files).filter(move |(name, text)| {
         built_in(name).is_none() && !assets::is_published(name) && !text.contains("endcomponent") && !is_named(name)
     });
     unused.map(|(name, _)| {
@@ -292,6 +293,14 @@ mod tests {
             assert!(built_in(name).is_some(), "{name}");
         }
         assert_eq!([built_in("confinement.html"), built_in("paper/macros.tex")], [None, None]);
+    }
+
+    #[test]
+    fn a_copy_of_a_file_that_cannot_be_overridden_is_remarked_on_only_if_it_differs() {
+        let project = |text: &str| BTreeMap::from([("confinement.html".to_owned(), text.to_owned())]);
+        let copy = project(include_str!("../../templates/confinement.html"));
+        assert_eq!((custom_templates(&copy).count(), unused_templates(&copy).count()), (0, 0));
+        assert_eq!(unused_templates(&project("<p>")).count(), 1);
     }
 
     #[test]
