@@ -1,6 +1,7 @@
 //! The whole audit: judged studies and resolved entries, put together with what links them.
 
 mod anonymous;
+mod commit_uses;
 mod commits;
 mod links;
 mod memory;
@@ -8,7 +9,6 @@ pub mod model;
 mod qualifiers;
 mod references;
 mod report;
-mod resting;
 
 use std::sync::Arc;
 
@@ -19,10 +19,10 @@ use unicode_normalization::char::is_combining_mark;
 
 pub use self::links::FAILURE_LIMIT;
 pub use anonymous::anonymise;
+pub use commit_uses::CommitUses;
 pub use memory::Memory;
 pub use qualifiers::{Qualifiers, wording_before_amendment};
 pub use report::{Reader, report_of_study};
-pub use resting::Resting;
 
 use crate::content::text::{self, Resolver, Shared};
 use crate::content::{entry, records};

@@ -6,7 +6,7 @@ use super::checks::Checks;
 use super::reader_roots::ReaderRoots;
 use super::{Context, Failure, Outcome, Status, gate, sarif};
 use crate::audit::model::{Audit, Study};
-use crate::audit::{Audited, Reader, Resting};
+use crate::audit::{Audited, CommitUses, Reader};
 use crate::finding::{self, Severity};
 use crate::git::Repo;
 use crate::site::Site;
@@ -41,7 +41,7 @@ pub fn run(context: &Context, mut args: Args) -> Outcome {
     }
     let audit = &audited.audit;
     match &args.commit {
-        Some(rev) => context.print(resting(&audited, rev, args.json)?)?,
+        Some(rev) => context.print(commit_uses(&audited, rev, args.json)?)?,
         None if args.sarif => context.print(sarif::log(&audited))?,
         None if args.json => context.print(audit.report(Reader::Terminal).trim_end())?,
         None if audit.studies.is_empty() => {}
@@ -70,22 +70,22 @@ fn table(audit: &Audit) -> String {
     rows.iter().map(line).chain(timestamps).collect::<Vec<_>>().join("\n")
 }
 
-fn resting(audited: &Audited, rev: &str, json: bool) -> Result<String, Failure> {
-    let (audit, resting) = (&audited.audit, Resting::on(audited, rev)?);
-    let studies = resting.studies.iter().map(|(study, parts)| (&audit.studies[*study], parts));
-    let entries = resting.entries.iter().map(|entry| &audit.entries[*entry]);
-    let documents = resting.documents.iter();
+fn commit_uses(audited: &Audited, rev: &str, json: bool) -> Result<String, Failure> {
+    let (audit, uses) = (&audited.audit, CommitUses::of(audited, rev)?);
+    let studies = uses.studies.iter().map(|(study, parts)| (&audit.studies[*study], parts));
+    let entries = uses.entries.iter().map(|entry| &audit.entries[*entry]);
+    let documents = uses.documents.iter();
     if json {
         let answer = serde_json::json!({
-            "commit": resting.commit,
-            "repo": resting.repo,
+            "commit": uses.commit,
+            "repo": uses.repo,
             "studies": studies.map(|(study, _)| &study.id).collect::<Vec<_>>(),
             "entries": entries.map(|entry| &entry.id).collect::<Vec<_>>(),
             "documents": documents.collect::<Vec<_>>(),
         });
         return Ok(format!("{answer:#}"));
     }
-    let mut lines = vec![format!("commit {} of {}", resting.commit, Repo::title_of(&resting.repo))];
+    let mut lines = vec![format!("commit {} of {}", uses.commit, Repo::title_of(&uses.repo))];
     lines.extend(
         studies.map(|(study, parts)| format!("study {} ({}): {}", study.id, parts.join(", "), gate::verdict(study))),
     );

@@ -5,7 +5,7 @@ use super::model::{EntryIndex, StudyIndex};
 use crate::finding::{Code, Fault};
 use crate::git::{OWN, ObjectId, cited_path};
 
-pub struct Resting {
+pub struct CommitUses {
     pub commit: ObjectId,
     pub repo: String,
     /// Each with what it has there.
@@ -15,9 +15,9 @@ pub struct Resting {
     pub documents: Vec<String>,
 }
 
-impl Resting {
+impl CommitUses {
     /// A name that several repositories know, such as `HEAD`, means the project's own, unless it is written `REPO@REV`.
-    pub fn on(audited: &Audited, rev: &str) -> Result<Self, Fault> {
+    pub fn of(audited: &Audited, rev: &str) -> Result<Self, Fault> {
         let audit = &audited.audit;
         let (repo, commit) = find(audited, rev)?;
         let pinned = audit.commits.get(&commit);
