@@ -102,9 +102,9 @@ def against_hugo(work: Path, entries: int, options: argparse.Namespace) -> tuple
     edit = edit_to_page(options.program, project, options.runs)
     print(f"{'  encyclo serve, from an edit to its page':48}{edit:8.3f} s")
     return build, [
-        (f"build / Hugo without maths, {entries}", build.seconds / bare.seconds, 0.5),
-        (f"build / Hugo with maths, {entries}", build.seconds / typeset.seconds, 0.05),
-        (f"memory / Hugo without maths, {entries}", build.mib / bare.mib, 1),
+        (f"build / Hugo without maths, {entries}", build.seconds / bare.seconds, 0.3),
+        (f"build / Hugo with maths, {entries}", build.seconds / typeset.seconds, 0.04),
+        (f"memory / Hugo without maths, {entries}", build.mib / bare.mib, 0.35),
         (f"edit in serve / build, {entries}", edit / build.seconds, 0.25),
     ]
 

@@ -85,7 +85,7 @@ fn examine_trusting(
         audit.data_files = shared.data_files.clone();
         let library = records::RecordSources::read(&shared);
         let auditor = entry::EntryResolver::new(&shared, &studies, &library);
-        // Each entry as typed is freed as it is resolved, in the order that it was read, so that its memory is used again.
+        // Entries as typed are freed in the order in which they were read, so that their memory is used again.
         let mut entries: Vec<Entry> = specs.into_par_iter().map(|spec| auditor.audit(&spec)).collect();
         entries.par_sort_by_cached_key(|entry| sort_key(&entry.typed_title, &entry.id));
         links::link_entries(&mut entries, &depends_on_places);
