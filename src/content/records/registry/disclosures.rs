@@ -1,6 +1,6 @@
 //! What a reviewer should know about one preregistration.
 
-use super::document::Filed;
+use super::document::DocumentHistory;
 use crate::content::model::{Document, Timing};
 use crate::finding::{Code, Fault, SourceFile, Span};
 use crate::git::cited_path;
@@ -12,8 +12,8 @@ use crate::text::{counted, listed};
 const NAMED: usize = 5;
 
 /// The document with its findings. `is_order_told` says that one finding about many documents covers its timing.
-pub fn disclose(filed: Filed, is_order_told: bool) -> Document {
-    let Filed { mut document, latest, is_as_sealed, is_superseded, .. } = filed;
+pub fn disclose(filed: DocumentHistory, is_order_told: bool) -> Document {
+    let DocumentHistory { mut document, latest, is_as_sealed, is_superseded, .. } = filed;
     let gone = SourceFile::in_repo(cited_path(&document.repo, &document.path), &document.repo, &document.path, "");
     let name = format!("`{}`", document.path.rsplit('/').next().unwrap_or_default());
     let source = latest.as_ref().and_then(|latest| latest.source());

@@ -17,7 +17,7 @@ use crate::records::pattern::Pattern;
 use crate::records::registry::{check_seal, is_only_mentioned};
 
 /// A document, with what its results and disclosures are worked out from.
-pub struct Filed<'a> {
+pub struct DocumentHistory<'a> {
     pub document: Document,
     /// The first commits that hold its sealed version.
     pub seal: FirstCommits<'a>,
@@ -33,7 +33,7 @@ pub struct Filed<'a> {
     pub is_superseded: bool,
 }
 
-impl Filed<'_> {
+impl DocumentHistory<'_> {
     /// Every path that it or one of its amendments has had, as it is cited.
     pub fn cited_paths(&self) -> impl Iterator<Item = String> {
         let Document { repo, path, renames, amendments, .. } = &self.document;
@@ -69,7 +69,7 @@ fn read(past: HistoryUpTo, version: &Version) -> Option<Arc<PinnedFile>> {
 
 impl Reader<'_> {
     /// The finding is that a pattern ran away.
-    pub fn read<'a>(&self, past: HistoryUpTo<'a>, lineage: &Lineage) -> Result<Filed<'a>, Finding> {
+    pub fn read<'a>(&self, past: HistoryUpTo<'a>, lineage: &Lineage) -> Result<DocumentHistory<'a>, Finding> {
         let (repo, history, versions) = (past.repo, past.repo.history(), &lineage.versions);
         let at = |typed: &Option<Typed>, fault: Fault| fault.at(&typed.as_ref().unwrap_or(&self.spec.files[0]).at);
         let ids = self.ids(lineage).map_err(|fault| at(&self.spec.id, fault))?;
@@ -138,7 +138,7 @@ impl Reader<'_> {
             findings: Vec::new(),
         };
         let called = if self.id.is_some() { document.id.clone() } else { Some(stem(path).to_owned()) };
-        Ok(Filed { document, seal: first_commits, ids, called, latest, is_as_sealed, is_superseded: false })
+        Ok(DocumentHistory { document, seal: first_commits, ids, called, latest, is_as_sealed, is_superseded: false })
     }
 
     fn ids(&self, lineage: &Lineage) -> Result<Vec<String>, Fault> {

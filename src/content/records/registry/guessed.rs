@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::document::Filed;
+use super::document::DocumentHistory;
 use super::results::{Found, time};
 use super::{HistoryUpTo, citation_key};
 use crate::content::records::files::no_match;
@@ -19,7 +19,7 @@ use crate::records::guess::pairing::{Pairer, Pairing, Plan};
 const SEARCHED: usize = 32 << 10;
 
 /// Gives the documents their results. Returns the results that none claims.
-pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> Vec<String> {
+pub fn attach(spec: &ResultsSpec, filed: &mut [DocumentHistory], text: &mut Resolver) -> Vec<String> {
     let repos = &text.shared.workspace.repos;
     let excluded = cited(&HistoryUpTo::all(&spec.exclude, false, repos, text));
     let mut stated: BTreeMap<String, Vec<usize>> = BTreeMap::new();
@@ -35,7 +35,7 @@ pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> V
         cited(&more).into_iter().for_each(|path| stated.entry(path).or_default().push(index));
         files.extend(more);
     }
-    let documents: BTreeSet<String> = filed.iter().flat_map(Filed::cited_paths).collect();
+    let documents: BTreeSet<String> = filed.iter().flat_map(DocumentHistory::cited_paths).collect();
     let (mut met, mut results) = (BTreeSet::new(), Vec::new());
     for (past, paths) in &files {
         let is_new = |path: &&str| {
@@ -46,7 +46,7 @@ pub fn attach(spec: &ResultsSpec, filed: &mut [Filed], text: &mut Resolver) -> V
     }
     let paired = pair(&results, filed, &stated);
     // A registry's own `results` may have paired some of them already.
-    let of_document = |(index, own): (usize, &Filed)| {
+    let of_document = |(index, own): (usize, &DocumentHistory)| {
         Vec::from_iter(own.document.results.iter().map(|result| (index, result.path.clone())))
     };
     let known: BTreeSet<(usize, String)> = filed.iter().enumerate().flat_map(of_document).collect();
@@ -93,7 +93,7 @@ fn last_versions<'a>(past: HistoryUpTo<'a>, paths: Vec<&'a str>) -> Vec<Candidat
 
 fn pair(
     results: &[Candidate],
-    filed: &[Filed],
+    filed: &[DocumentHistory],
     stated: &BTreeMap<String, Vec<usize>>,
 ) -> Vec<BTreeMap<usize, Pairing>> {
     let current: Vec<usize> = (0..filed.len()).filter(|index| !filed[*index].is_superseded).collect();
@@ -110,7 +110,7 @@ fn pair(
     results.par_iter().map(pair_one).collect()
 }
 
-fn as_plan<'a>(filed: &'a Filed) -> Plan<'a> {
+fn as_plan<'a>(filed: &'a DocumentHistory) -> Plan<'a> {
     Plan {
         path: &filed.document.path,
         ids: filed.document.id.iter().map(String::as_str).collect(),

@@ -21,7 +21,7 @@ use crate::project::settings::{RegistrySpec, Settings};
 use crate::records::pattern::Case;
 use crate::records::registry::gaps;
 use crate::text::{counted, listed, natural_order};
-use document::Filed;
+use document::DocumentHistory;
 
 /// The most skipped numbers that one message names.
 const NAMED: usize = 100;
@@ -83,7 +83,7 @@ impl Registries {
         let (mut registries, repos) = (Self::default(), &text.shared.workspace.repos);
         let amending: Vec<&(Typed, Typed)> = settings.registries.iter().flat_map(|spec| &spec.amendments).collect();
         let amendments: BTreeSet<String> = amending.iter().filter_map(|(file, _)| citation_key(repos, file)).collect();
-        let mut filed: Vec<Filed> = settings
+        let mut filed: Vec<DocumentHistory> = settings
             .registries
             .iter()
             .filter_map(|spec| registries.read_one(spec, &amendments, text))
@@ -91,7 +91,7 @@ impl Registries {
             .collect();
         // A document that two registries match is the first one's.
         let mut met = BTreeSet::new();
-        filed.retain(|Filed { document: own, .. }| {
+        filed.retain(|DocumentHistory { document: own, .. }| {
             met.insert((own.repo.clone(), own.path.clone(), own.deleted_in.as_ref().map(|commit| commit.id)))
         });
         amending.into_iter().for_each(|(file, plan)| _ = attach_amendment(file, plan, &mut filed, text));
@@ -106,7 +106,8 @@ impl Registries {
             .as_ref()
             .and_then(|spec| Some(imports(&filed, spec.files.first()?, text)))
             .unwrap_or_default();
-        let is_imported = |own: &Filed| import_commit(&own.document).is_some_and(|commit| imports.contains(&commit));
+        let is_imported =
+            |own: &DocumentHistory| import_commit(&own.document).is_some_and(|commit| imports.contains(&commit));
         registries.documents = filed
             .into_iter()
             .map(|own| (is_imported(&own), own))
@@ -128,7 +129,7 @@ impl Registries {
         spec: &RegistrySpec,
         amendments: &BTreeSet<String>,
         text: &mut Resolver<'a>,
-    ) -> Option<Vec<Filed<'a>>> {
+    ) -> Option<Vec<DocumentHistory<'a>>> {
         let repos = &text.shared.workspace.repos;
         let mut pattern = |typed: &Option<Typed>, case| match typed {
             Some(typed) => text.check(text.shared.pattern(typed, case), &typed.at).map(Some),
@@ -140,10 +141,11 @@ impl Registries {
         for (past, mut paths) in HistoryUpTo::all(&spec.files, true, repos, text) {
             paths.retain(|path| !amendments.contains(&cited_path(&past.repo.name, path)));
             let lineages = lineage::trace(past, &paths);
-            let read: Result<Vec<Filed>, Finding> = lineages.par_iter().map(|own| reader.read(past, own)).collect();
+            let read: Result<Vec<DocumentHistory>, Finding> =
+                lineages.par_iter().map(|own| reader.read(past, own)).collect();
             filed.extend(read.map_err(|finding| text.findings.push(finding)).ok()?);
         }
-        filed.sort_by(|Filed { document: a, .. }, Filed { document: b, .. }| {
+        filed.sort_by(|DocumentHistory { document: a, .. }, DocumentHistory { document: b, .. }| {
             a.repo.cmp(&b.repo).then_with(|| natural_order(&a.path, &b.path))
         });
         if filed.is_empty() {
@@ -174,7 +176,7 @@ fn citation_key(repos: &Repos, typed: &str) -> Option<String> {
     repos.parse(typed).ok().map(|citation| cited_path(&citation.repo, &citation.path))
 }
 
-fn attach_amendment(file: &Typed, plan: &Typed, filed: &mut [Filed], text: &mut Resolver) -> Option<()> {
+fn attach_amendment(file: &Typed, plan: &Typed, filed: &mut [DocumentHistory], text: &mut Resolver) -> Option<()> {
     let repos = &text.shared.workspace.repos;
     let citation = text.check(repos.parse(file), &file.at)?;
     let (repo, tip) = text.check(repos.locate(&citation), &file.at)?;
@@ -197,7 +199,7 @@ fn import_commit(document: &Document) -> Option<ObjectId> {
 }
 
 /// The commits that bring several documents together with all their results. Each is disclosed once.
-fn imports(filed: &[Filed], at: &Typed, text: &mut Resolver) -> BTreeSet<ObjectId> {
+fn imports(filed: &[DocumentHistory], at: &Typed, text: &mut Resolver) -> BTreeSet<ObjectId> {
     let mut counts: BTreeMap<ObjectId, usize> = BTreeMap::new();
     filed
         .iter()
@@ -221,8 +223,8 @@ fn imports(filed: &[Filed], at: &Typed, text: &mut Resolver) -> BTreeSet<ObjectI
 }
 
 /// A draft whose id a sealed document bears has no results of its own, and may be deleted without remark.
-fn mark_superseded(filed: &mut [Filed]) {
-    let id = |own: &Filed| own.document.id.as_ref().map(|id| id.to_lowercase());
+fn mark_superseded(filed: &mut [DocumentHistory]) {
+    let id = |own: &DocumentHistory| own.document.id.as_ref().map(|id| id.to_lowercase());
     let sealed: BTreeSet<String> = filed.iter().filter(|own| own.document.sealed_in.is_some()).filter_map(id).collect();
     for own in filed {
         own.is_superseded = own.document.sealed_in.is_none() && id(own).is_some_and(|id| sealed.contains(&id));

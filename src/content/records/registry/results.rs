@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::HistoryUpTo;
-use super::document::Filed;
+use super::document::DocumentHistory;
 use crate::content::model::{DocumentResult, Timing};
 use crate::git::{ObjectId, cited_path};
 use crate::judge::FirstCommits;
@@ -24,7 +24,7 @@ pub struct Found<'a> {
     pub first_versions: FirstCommits<'a>,
 }
 
-pub fn attach(files: &[(HistoryUpTo, BTreeSet<&str>)], filed: &mut [Filed]) {
+pub fn attach(files: &[(HistoryUpTo, BTreeSet<&str>)], filed: &mut [DocumentHistory]) {
     let (owners, names) = names(filed);
     let named = |text: &str| names.within(text).into_iter().map(|name| owners[name]).collect();
     for (past, paths) in files {
@@ -38,7 +38,7 @@ pub fn attach(files: &[(HistoryUpTo, BTreeSet<&str>)], filed: &mut [Filed]) {
 }
 
 /// What results may call the documents, and whose each name is. A former id counts unless another document has it now.
-fn names(filed: &[Filed]) -> (Vec<usize>, Names) {
+fn names(filed: &[DocumentHistory]) -> (Vec<usize>, Names) {
     let current = || filed.iter().enumerate().filter(|(_, own)| !own.is_superseded);
     let taken: FxHashSet<String> = current().filter_map(|(_, own)| Some(own.called.as_ref()?.to_lowercase())).collect();
     let all = current().flat_map(|(index, own)| {
@@ -79,7 +79,7 @@ fn find<'a>(
     found
 }
 
-pub fn time(result: &Found, pairing: Pairing, filed: &mut Filed) {
+pub fn time(result: &Found, pairing: Pairing, filed: &mut DocumentHistory) {
     let (repo, timing) = (&result.past.repo.name, filed.seal.timing_by_ids(&result.first_seen));
     let path = if *repo == filed.document.repo { result.path.to_owned() } else { cited_path(repo, result.path) };
     let earlier = &result.first_versions;

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::document::Filed;
+use super::document::DocumentHistory;
 use crate::content::model::{Event, Timing};
 use crate::git::{ObjectId, Repo};
 use crate::records::guess::results::is_output;
 
 /// Fills in the timeline, and marks what came after the first result. A pilot does not count as that, nor
 /// does data that may be an input, if there are files that are plainly output.
-pub fn add(repo: &Repo, filed: &mut Filed) {
+pub fn add(repo: &Repo, filed: &mut DocumentHistory) {
     let (history, document) = (repo.history(), &mut filed.document);
     let results = document.results.iter().filter(|result| result.timing != Timing::Retrospective);
     let has_outputs = results.clone().any(|result| is_output(&result.path));
