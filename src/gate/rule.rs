@@ -126,6 +126,17 @@ impl Rule {
         inputs.collect()
     }
 
+    /// The names in `[let]` that the rule uses, and that have one value for all subjects.
+    pub fn shared_lets(&self) -> impl Iterator<Item = &(String, Expression)> {
+        self.lets.iter().filter(|(name, _)| !self.varying.contains(name))
+    }
+
+    /// The names that a `let` rests on, with its own. `None` if it is not one of `shared_lets`.
+    pub fn names_behind(&self, name: &str) -> Option<BTreeSet<String>> {
+        let (name, expression) = self.shared_lets().find(|(own, _)| own == name)?;
+        Some(self.reach([expression]).into_iter().chain([name.clone()]).collect())
+    }
+
     /// The names that some expressions use, themselves or through `let`.
     fn reach<'a>(&self, expressions: impl IntoIterator<Item = &'a Expression>) -> BTreeSet<String> {
         let mut names: BTreeSet<String> = expressions.into_iter().flat_map(Expression::names).collect();

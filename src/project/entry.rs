@@ -67,6 +67,11 @@ pub enum DataSpec {
         study: Typed,
         input: Typed,
     },
+    /// A name in the `[let]` of the rule that judged a study's headline result.
+    Let {
+        study: Typed,
+        name: Typed,
+    },
 }
 
 #[derive(Clone, Debug)]

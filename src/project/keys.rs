@@ -78,7 +78,7 @@ pub static ENTRY: Keys = within(
     ],
 );
 pub static FIGURE: Keys = within(&ENTRY, "`figure`", &["file", "caption"]);
-pub static STUDY_INPUT: Keys = within(&ENTRY, "a study's input in `data`", &["study", "input"]);
+pub static STUDY_INPUT: Keys = within(&ENTRY, "a study's input in `data`", &["study", "input", "let"]);
 pub static FILE_AND_FORMAT: Keys = outermost("a file with its format", &["path", "format"]);
 pub static MEASUREMENT: Keys = within(&ENTRY, "[[entry.measurement]]", &["where", "numbers", "source"]);
 pub static TABLE: Keys =

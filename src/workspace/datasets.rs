@@ -109,6 +109,13 @@ impl Bound {
         Ok(())
     }
 
+    /// Gives `name` a value that was computed from `source`, so that it can be traced to those files.
+    pub fn bind_computed(&mut self, name: &str, value: Value, source: Self) {
+        self.values.insert(name.to_owned(), value);
+        self.first_files.extend(source.first_files.into_values().next().map(|file| (name.to_owned(), file)));
+        self.files.extend(source.files);
+    }
+
     /// What each origin stands for.
     pub fn reads(&self, origins: impl IntoIterator<Item = Origin>) -> BTreeMap<Origin, Read> {
         let mut origins: Vec<Origin> = origins.into_iter().collect();

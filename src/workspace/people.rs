@@ -35,7 +35,7 @@ impl DataFiles {
         let inputs = rules.flat_map(|(_, sealed)| sealed.plan.inputs.values()).cloned();
         let data = entries.iter().flat_map(|entry| &entry.data).filter_map(|(_, data)| match data {
             DataSpec::File(typed, _) => workspace.repos.parse(typed).ok(),
-            DataSpec::Study { .. } => None,
+            DataSpec::Study { .. } | DataSpec::Let { .. } => None,
         });
         let unusual = inputs.chain(data).filter(|cited| !is_named_as_data(&cited.path));
         Self {

@@ -1,5 +1,6 @@
 //! One entry's audit: its data, texts, measurements and tables.
 
+mod lets;
 mod review;
 mod tables;
 mod values;
@@ -141,6 +142,11 @@ impl<'a> EntryResolver<'a> {
                 text.moving.extend(moving.map(|file| Excerpt { file: file.clone(), lines: Default::default() }));
                 files.iter_mut().for_each(|file| names.rename_file(file));
                 (OneOrList::for_files(&citation, files), &typed.at, Reader::of(*format))
+            }
+            DataSpec::Let { study: id, name: definition } => {
+                let index = self.study(id, text)?;
+                studies.push(index);
+                return lets::bind(name, definition, &self.studies[index], index, text);
             }
             DataSpec::Study { study: id, input } => {
                 let index = self.study(id, text)?;

@@ -85,7 +85,14 @@ fn data(entry: &Table, value: Value) -> Option<(Typed, DataSpec)> {
         return Some((name, DataSpec::File(path, format)));
     }
     let table = value.table(&keys::STUDY_INPUT)?;
-    let (study, input) = (table.required_text("study"), table.required_text("input"));
+    let study = table.required_text("study");
+    if let Some(definition) = table.get("let") {
+        if value.has_key("input") {
+            return definition.refuse("`input` and `let` cannot go together".to_owned(), "give each a name of its own");
+        }
+        return Some((name, DataSpec::Let { study: study?, name: definition.filled_text()? }));
+    }
+    let input = table.required_text("input");
     Some((name, DataSpec::Study { study: study?, input: input? }))
 }
 

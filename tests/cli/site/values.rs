@@ -119,3 +119,41 @@ fn a_row_that_is_pending_on_the_site_is_pending_in_the_paper() {
     dir.run(&export("n.tex"));
     assert_eq!(["[7, 8]", "still running"].map(|words| dir.read("n.tex").matches(words).count()), [1, 1]);
 }
+
+fn quoting(definition: &str, value: &str) -> String {
+    entry("a", &format!("data = {{ d = {{ study = 's', let = '{definition}' }} }}\nvalues = {{ v = '{value}' }}"))
+}
+
+fn exported(dir: &Dir) -> Value {
+    dir.run(&export("n.json"));
+    serde_json::from_str::<Value>(&dir.read("n.json")).unwrap()["entry"]["a"]["v"].clone()
+}
+
+#[test]
+fn a_let_is_quoted_from_the_rule_that_gave_the_verdict() {
+    let rule = |base: &str| format!("{}\n[let]\nbase = '{base}'\ngain = 'r.model - base'\n", plan("gain > 0.05"));
+    let dir = Dir::project(&quoting("gain", "d :.2f"));
+    dir.seal("s", &rule("r.baseline"));
+    dir.ends(1, &export("n.json")).says("entry.a.v");
+    dir.record("s", BAD);
+    assert_eq!(exported(&dir), "0.02");
+    dir.write("ledger/s.toml", rule("0")).run(&["amend", "s", "--reason", "Too late."]);
+    dir.commit();
+    assert_eq!(exported(&dir), "0.02");
+    assert_eq!(dir.report()["entries"][0]["studies"], json!(["s"]));
+    dir.write("entries.toml", quoting("gian", "d")).ends(1, &["audit"]).says("link-unknown").says("`gain`");
+    dir.write("entries.toml", quoting("gain', input = 'r", "d")).ends(1, &["audit"]).says("cannot go together");
+}
+
+#[test]
+fn a_let_that_is_one_row_is_withheld_under_aggregates() {
+    let entries = |name, value| format!("[site]\npublish = 'aggregates'\n{}", quoting(name, value));
+    let dir = Dir::project("");
+    let lets = "[let]\nscores = '[x.score for x in r]'\nfirst = 'scores[0]'\n";
+    dir.seal("s", &format!("{}\n{lets}", plan("first > 0")));
+    dir.record("s", "[{\"score\": 37.125}, {\"score\": 91.875}]");
+    for (name, value) in [("first", "d"), ("scores", "d[1]")] {
+        dir.write("entries.toml", entries(name, value)).ends(1, &export("n.json")).says("withheld");
+    }
+    assert_eq!(exported(dir.write("entries.toml", entries("scores", "mean(d)"))), "64.5");
+}
