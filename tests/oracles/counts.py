@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy
 from reference import split_mix
@@ -22,7 +22,7 @@ from statsmodels.stats.proportion import proportion_confint
 
 rng = random.Random(15)
 Case = tuple[str, list[Any]]
-Column = list[Any] | numpy.ndarray
+Column: TypeAlias = list[Any] | numpy.ndarray
 SIDES = ["two-sided", "greater", "less"]
 LEVELS = [0.95, 0.95, 0.9, 0.99, 0.6, 0.999999]
 

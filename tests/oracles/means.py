@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import mpmath
 import numpy
@@ -19,7 +19,7 @@ from statsmodels.regression.linear_model import OLS
 from statsmodels.stats import weightstats
 
 rng = random.Random(15)
-Sample = list[float] | numpy.ndarray
+Sample: TypeAlias = list[float] | numpy.ndarray
 Fields = dict[str, Any]
 Case = tuple[str, Fields]
 SIDES = ["two-sided", "two-sided", "greater", "less"]
