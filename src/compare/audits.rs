@@ -203,6 +203,7 @@ fn parts(audit: &Audit, entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
         ("history", said(entry.known_as.iter().chain(&entry.first_stated).chain(&entry.standing).collect())),
         ("measurements", said(entry.measurements.iter().flat_map(|each| [&each.place, &each.numbers]).collect())),
         ("tables", cells.map(|cell| format!("{:?}", cell.value.text)).collect()),
+        ("values", entry.values.iter().map(|it| format!("{} {:?}", it.name.value, it.text.as_ref().ok())).collect()),
         (
             "sections",
             entry

@@ -27,6 +27,13 @@ fn check(file: &str) -> [&str; 5] {
 }
 
 #[test]
+fn a_number_for_the_paper_that_changes_is_in_the_diff() {
+    let dir = scored(&with_values("model = 'r.model :.1%'"), GOOD);
+    dir.write("entries.toml", with_values("model = 'r.model + 0.1 :.1%'"));
+    assert_eq!(dir.run(&["diff", "HEAD", "--json"]).json()["entries"][0]["parts"], json!(["values"]));
+}
+
+#[test]
 fn a_pass_that_is_not_clean_is_told_in_every_format() {
     let dir = Dir::project(&with_values("model = 'r.model :.1%'"));
     dir.write(RESULT, GOOD).commit();
