@@ -35,6 +35,22 @@ const SECTIONS: &[&str] = &[
     "cite",
 ];
 
+/// The pages at the top of a site, and the folders of pages that no id names.
+const TOP_PAGES: &[&str] = &[
+    "index",
+    "ledger",
+    "stages",
+    "registry",
+    "findings",
+    "provenance",
+    "kinds",
+    "chapters",
+    "volumes",
+    "lean",
+    "reading",
+];
+const OTHER_FOLDERS: &[&str] = &["commit", "source", "document", "shared"];
+
 impl Resolver<'_> {
     /// A link in text that is not quoted: to a page of the site, or else to a committed file.
     pub fn typed_link(&mut self, address: &str, inner: String, at: &Span, origin: TextOrigin) -> Part {
@@ -127,12 +143,14 @@ impl Resolver<'_> {
         let Some(path) = joined("entry/", address) else {
             return address.strip_prefix('#').is_some_and(|id| id.is_empty() || SECTIONS.contains(&id));
         };
-        match path.rsplit_once('.').map(|(stem, ending)| (stem.split_once('/'), ending)) {
-            Some((Some(("entry", id)), "html")) => self.shared.entry(id, Code::LinkUnknown).is_ok(),
-            Some((Some(("study", id)), "html" | "svg")) if !id.contains('/') => {
-                self.shared.workspace.ledger.named(id).is_some()
-            }
-            Some((_, "html")) => address.starts_with("../") && !path.starts_with("../"),
+        let (stem, ending) = path.rsplit_once('.').unwrap_or_default();
+        // What follows a `~` names a further page on the same subject.
+        let subject = stem.split('~').next().unwrap_or_default();
+        match (subject.split_once('/'), ending) {
+            (Some(("entry", id)), "html") => self.shared.entry(id, Code::LinkUnknown).is_ok(),
+            (Some(("study", id)), "html" | "svg") => self.shared.workspace.ledger.named(id).is_some(),
+            (Some((folder, _)), "html") => address.starts_with("../") && OTHER_FOLDERS.contains(&folder),
+            (None, "html") => address.starts_with("../") && TOP_PAGES.contains(&subject),
             _ => ["feed.xml", "sitemap.xml", "report.json"].contains(&path.as_str()),
         }
     }

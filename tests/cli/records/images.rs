@@ -62,6 +62,21 @@ fn a_link_leads_to_a_file_or_a_page_or_is_named() {
 }
 
 #[test]
+fn a_link_out_of_the_entries_is_named_unless_the_site_has_such_a_page() {
+    let link_to = |pages: &[String]| pages.iter().map(|page| format!("[x](../{page}) ")).collect::<String>();
+    let project = Dir::new();
+    project.run(&["init", "--example"]);
+    project.run(&["build"]);
+    let pages = project.files("site").into_keys().map(|path| path.trim_start_matches("site/").to_owned());
+    let pages: Vec<String> = pages.filter(|path| path.ends_with(".html")).collect();
+    assert!(pages.contains(&"ledger.html".into()), "{pages:?}");
+    let text = link_to(&pages) + &link_to(&["legder.html".into(), "slides/talk.html".into()]);
+    project.write("entries.toml", project.read("entries.toml") + "\n" + &entry("a", &format!("definition = '{text}'")));
+    let named = messages(&project.report(), "citation-unresolved");
+    assert!(named.lines().count() == 2 && named.contains("legder") && named.contains("talk"), "{named}");
+}
+
+#[test]
 fn a_title_shows_its_formula_in_ordinary_characters() {
     let project = Dir::project("[[entry]]\nid = 'a'\ntitle = 'The $\\alpha$ rule'\n");
     project.run(&["build"]);
