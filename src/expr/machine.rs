@@ -223,7 +223,13 @@ impl<'a> Machine<'a> {
                 visits.step(whole);
             }
             self.assign(&loops[level].target, list.at(position))?;
-            if self.passes(&loops[level].filters)? {
+            let had_met_row = std::mem::take(&mut self.has_met_row);
+            let passes = self.passes(&loops[level].filters);
+            if self.has_met_row {
+                self.note_choice_by_a_row(loops, &lists, &mut visits);
+            }
+            self.has_met_row |= had_met_row;
+            if passes? {
                 match loops.get(level + 1) {
                     Some(inner) => lists.push(self.open(&inner.over, &mut visits)?),
                     None => {

@@ -5,8 +5,8 @@
 
 use super::fold::Fold;
 use super::machine::Machine;
-use super::syntax::{Comprehension, Form, Node};
-use crate::data::{Kind, Number, Place, Privacy, Value};
+use super::syntax::{Comprehension, Form, Loop, Node, Target};
+use crate::data::{Kind, List, Number, Place, Privacy, Value};
 
 /// What stands in the place of a row's value.
 pub const WITHHELD: &str = "withheld";
@@ -81,6 +81,21 @@ impl Machine<'_> {
                 }
     }
 
+    /// Notes that a filter has used a row's value. What it picks from an open list tells of that row, as in
+    /// `[d for d in ['flu', 'none'] if d == rows[0].diagnosis]`. `lists` are those of the loops that have started.
+    pub fn note_choice_by_a_row(&mut self, loops: &[Loop], lists: &[(List, Value)], visits: &mut VisitedRows) {
+        let open = loops.iter().zip(lists).filter(|(_, (_, whole))| !whole.holds_rows());
+        open.for_each(|(own, _)| self.mark_as_row(&own.target));
+        visits.went_inside_a_row |= !lists.iter().any(|(_, whole)| whole.holds_rows());
+    }
+
+    fn mark_as_row(&mut self, target: &Target) {
+        match target {
+            Target::Name { variable, .. } => self.variables[*variable] = self.variables[*variable].clone().into_row(),
+            Target::Unpack(targets) => targets.iter().for_each(|target| self.mark_as_row(target)),
+        }
+    }
+
     /// Whether every item is computed with one row from outside the loops, as in `mean(r.x - it.x for r in rows)`.
     fn mixes_in_a_row(&self, Comprehension { item, loops }: &Comprehension) -> bool {
         let (mut open, first_own) = (vec![item], loops[0].target.first_variable());
@@ -151,12 +166,16 @@ fn is_pooled(argument: &Value) -> bool {
             if Place::of(argument).is_none() && list.iter().any(|item| is_list(&item) && !item.is_row()) {
                 return list.iter().all(|inner| is_pooled(&inner));
             }
-            // Lists that are joined may hold the same cell more than once.
-            let mut cells = list.iter().filter(Value::holds_rows).map(|item| item.origin());
-            cells.next().is_some_and(|first| cells.any(|other| other.is_none() || other != first))
+            count_up_to_two(list.iter().filter(Value::holds_rows)) > 1
         }
         _ => false,
     }
+}
+
+/// Lists that are joined may hold the same cell more than once, and it counts as one.
+fn count_up_to_two(items: impl Iterator<Item = Value>) -> usize {
+    let mut cells = items.map(|item| item.origin());
+    cells.next().map_or(0, |first| 1 + usize::from(cells.any(|other| other.is_none() || other != first)))
 }
 
 /// Whether a statistic has picked a value that a single row has, or adds nothing but zeros to one.
@@ -172,7 +191,9 @@ fn falls_on_one_row(function: &str, sample: &Value, result: &Value) -> bool {
         ("bootstrap", Kind::Object(figures)) => ["low", "high"].iter().filter_map(|end| figures.get(end)).collect(),
         _ => return false,
     };
-    picked.iter().any(|figure| sample.iter().filter(|item| item.as_number() == figure.as_number()).count() == 1)
+    picked
+        .iter()
+        .any(|figure| count_up_to_two(sample.iter().filter(|item| item.as_number() == figure.as_number())) == 1)
 }
 
 /// What an operation does wrong, up to where it would quote a value or a key.

@@ -50,6 +50,12 @@ const OF_ONE_ROW: &[&str] = &[
     "[x.key for x in group(r, [x.arm for x in r])]",
     "[mean(x.score for x in k.items) for k in group(r, [x.arm for x in r])][2]",
     "r[0].score if len(r) > 1 else 0",
+    "[v + 0.125 for v in [36, 37, 38] if v <= r[0].score][-1]",
+    "sum(v + 0.125 for v in [36, 37, 38] if abs(v - r[0].score) < 0.5)",
+    "count(True for v in [36, 37, 38] if v <= r[0].score) + 35.125",
+    "len([v for v in [36, 38] if v == r[0].score]) + 37 + 0.125",
+    "[v + 0.125 for x in r for v in [37, 91] if abs(v - x.score) < 1][0]",
+    "median([x.score for x in r] + [x.score for x in r if x.pre == 4])",
     "bootstrap(m.scores).low",
     "m.scores[0]",
     "m.people.p2.score",
@@ -282,4 +288,20 @@ fn a_trial_shows_the_researcher_the_rows() {
     let project = Dir::project(AGGREGATES);
     project.write("ledger/s.toml", plan_with("", "rows.csv", "all(x.score > 40 for x in r)")).write("rows.csv", ROWS);
     assert!(project.try_run(&["gate", "s", "--try"]).stdout.contains("37.125"));
+}
+
+#[test]
+fn groups_that_are_typed_in_the_expression_keep_their_statistics() {
+    let shown = [
+        ("mean(x.score for k in [1, 2] for x in r if x.pre == k)", "64.5"),
+        ("[mean(x.pre for x in r if x.pre > k) for k in [2, 4]][1]", "8.5"),
+        ("[k for k in [3, 4] if any(x.pre == k for x in r)][0]", "4"),
+    ];
+    for (expression, value) in shown {
+        let keys = format!("data = {{ r = 'rows.csv' }}\nvalues = {{ v = '{expression}' }}");
+        let project = Dir::project(&format!("{AGGREGATES}{}", entry("a", &keys)));
+        project.write("rows.csv", ROWS).commit();
+        project.run(&["export", "values", "--out", "n.json"]);
+        assert!(project.read("n.json").contains(&format!("\"v\": \"{value}\"")), "{expression}");
+    }
 }
