@@ -66,7 +66,7 @@ impl Resolver<'_> {
         if waits_for.is_some() {
             return Ok(live);
         }
-        let evaluated = expression.evaluate(&self.data.bound.values);
+        let evaluated = self.data.bound.evaluate(&expression);
         if evaluated.value.holds_rows() {
             return Ok(Live { is_withheld: true, ..live });
         }
@@ -85,7 +85,7 @@ impl Resolver<'_> {
         let reads = self.data.bound.reads(evaluated.reads.iter().copied());
         live.reads.reserve_exact(evaluated.reads.len());
         live.reads.extend(evaluated.reads.iter().filter_map(|origin| reads.get(origin).cloned()));
-        live.file = names.iter().find_map(|name| self.data.bound.first_files.get(name).cloned());
+        live.file = self.data.bound.linked_file(&names);
         self.uses.extend(live.reads.iter().cloned().map(Use::Value));
         Ok(live)
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::live::Data;
-use super::model::{EntryIndex, Equation, Part, Rich, Use};
+use super::model::{EntryIndex, Equation, Part, Rich, StudyIndex, Use};
 use super::quoting::DeadLink;
 use super::references::CitedKeys;
 use crate::finding::{Code, Fault, Finding, Severity, Span, Typed};
@@ -18,6 +18,7 @@ use crate::records::NumberIndex;
 use crate::records::pattern::{Case, Pattern};
 use crate::text::suggest;
 use crate::workspace::Workspace;
+use crate::workspace::datasets::Bound;
 use crate::workspace::people::DataFiles;
 
 /// How the message about a link to no entry starts.
@@ -36,6 +37,8 @@ pub struct Shared<'a> {
     patterns: Memo<(String, Case), Result<Arc<Pattern>, Fault>>,
     /// The numbers in some lines of a blob.
     pub numbers: Memo<(ObjectId, Lines), Arc<NumberIndex>>,
+    /// A study's `let` that entries quote, with the names that it rests on. `None` if its evidence cannot be read.
+    pub lets: Memo<(StudyIndex, String), Option<Arc<Bound>>>,
 }
 
 impl<'a> Shared<'a> {
@@ -53,8 +56,8 @@ impl<'a> Shared<'a> {
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str().into()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str().into(), ())).collect();
         let data_files = Arc::new(DataFiles::of(workspace, entries));
-        let (cited_keys, patterns, numbers) = Default::default();
-        (Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers }, findings)
+        let (cited_keys, patterns, numbers, lets) = Default::default();
+        (Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers, lets }, findings)
     }
 
     /// A regular expression, compiled once however many entries use it.

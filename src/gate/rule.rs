@@ -131,6 +131,11 @@ impl Rule {
         self.lets.iter().filter(|(name, _)| !self.varying.contains(name))
     }
 
+    /// Whether a name in `[let]` has a value for each subject.
+    pub fn varies(&self, name: &str) -> bool {
+        self.varying.contains(name)
+    }
+
     /// The names that a `let` rests on, with its own. `None` if it is not one of `shared_lets`.
     pub fn names_behind(&self, name: &str) -> Option<BTreeSet<String>> {
         let (name, expression) = self.shared_lets().find(|(own, _)| own == name)?;

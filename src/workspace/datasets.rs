@@ -1,10 +1,11 @@
 //! Pinned files as values: each content parsed once, and each scalar traceable to its file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::data::{Dataset, Kind, Origin, Privacy, Reader, Reading, Value};
+use crate::expr::{Evaluated, Expression, READS};
 use crate::finding::Fault;
 use crate::git::{ObjectId, PinnedFile};
 use crate::ledger::OneOrList;
@@ -76,9 +77,18 @@ pub struct Read {
 #[derive(Clone, Debug, Default)]
 pub struct Bound {
     pub values: BTreeMap<String, Value>,
-    /// The first file of each name.
-    pub first_files: BTreeMap<String, Arc<PinnedFile>>,
+    sources: BTreeMap<String, Source>,
     files: BTreeMap<u32, (Arc<PinnedFile>, Dataset)>,
+}
+
+/// Where the value of one name comes from.
+#[derive(Clone, Debug)]
+struct Source {
+    files: Vec<Arc<PinnedFile>>,
+    /// The first of them that may be named.
+    linked: Option<Arc<PinnedFile>>,
+    /// For a value that was computed, the first few scalars that were read.
+    reads: Vec<Origin>,
 }
 
 impl Bound {
@@ -104,16 +114,51 @@ impl Bound {
         // The name of a glob's file may be a person's.
         let is_named = matches!(input, OneOrList::One(_)) || !value.holds_rows();
         self.values.insert(name.to_owned(), value);
-        self.first_files
-            .extend(input.as_slice().first().filter(|_| is_named).map(|file| (name.to_owned(), file.clone())));
+        let files = input.as_slice().to_vec();
+        let linked = files.first().filter(|_| is_named).cloned();
+        self.sources.insert(name.to_owned(), Source { files, linked, reads: Vec::new() });
         Ok(())
     }
 
-    /// Gives `name` a value that was computed from `source`, so that it can be traced to those files.
-    pub fn bind_computed(&mut self, name: &str, value: Value, source: Self) {
+    /// Gives `name` the value of an expression over the other names.
+    pub fn compute(&mut self, name: &str, expression: &Expression) {
+        let (Evaluated { value, reads, .. }, names) = (self.evaluate(expression), expression.names());
+        let source = Source { files: self.files_behind(&names), linked: self.linked_file(&names), reads };
         self.values.insert(name.to_owned(), value);
-        self.first_files.extend(source.first_files.into_values().next().map(|file| (name.to_owned(), file)));
-        self.files.extend(source.files);
+        self.sources.insert(name.to_owned(), source);
+    }
+
+    /// Gives `name` the value that `theirs` has in `other`.
+    pub fn adopt(&mut self, name: &str, other: &Self, theirs: &str) {
+        self.values.extend(other.values.get(theirs).map(|value| (name.to_owned(), value.clone())));
+        self.sources.extend(other.sources.get(theirs).map(|source| (name.to_owned(), source.clone())));
+        self.files.extend(other.files.clone());
+    }
+
+    /// What it read includes what its computed names read.
+    pub fn evaluate(&self, expression: &Expression) -> Evaluated {
+        let mut evaluated = expression.evaluate(&self.values);
+        for read in self.sources_of(&expression.names()).flat_map(|source| &source.reads) {
+            if evaluated.reads.len() < READS && !evaluated.reads.contains(read) {
+                evaluated.reads.push(*read);
+            }
+        }
+        evaluated
+    }
+
+    /// The file that stands for a value which uses these names.
+    pub fn linked_file(&self, names: &BTreeSet<String>) -> Option<Arc<PinnedFile>> {
+        self.sources_of(names).find_map(|source| source.linked.clone())
+    }
+
+    /// Every file that these names rest on, once.
+    pub fn files_behind(&self, names: &BTreeSet<String>) -> Vec<Arc<PinnedFile>> {
+        let files = self.sources_of(names).flat_map(|source| &source.files);
+        files.map(|file| (file.key(), file)).collect::<BTreeMap<_, _>>().into_values().cloned().collect()
+    }
+
+    fn sources_of(&self, names: &BTreeSet<String>) -> impl Iterator<Item = &Source> {
+        names.iter().filter_map(|name| self.sources.get(name))
     }
 
     /// What each origin stands for.

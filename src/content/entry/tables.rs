@@ -1,6 +1,6 @@
 //! `[[entry.table]]`: a table computed from an entry's data.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::content::live::{placed, withheld};
@@ -11,6 +11,7 @@ use crate::expr::{self, Expression, Format};
 use crate::finding::{Code, Finding, Typed};
 use crate::git::PinnedFile;
 use crate::project::entry::TableSpec;
+use crate::workspace::datasets::Bound;
 
 /// The most cells that one table has.
 const CELL_LIMIT: usize = 100_000;
@@ -47,10 +48,10 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
         .filter(|name| !data.bound.values.contains_key(*name))
         .find_map(|name| data.waiting.get(name).copied());
     let exploratory = spec.exploratory || !names.is_disjoint(&data.exploratory);
-    let file = names.iter().find_map(|name| data.bound.first_files.get(name).cloned());
+    let files = data.bound.files_behind(&names);
     let mut sheet = TableEvaluator {
-        values: data.bound.values.clone(),
-        file,
+        bound: data.bound.clone(),
+        file: data.bound.linked_file(&names),
         origins: Vec::new(),
         findings: Vec::new(),
         withheld_rows: 0,
@@ -72,6 +73,7 @@ pub fn compute(spec: &TableSpec, text: &mut Resolver) -> Option<ComputedTable> {
         withheld_rows: sheet.withheld_rows,
         columns: spec.columns.iter().map(|column| column.title.clone()).collect(),
         rows,
+        files,
     })
 }
 
@@ -105,7 +107,7 @@ fn trace(rows: &mut [ComputedRow], origins: &[Vec<Origin>], text: &mut Resolver)
 }
 
 struct TableEvaluator {
-    values: BTreeMap<String, Value>,
+    bound: Bound,
     file: Option<Arc<PinnedFile>>,
     origins: Vec<Vec<Origin>>,
     findings: Vec<Finding>,
@@ -124,7 +126,7 @@ impl TableEvaluator {
     }
 
     fn evaluate(&mut self, formula: &Formula) -> Option<(Value, Vec<Origin>)> {
-        let evaluated = formula.expression.evaluate(&self.values);
+        let evaluated = self.bound.evaluate(&formula.expression);
         match evaluated.limit {
             Some(limit) => self.refuse(formula, limit),
             None => Some((evaluated.value, evaluated.reads)),
@@ -146,7 +148,7 @@ impl TableEvaluator {
             return Some(Vec::new());
         }
         let row = |(item, number): (Value, usize)| {
-            self.values.insert("it".into(), item);
+            self.bound.values.insert("it".into(), item);
             let label = label.map_or(Some(None), |label| self.label(label, number))?;
             let cells = columns.iter().map(|column| self.cell(column)).collect::<Option<_>>()?;
             Some(ComputedRow { label: label.unwrap_or_else(|| number.to_string()), cells })

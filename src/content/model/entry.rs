@@ -1,10 +1,12 @@
 //! An entry with everything that its page shows.
 
+use std::sync::Arc;
+
 use chrono::NaiveDate;
 
 use super::{EntryIndex, Imported, Live, Rich, StudyIndex, Use};
 use crate::finding::{Finding, Typed};
-use crate::git::Excerpt;
+use crate::git::{Excerpt, PinnedFile};
 
 #[derive(Clone, Debug, Default)]
 pub struct Entry {
@@ -103,6 +105,8 @@ pub struct ComputedTable {
     pub withheld_rows: usize,
     pub columns: Vec<String>,
     pub rows: Vec<ComputedRow>,
+    /// Every file that it rests on. They are not for showing, since a name may be withheld.
+    pub files: Vec<Arc<PinnedFile>>,
 }
 
 #[derive(Clone, Debug)]

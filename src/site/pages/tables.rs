@@ -17,12 +17,8 @@ impl<'a> Tables<'a> {
     pub fn of_study(audit: &'a Audit, ix: StudyIndex) -> Self {
         let evidence: BTreeSet<_> = audit.studies[ix].uses.iter().map(|used| used.file().key()).collect();
         let reads_only_that = |table: &ComputedTable| {
-            let cells = table.rows.iter().flat_map(|row| &row.cells);
-            let lives =
-                cells.flat_map(|cell| cell.interval.iter().flat_map(|(low, high)| [low, high]).chain([&cell.value]));
-            let files = lives.flat_map(|live| live.reads.iter().map(|read| &read.file).chain(&live.file));
-            let are_its_own: Vec<bool> = files.map(|file| evidence.contains(&file.key())).collect();
-            !are_its_own.is_empty() && !are_its_own.contains(&false)
+            let has_data = !table.rows.is_empty() && !table.files.is_empty();
+            has_data && table.files.iter().all(|file| evidence.contains(&file.key()))
         };
         let (mut tables, mut values) = (Vec::new(), Vec::new());
         for entry in audit.study_links[ix].entries.iter().map(|entry| &audit.entries[*entry]) {

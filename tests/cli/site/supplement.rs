@@ -65,6 +65,26 @@ fn a_supplement_has_the_tables_that_read_its_evidence_alone() {
 }
 
 #[test]
+fn a_table_that_also_counts_or_quotes_another_study_is_left_out() {
+    let project = Dir::project("");
+    for (id, input) in [("s", "results/r.json"), ("z", "results/z.json")] {
+        project.seal(id, &format!("{}\n[let]\ngain = 'r.model - r.baseline'\n", plan_with("", input, "gain > 0")));
+        project.write(input, BAD).commit();
+        project.run(&["record", id]);
+        project.commit();
+    }
+    let data =
+        "data = { a = { study = 's', let = 'gain' }, b = { study = 'z', let = 'gain' }, c = 'results/z.json' }\n";
+    let tables = [("Alone", "a"), ("Quoted", "a + b"), ("Counted", "a + len(c)")].map(|(title, value)| {
+        format!(
+            "[[entry.table]]\ntitle = '{title}'\nrows = '[1]'\ncolumns = [{{ title = 'Gain', value = '{value}' }}]\n"
+        )
+    });
+    project.write("entries.toml", project.read("entries.toml") + &entry("a", &(data.to_owned() + &tables.concat())));
+    exported(&project, &["--study", "s"]).shows("Alone").lacks("Quoted").lacks("Counted");
+}
+
+#[test]
 fn an_unknown_study_and_a_misplaced_flag_write_nothing() {
     let project = project();
     project.ends(1, &["export", "html", "--study", "frist", "--out", "s.html"]).says("`first`");

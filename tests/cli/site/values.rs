@@ -153,6 +153,33 @@ fn a_let_is_quoted_from_the_rule_that_gave_the_verdict() {
 }
 
 #[test]
+fn a_let_that_cannot_be_quoted_says_why() {
+    let lets = "[let]\nown = 'r.model - it'\nowl = 'r.model'\n";
+    let rule = |test: &str| format!("each = '[0, 0.1]'\n{}\n{lets}", plan(test));
+    let dir = Dir::project("");
+    dir.seal("s", &rule("own > 0"));
+    dir.record("s", GOOD);
+    dir.write("ledger/s.toml", rule("own > late") + "late = 'r.baseline'\n").run(&["amend", "s", "--reason", "Late."]);
+    dir.commit();
+    for (name, why) in [("own", "for each subject"), ("owl", "does not use it"), ("late", "not in the sealed rule")] {
+        dir.write("entries.toml", quoting(name, "d")).ends(1, &["audit"]).says(why);
+    }
+}
+
+#[test]
+fn a_quoted_let_names_every_file_that_it_read() {
+    let dir = Dir::project(&entry("a", "data = { d = { study = 's', let = 'gain' } }\ndefinition = '`= d`'"));
+    let pinned = dir.write("base.json", "{\"score\": 0.5}").commit();
+    let rule = plan("gain > 0").replace("[inputs]\n", &format!("[inputs]\nbase = 'base.json@{pinned}'\n"));
+    dir.seal("s", &format!("{rule}\n[let]\nown = 'r.model'\ngain = 'own - base.score'\n"));
+    dir.record("s", GOOD);
+    dir.run(&["build"]);
+    let page = dir.read("site/entry/a.html");
+    let link = page.split("<a class=\"live\"").nth(1).and_then(|rest| rest.split("</a>").next()).unwrap();
+    assert!(["base.json", RESULT, "model: 0.81", "score: 0.5"].iter().all(|part| link.contains(part)), "{link}");
+}
+
+#[test]
 fn a_let_that_is_one_row_is_withheld_under_aggregates() {
     let entries = |name, value| format!("[site]\npublish = 'aggregates'\n{}", quoting(name, value));
     let dir = Dir::project("");
