@@ -5,5 +5,7 @@
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> std::process::ExitCode {
+    // Give freed memory back at once: each stage of a build frees sizes that the next does not ask for.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, 0);
     encyclo::run()
 }
