@@ -37,8 +37,8 @@ pub struct Shared<'a> {
     patterns: Memo<(String, Case), Result<Arc<Pattern>, Fault>>,
     /// The numbers in some lines of a blob.
     pub numbers: Memo<(ObjectId, Lines), Arc<NumberIndex>>,
-    /// A study's `let` that entries quote, with the names that it rests on. `None` if its evidence cannot be read.
-    pub lets: Memo<(StudyIndex, String), Option<Arc<Bound>>>,
+    /// A study's `let` that entries quote, or an input behind one. `None` if its evidence cannot be read.
+    pub study_values: Memo<(StudyIndex, String), Option<Arc<Bound>>>,
 }
 
 impl<'a> Shared<'a> {
@@ -56,8 +56,11 @@ impl<'a> Shared<'a> {
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str().into()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str().into(), ())).collect();
         let data_files = Arc::new(DataFiles::of(workspace, entries));
-        let (cited_keys, patterns, numbers, lets) = Default::default();
-        (Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers, lets }, findings)
+        let (cited_keys, patterns, numbers, study_values) = Default::default();
+        (
+            Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers, study_values },
+            findings,
+        )
     }
 
     /// A regular expression, compiled once however many entries use it.

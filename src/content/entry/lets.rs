@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::input_of;
 use crate::content::model::{Study, StudyIndex, StudyResult, Use};
-use crate::content::text::Resolver;
+use crate::content::text::{Resolver, Shared};
 use crate::finding::{Code, Fault, Typed};
 use crate::gate::Rule;
 use crate::project::plan::Plan;
 use crate::text;
-use crate::workspace::datasets::{Bound, Datasets};
+use crate::workspace::datasets::Bound;
 
 /// Gives `name` the value that `definition` has in the headline result, or leaves it waiting for one.
 /// `None` if it can do neither. The study itself reports a faulty rule, or evidence that cannot be read.
@@ -23,33 +23,45 @@ pub fn bind(name: &str, definition: &Typed, study: &Study, index: StudyIndex, te
         text.data.waiting.insert(name.to_owned(), index);
         return Some(());
     };
-    let (shared, key) = (text.shared, (index, definition.value.clone()));
-    let computed =
-        shared.lets.try_get(&key, || compute(&needed, study, result, plan, &rule, &shared.workspace.datasets));
+    let evidence = Evidence { shared: text.shared, study, index, result };
+    let make = || evidence.compute(&needed, plan, &rule);
+    let computed = text.shared.study_values.try_get(&(index, definition.value.clone()), make);
     let computed = text.check(computed, &definition.at)??;
     text.uses.extend(computed.files_behind(&needed).into_iter().map(Use::Named));
     text.data.bound.adopt(name, &computed, definition);
     Some(())
 }
 
-/// The values that some inputs and definitions have in a result. `None` if its evidence cannot be read.
-fn compute(
-    names: &BTreeSet<String>,
-    study: &Study,
-    result: &StudyResult,
-    plan: &Plan,
-    rule: &Rule,
-    datasets: &Datasets,
-) -> Result<Option<Arc<Bound>>, Fault> {
-    let mut bound = Bound::default();
-    for input in plan.inputs.keys().filter(|input| names.contains(*input)) {
-        let Some(files) = input_of(result, &study.id, input)? else { return Ok(None) };
-        bound.bind(datasets, input, &files, study.reader(result, input))?;
+/// A study's headline result.
+struct Evidence<'a> {
+    shared: &'a Shared<'a>,
+    study: &'a Study,
+    index: StudyIndex,
+    result: &'a StudyResult,
+}
+
+impl Evidence<'_> {
+    /// The values of some inputs and definitions. `None` if a file cannot be read.
+    fn compute(&self, names: &BTreeSet<String>, plan: &Plan, rule: &Rule) -> Result<Option<Arc<Bound>>, Fault> {
+        let mut bound = Bound::default();
+        for name in plan.inputs.keys().filter(|name| names.contains(*name)) {
+            // All definitions share one reading, so that a row which two of them hold is known to be one row.
+            let input = self.shared.study_values.try_get(&(self.index, name.clone()), || self.read(name))?;
+            let Some(input) = input else { return Ok(None) };
+            bound.adopt(name, &input, name);
+        }
+        for (name, expression) in rule.shared_lets().filter(|(name, _)| names.contains(name)) {
+            bound.compute(name, expression);
+        }
+        Ok(Some(Arc::new(bound)))
     }
-    for (name, expression) in rule.shared_lets().filter(|(name, _)| names.contains(name)) {
-        bound.compute(name, expression);
+
+    fn read(&self, input: &str) -> Result<Option<Arc<Bound>>, Fault> {
+        let Some(files) = input_of(self.result, &self.study.id, input)? else { return Ok(None) };
+        let mut bound = Bound::default();
+        bound.bind(&self.shared.workspace.datasets, input, &files, self.study.reader(self.result, input))?;
+        Ok(Some(Arc::new(bound)))
     }
-    Ok(Some(Arc::new(bound)))
 }
 
 /// `plan` and `rule` are those that give the study's verdict.

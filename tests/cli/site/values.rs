@@ -191,3 +191,14 @@ fn a_let_that_is_one_row_is_withheld_under_aggregates() {
     }
     assert_eq!(exported(dir.write("entries.toml", entries("scores", "mean(d)"))), "64.5");
 }
+
+#[test]
+fn a_row_that_two_lets_hold_is_still_one_row() {
+    let data = "data = { every = { study = 's', let = 'scores' }, high = { study = 's', let = 'high' } }";
+    let keys = format!("{data}\nvalues = {{ v = 'median(every + high)' }}");
+    let dir = Dir::project(&format!("publish = 'aggregates'\n{}", entry("a", &keys)));
+    let lets = "[let]\nscores = '[x.score for x in r]'\nhigh = '[x.score for x in r if x.score > 0]'\n";
+    dir.seal("s", &format!("{}\n{lets}", plan("mean(scores) > 0 and len(high) > 0")));
+    dir.record("s", "[{\"score\": 1.5}, {\"score\": 2.5}, {\"score\": 4.5}]");
+    dir.ends(1, &export("n.json")).says("withheld");
+}
