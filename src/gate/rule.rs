@@ -128,7 +128,7 @@ impl Rule {
 
     /// The names in `[let]` that the rule uses, and that have one value for all subjects.
     pub fn shared_lets(&self) -> impl Iterator<Item = &(String, Expression)> {
-        self.lets.iter().filter(|(name, _)| !self.varying.contains(name))
+        self.lets.iter().filter(|(name, _)| !self.varies(name))
     }
 
     /// Whether a name in `[let]` has a value for each subject.

@@ -138,7 +138,9 @@ impl Bound {
     /// What it read includes what its computed names read.
     pub fn evaluate(&self, expression: &Expression) -> Evaluated {
         let mut evaluated = expression.evaluate(&self.values);
-        for read in self.sources_of(&expression.names()).flat_map(|source| &source.reads) {
+        let computed = self.sources.iter().filter(|(_, source)| !source.reads.is_empty());
+        let used = computed.filter(|(name, _)| expression.names().contains(*name));
+        for read in used.flat_map(|(_, source)| &source.reads) {
             if evaluated.reads.len() < READS && !evaluated.reads.contains(read) {
                 evaluated.reads.push(*read);
             }
