@@ -135,5 +135,5 @@ fn read(context: &Context, path: &str, reader: Reader) -> Result<Value, Failure>
     // A pipe has no size, and may have no end.
     let mut bytes = Vec::with_capacity(size as usize);
     file.take(Dataset::MAX_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(Dataset::read(path, &bytes, 0, reader)?.value())
+    Ok(Dataset::take(path, bytes.into(), 0, reader)?.value())
 }

@@ -1,5 +1,6 @@
 //! An evidence file, parsed by the format that its name gives.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::store::{Node, Store};
@@ -61,13 +62,18 @@ impl Dataset {
 
     /// `file` goes into every [`Origin`].
     pub fn read(path: &str, bytes: &[u8], file: u32, reader: Reader) -> Result<Self, Fault> {
+        Self::take(path, bytes.into(), file, reader)
+    }
+
+    /// As [`Self::read`]. Bytes that are given away are kept as the file's text, without a copy.
+    pub fn take(path: &str, bytes: Cow<[u8]>, file: u32, reader: Reader) -> Result<Self, Fault> {
         let fault = |cause: &str, hint| Fault::new(Code::EvidenceInvalid, format!("`{path}` {cause}"), hint);
         Self::check_size(path, bytes.len() as u64)?;
-        if let Some(tree) = reader.format_for(path).and_then(|format| binary::read(format, bytes)) {
+        if let Some(tree) = reader.format_for(path).and_then(|format| binary::read(format, &bytes)) {
             let tree = tree.map_err(|unreadable| fault(&unreadable.cause, unreadable.hint))?;
             return Ok(Self(Store::new(String::new(), tree, file)));
         }
-        let text = text::decode(bytes).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?.into_owned();
+        let text = text::into_decoded(bytes.into_owned()).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?;
         let (text, format, tree) = text_formats::read(text, reader.format_for(path), reader.edition);
         match tree {
             Ok(tree) => Ok(Self(Store::new(text, tree, file))),

@@ -57,13 +57,18 @@ impl Number {
     }
 
     /// The number `whole.fraction × 10^exponent`, where both texts hold only digits.
+    #[inline]
     fn from_digits(whole: &str, fraction: &str, exponent: i64) -> Result<Self, Misspelled> {
         let exponent = exponent - fraction.len() as i64;
         if whole.len() + fraction.len() <= 19 && exponent.abs() < MAX_EXPONENT - 20 {
-            let append = |sum: u64, digit: u8| sum * 10 + u64::from(digit - b'0');
-            let mantissa = fraction.bytes().fold(whole.bytes().fold(0, append), append);
-            return Ok(Self::scaled(mantissa.into(), exponent as i32));
+            return Ok(Self::scaled(followed_by(followed_by(0, whole), fraction).into(), exponent as i32));
         }
+        Self::from_many_digits(whole, fraction, exponent)
+    }
+
+    /// The digits of both texts, as one whole number, times `10^exponent`.
+    #[cold]
+    fn from_many_digits(whole: &str, fraction: &str, exponent: i64) -> Result<Self, Misspelled> {
         let joined = [whole, fraction].concat();
         let digits = joined.trim_start_matches('0');
         let significant = digits.trim_end_matches('0');
@@ -114,11 +119,36 @@ impl Number {
     }
 }
 
+/// A 1 in each byte. Scores have some sixteen digits, so they are tested and added up eight at a time.
+const ONES: u64 = u64::from_le_bytes([1; 8]);
+
+#[inline]
 fn leading_digits(text: &str) -> (&str, &str) {
-    text.split_at(text.bytes().take_while(u8::is_ascii_digit).count())
+    // A digit's upper half is 3, and still is with 6 added.
+    let are_digits = |bytes: &&[u8; 8]| {
+        let word = u64::from_le_bytes(**bytes);
+        word & (0xf0 * ONES) == 0x30 * ONES && (word + 6 * ONES) & (0xf0 * ONES) == 0x30 * ONES
+    };
+    let in_eights = 8 * text.as_bytes().as_chunks().0.iter().take_while(are_digits).count();
+    text.split_at(in_eights + text.as_bytes()[in_eights..].iter().take_while(|byte| byte.is_ascii_digit()).count())
+}
+
+/// A whole number with more digits written after it. They must fit.
+#[inline]
+fn followed_by(number: u64, digits: &str) -> u64 {
+    let (eights, rest) = digits.as_bytes().as_chunks();
+    let number = eights.iter().fold(number, |number, bytes| {
+        // The first digit is the lowest byte. Each step joins neighbours.
+        let ones = u64::from_le_bytes(*bytes) & (0x0f * ONES);
+        let twos = (ones * 10 + (ones >> 8)) & 0x00ff_00ff_00ff_00ff;
+        let fours = (twos * 100 + (twos >> 16)) & 0x0000_ffff_0000_ffff;
+        number * 100_000_000 + (fours & 0xffff) * 10_000 + (fours >> 32)
+    });
+    rest.iter().fold(number, |number, digit| number * 10 + u64::from(digit - b'0'))
 }
 
 /// The value of a suffix such as `e-3`, or of none. One that is absurdly long stays absurd without overflowing.
+#[inline]
 fn exponent_of(suffix: &str) -> Option<i64> {
     if suffix.is_empty() {
         return Some(0);

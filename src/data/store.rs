@@ -184,6 +184,15 @@ impl Tree {
         }
     }
 
+    /// As [`Self::node`], without any spelling.
+    #[inline]
+    pub fn meaning(&self, depth: usize, index: usize) -> Node {
+        match self.node(depth, index) {
+            Node::Spelled { meaning, .. } => self.meanings[meaning as usize],
+            node => node,
+        }
+    }
+
     /// The error names a limit.
     pub fn number(&mut self, at: u32, number: Number) -> Result<Node, &'static str> {
         if let Number::Decimal { mantissa, exponent } = number
@@ -302,13 +311,13 @@ impl fmt::Debug for Store {
 /// A list or an object in a store.
 #[derive(Clone, Debug)]
 pub struct Run {
-    store: Arc<Store>,
-    level: u32,
+    pub(super) store: Arc<Store>,
+    pub(super) level: u32,
     index: u32,
 }
 
 impl Run {
-    fn node(&self) -> Node {
+    pub(super) fn node(&self) -> Node {
         self.store.tree.node(self.level as usize, self.index as usize)
     }
 

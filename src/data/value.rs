@@ -4,6 +4,7 @@ use std::any::Any;
 use std::fmt::{self, Write};
 use std::sync::Arc;
 
+use super::picked::Picked;
 use super::store::{Keys, Run};
 use super::{Number, Origin, Privacy};
 
@@ -50,6 +51,11 @@ pub enum Kind {
 impl Value {
     pub fn list(items: Vec<Self>) -> Self {
         Kind::List(List(Items::made(items))).into()
+    }
+
+    pub(super) fn list_of_picked(picked: Picked) -> Self {
+        let items = ComputedItems { values: Values::Picked(picked), ..ComputedItems::new(Vec::new(), None) };
+        Kind::List(List(Items::Computed(Arc::new(items)))).into()
     }
 
     /// The files of a glob, each with its path.
@@ -153,7 +159,10 @@ impl Value {
     pub fn computed_unknown(&self) -> Option<&Self> {
         match self.kind() {
             Kind::Unknown(_) => Some(self),
-            Kind::List(List(Items::Computed(made))) => made.values[made.first_unknown?].computed_unknown(),
+            Kind::List(List(Items::Computed(made))) => match &made.values {
+                Values::Held(values) => values[made.first_unknown?].computed_unknown(),
+                Values::Picked(_) => None,
+            },
             _ => None,
         }
     }
@@ -318,8 +327,14 @@ impl fmt::Debug for Text {
 }
 
 #[derive(Debug)]
+enum Values {
+    Held(Vec<Value>),
+    Picked(Picked),
+}
+
+#[derive(Debug)]
 pub(super) struct ComputedItems {
-    values: Vec<Value>,
+    values: Values,
     keys: Option<Arc<Keys>>,
     paths: Option<Box<[Text]>>,
     note: Option<Arc<Note>>,
@@ -333,7 +348,7 @@ impl ComputedItems {
         let nesting = 1 + values.iter().map(Value::nesting).max().unwrap_or(0);
         let first_unknown = values.iter().position(|value| value.computed_unknown().is_some());
         let holds_rows = values.iter().any(Value::holds_rows);
-        Self { values, keys, paths: None, note: None, nesting, first_unknown, holds_rows }
+        Self { values: Values::Held(values), keys, paths: None, note: None, nesting, first_unknown, holds_rows }
     }
 }
 
@@ -351,7 +366,10 @@ impl Items {
 
     fn at(&self, index: usize) -> Value {
         match self {
-            Self::Computed(made) => made.values[index].clone(),
+            Self::Computed(made) => match &made.values {
+                Values::Held(values) => values[index].clone(),
+                Values::Picked(picked) => picked.at(index),
+            },
             Self::Read(run) => run.at(index),
         }
     }
@@ -363,7 +381,10 @@ pub struct List(pub(super) Items);
 impl List {
     pub fn len(&self) -> usize {
         match &self.0 {
-            Items::Computed(made) => made.values.len(),
+            Items::Computed(made) => match &made.values {
+                Values::Held(values) => values.len(),
+                Values::Picked(picked) => picked.len(),
+            },
             Items::Read(run) => run.len(),
         }
     }

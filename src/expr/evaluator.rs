@@ -40,6 +40,17 @@ impl Trace {
         }
     }
 
+    /// As if every item of a list had been noted in turn.
+    pub(super) fn note_first_items(&mut self, value: &Value) {
+        let Kind::List(list) = value.kind() else { return };
+        for item in list.iter() {
+            if self.reads.len() == READS {
+                break;
+            }
+            self.note(&item);
+        }
+    }
+
     pub(super) fn extend(&mut self, other: &Self) {
         other.reads.iter().take(if self.reads.len() < READS { READS } else { 0 }).for_each(|origin| self.add(*origin));
         if self.near_tie.is_none() {

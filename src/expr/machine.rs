@@ -12,7 +12,11 @@ use super::rows::{self, VisitedRows};
 use super::syntax::{Call, Comprehension, Connective, Form, Loop, Node, Operator, Relation, Target};
 use super::unknown::{self, Outcome, Stop, known, number, unknown};
 use super::{Expression, compare, power, sides};
-use crate::data::{Kind, Value};
+use crate::data::{Kind, List, Value};
+
+/// A loop's list, and the same as a value.
+type Opened = (List, Value);
+type Visit<'a, M> = &'a mut dyn FnMut(&mut M) -> Outcome<()>;
 
 /// The state of one evaluation.
 pub struct Machine<'a> {
@@ -177,8 +181,13 @@ impl<'a> Machine<'a> {
     }
 
     fn comprehension(&mut self, comprehension: &Comprehension) -> Outcome {
+        let first = self.open(&comprehension.loops[0].over)?;
+        if let Some(column) = self.picked(comprehension, &first.0)? {
+            self.trace.lineage.looped = true;
+            return Ok(column);
+        }
         let mut items = Vec::new();
-        self.each(&comprehension.loops, &mut |machine| {
+        self.each_from(first, &comprehension.loops, &mut |machine| {
             machine.meter.charge(ITEM)?;
             // What is sliced off an item does not shorten this list.
             let sliced_off = machine.trace.lineage.sliced_off;
@@ -195,21 +204,21 @@ impl<'a> Machine<'a> {
 
     /// Calls `visit` for each binding of the loops' variables that passes their filters.
     /// It keeps its own stack, so that many loops in deep comprehensions do not multiply the machine's.
-    pub fn each(&mut self, loops: &[Loop], visit: &mut dyn FnMut(&mut Self) -> Outcome<()>) -> Outcome<()> {
+    pub fn each(&mut self, loops: &[Loop], visit: Visit<Self>) -> Outcome<()> {
+        let first = self.open(&loops[0].over)?;
+        self.each_from(first, loops, visit)
+    }
+
+    fn each_from(&mut self, first: Opened, loops: &[Loop], visit: Visit<Self>) -> Outcome<()> {
         let outer = self.positions.len();
-        let result = self.run_loops(loops, outer, visit);
+        let result = self.run_loops(first, loops, visit);
         self.positions.truncate(outer);
         result
     }
 
-    fn run_loops(
-        &mut self,
-        loops: &[Loop],
-        outer: usize,
-        visit: &mut dyn FnMut(&mut Self) -> Outcome<()>,
-    ) -> Outcome<()> {
-        let mut visits = VisitedRows::default();
-        let mut lists = vec![self.open(&loops[0].over, &mut visits)?];
+    fn run_loops(&mut self, first: Opened, loops: &[Loop], visit: Visit<Self>) -> Outcome<()> {
+        let (outer, mut visits) = (self.positions.len(), VisitedRows::default());
+        let mut lists = vec![self.start(first, &mut visits)];
         while let Some((list, whole)) = lists.last() {
             let level = lists.len() - 1;
             let position = self.positions[outer + level];
@@ -231,7 +240,10 @@ impl<'a> Machine<'a> {
             self.has_met_row |= had_met_row;
             if passes? {
                 match loops.get(level + 1) {
-                    Some(inner) => lists.push(self.open(&inner.over, &mut visits)?),
+                    Some(inner) => {
+                        let opened = self.open(&inner.over)?;
+                        lists.push(self.start(opened, &mut visits));
+                    }
                     None => {
                         visits.visit();
                         visit(self)?;
@@ -245,16 +257,20 @@ impl<'a> Machine<'a> {
         Ok(())
     }
 
-    /// Starts a loop: its list, and the same as a value. An object gives its keys.
-    fn open(&mut self, over: &Node, visits: &mut VisitedRows) -> Outcome<(crate::data::List, Value)> {
+    /// What a loop goes through. An object gives its keys.
+    fn open(&mut self, over: &Node) -> Outcome<Opened> {
         let (mut value, operand) = self.operand(over)?;
         self.trace.lineage.merge(operand.lineage);
         if let Kind::Object(object) = value.kind() {
             value = rows::labels(&value, super::functions::keys_of(&mut self.meter, object)?);
         }
-        self.positions.push(0);
-        visits.open(&value);
         Ok((unknown::list(&value)?.clone(), value))
+    }
+
+    fn start(&mut self, opened: Opened, visits: &mut VisitedRows) -> Opened {
+        self.positions.push(0);
+        visits.open(&opened.1);
+        opened
     }
 
     fn passes(&mut self, filters: &[Node]) -> Outcome<bool> {

@@ -49,6 +49,12 @@ impl Meter {
         if self.steps > MAX_STEPS { Err(Limit::STEPS) } else { Ok(()) }
     }
 
+    /// Charges what another meter has counted, even past its limit.
+    pub fn add(&mut self, other: &Self) -> Result<(), Limit> {
+        self.charge(other.steps)?;
+        self.charge_draws(other.draws)
+    }
+
     pub fn charge_each(&mut self, count: usize, steps: u64) -> Result<(), Limit> {
         self.charge((count as u64).saturating_mul(steps))
     }

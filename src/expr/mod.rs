@@ -13,6 +13,7 @@ mod machine;
 mod meter;
 mod paper;
 mod paths;
+mod picking;
 mod power;
 mod rows;
 mod sides;

@@ -37,7 +37,13 @@ pub struct Rows<'a> {
     quotes_span_lines: bool,
 }
 
-const PADDING: [char; 2] = [' ', '\r'];
+fn is_padding(byte: &u8) -> bool {
+    matches!(byte, b' ' | b'\r')
+}
+
+fn after_padding(text: &str) -> &str {
+    &text[text.bytes().take_while(is_padding).count()..]
+}
 
 impl<'a> Rows<'a> {
     pub fn new(text: &'a str, at: usize, separator: u8) -> Self {
@@ -93,7 +99,7 @@ impl<'a> Rows<'a> {
 
     /// Reads up to the next separator or line end.
     fn cell(&mut self) -> Result<Cell<'a>, Refusal> {
-        let rest = self.text[self.at..].trim_start_matches(PADDING);
+        let rest = after_padding(&self.text[self.at..]);
         let at = self.text.len() - rest.len();
         if let Some(inside) = rest.strip_prefix('"') {
             match self.quoted(inside) {
@@ -109,15 +115,15 @@ impl<'a> Rows<'a> {
                 }
             }
         }
-        let len = rest.bytes().position(|byte| byte == self.separator || matches!(byte, b'\n' | b'\r'));
+        let len = memchr::memchr3(self.separator, b'\n', b'\r', rest.as_bytes());
         let (text, after) = rest.split_at(len.unwrap_or(rest.len()));
-        let after = after.trim_start_matches(PADDING);
+        let after = after_padding(after);
         if !self.ends_cell(after) {
             let hint = "save the file with one kind of line end, or quote the cell";
             return Err(Refusal::new(at, "a lone carriage return may end a row or be part of a cell", hint));
         }
         self.at = self.text.len() - after.len();
-        Ok(Cell { at, text: text.trim_end_matches(PADDING), quoted: false })
+        Ok(Cell { at, text: &text[..text.len() - text.bytes().rev().take_while(is_padding).count()], quoted: false })
     }
 
     fn ends_cell(&self, rest: &str) -> bool {
@@ -130,7 +136,7 @@ impl<'a> Rows<'a> {
         while rest[end + 1..].starts_with('"') {
             end += 2 + rest[end + 2..].find('"')?;
         }
-        let (text, after) = (&rest[..end], rest[end + 1..].trim_start_matches(PADDING));
+        let (text, after) = (&rest[..end], after_padding(&rest[end + 1..]));
         (self.ends_cell(after) && (self.quotes_span_lines || !text.contains('\n'))).then_some((text, after))
     }
 }

@@ -22,17 +22,23 @@ enum Spelling {
 }
 
 impl Spelling {
+    #[inline]
     fn of(text: &str, decimal_comma: bool) -> Self {
-        let number = if decimal_comma { number_in(&text.replacen(',', ".", 1)) } else { number_in(text) };
+        match if decimal_comma { number_in(&text.replacen(',', ".", 1)) } else { number_in(text) } {
+            Ok(number) => Self::Number(number),
+            Err(Misspelled::Limit(limit)) => Self::Excessive(limit),
+            Err(Misspelled::NotANumber) => Self::of_other(text),
+        }
+    }
+
+    fn of_other(text: &str) -> Self {
         let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
         let is_any = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(unsigned));
-        match (number, text) {
-            (Ok(number), _) => Self::Number(number),
-            (Err(Misspelled::Limit(limit)), _) => Self::Excessive(limit),
-            (_, "") => Self::Empty,
-            (_, "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NULL" | "null" | "None" | ".") => Self::Missing,
-            (_, "True" | "TRUE" | "true") => Self::Bool(true),
-            (_, "False" | "FALSE" | "false") => Self::Bool(false),
+        match text {
+            "" => Self::Empty,
+            "NA" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NULL" | "null" | "None" | "." => Self::Missing,
+            "True" | "TRUE" | "true" => Self::Bool(true),
+            "False" | "FALSE" | "false" => Self::Bool(false),
             _ if is_any(&["inf", "infinity"]) => Self::Infinity { negative: text.starts_with('-') },
             _ if is_any(&["nan"]) => Self::NaN,
             _ => Self::Word,
@@ -87,7 +93,7 @@ impl Column {
             Spelling::Number(number) => {
                 self.numbers += 1;
                 self.points.add(cell);
-                self.has_measurement = self.has_measurement || cell.text.contains(['.', ',', '+', '-']);
+                self.has_measurement = self.has_measurement || cell.text.bytes().any(|byte| b".,+-".contains(&byte));
                 return number_node(tree, cell, number);
             }
             Spelling::Bool(_) => self.booleans += 1,

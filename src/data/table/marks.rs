@@ -86,10 +86,11 @@ impl Points {
 
 /// The comma or point in a number, and whether it could instead separate thousands.
 fn decimal_mark(text: &str) -> Option<(char, bool)> {
-    let (whole, fraction) = text.split_once([',', '.'])?;
+    let mark = text.bytes().position(|byte| matches!(byte, b',' | b'.'))?;
+    let (whole, fraction) = (&text[..mark], &text[mark + 1..]);
     number_in(&format!("{whole}.{fraction}")).ok()?;
     let digits = whole.trim_start_matches(['-', '+']);
     let may_group =
         digits != "0" && (1..=3).contains(&digits.len()) && fraction.len() == 3 && !fraction.contains(['e', 'E']);
-    Some((text.as_bytes()[whole.len()] as char, may_group))
+    Some((text.as_bytes()[mark] as char, may_group))
 }

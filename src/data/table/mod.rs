@@ -109,6 +109,7 @@ struct Table<'a> {
 impl Table<'_> {
     /// Empty rows at the end are padding. One further up may be that too, or a row whose every value is missing.
     fn add_rows(&mut self, mut rows: Rows) -> Result<(), Refusal> {
+        self.make_room(&rows);
         let (mut cells, mut gap) = (Vec::new(), None);
         while rows.next_into(&mut cells)? {
             if !is_empty_row(&cells) {
@@ -124,6 +125,14 @@ impl Table<'_> {
         self.first_repeat.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(header::repeated(at)))?;
         // Among text, `#fff` is a colour or a tag. Among numbers, `#3` is a row that someone meant to leave out.
         self.first_hashed.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(comment_among_rows(at)))
+    }
+
+    /// For a row on each line, so that the nodes are not copied as they grow. Many lines may be blank, hence the limit.
+    fn make_room(&mut self, rows: &Rows) {
+        const MOST_NODES: usize = 1 << 24;
+        let lines = 1 + memchr::memchr_iter(b'\n', rows.rest().as_bytes()).count();
+        self.tree.level(1).reserve(lines.min(MOST_NODES));
+        self.tree.level(2).reserve(lines.saturating_mul(self.columns.len()).min(MOST_NODES));
     }
 
     fn add_row(&mut self, cells: &[Cell]) -> Result<(), Refusal> {
@@ -144,6 +153,7 @@ impl Table<'_> {
     /// Reads the rows again, now that their columns are known.
     fn revise(&mut self, mut rows: Rows) -> Result<(), Refusal> {
         self.tree = Tree::default();
+        self.make_room(&rows);
         let mut cells = Vec::new();
         while rows.next_filled_into(&mut cells)? {
             self.push_row(&cells, |column, tree, cell| column.node(tree, cell))?;

@@ -14,16 +14,18 @@ use crate::expr::unknown::{Outcome, unknown};
 
 const NO_ERROR: &str =
     "`delong` has a standard error of zero, as when scores separate the labels fully or rank the rows alike";
+/// From this many rows, two models are ranked at the same time.
+const ROWS_FOR_A_THREAD: usize = 20_000;
 
 pub fn delong(meter: &mut Meter, given: &Arguments) -> Outcome {
     let (labels, scores) = paired(given)?;
     let other = optional_list(given, 2)?;
     let (alternative, level) = (alternative(given, 3)?, level(given, 4)?);
     let labels = truths(meter, labels)?;
-    let mut wins = doubled_wins(meter, &labels, scores)?;
-    if let Some(other) = other {
-        wins.iter_mut().zip(doubled_wins(meter, &labels, other)?).for_each(|(wins, others)| *wins -= others);
-    }
+    let wins = match other {
+        Some(other) => lead_in_wins(meter, &labels, scores, other)?,
+        None => doubled_wins(meter, &labels, scores)?,
+    };
     let (estimate, variance) = estimate_and_variance(meter, &labels, &wins)?;
     let se = sqrt(meter, &variance)?;
     let [low, high, p] = if se.is_zero() {
@@ -43,8 +45,27 @@ pub fn delong(meter: &mut Meter, given: &Arguments) -> Outcome {
     record(meter, [("estimate", estimate.into()), ("se", se.into()), ("low", low), ("high", high), ("p", p), ("n", n)])
 }
 
+/// For each row, its [`doubled_wins`] by `scores` less those by `other`.
+fn lead_in_wins(meter: &mut Meter, labels: &[bool], scores: &List, other: &List) -> Outcome<Vec<i32>> {
+    let of_other = || {
+        let mut own_meter = Meter::default();
+        (doubled_wins(&mut own_meter, labels, other), own_meter)
+    };
+    // A plain thread: a pool's thread that waited here could take up a job that waits for this very value.
+    let (wins, (others, other_meter)) = std::thread::scope(|scope| {
+        let thread = (labels.len() >= ROWS_FOR_A_THREAD).then(|| scope.spawn(of_other));
+        let wins = doubled_wins(meter, labels, scores);
+        (wins, thread.map_or_else(of_other, |thread| thread.join().expect("no thread panicked")))
+    });
+    let mut wins = wins?;
+    meter.add(&other_meter)?;
+    wins.iter_mut().zip(others?).for_each(|(wins, others)| *wins -= others);
+    Ok(wins)
+}
+
 /// For each row, twice the number of its positive–negative pairs in which the positive scores higher, a tie counting half.
-fn doubled_wins(meter: &mut Meter, labels: &[bool], scores: &List) -> Outcome<Vec<i64>> {
+/// The meter allows fewer than 2²⁵ rows, so that fits.
+fn doubled_wins(meter: &mut Meter, labels: &[bool], scores: &List) -> Outcome<Vec<i32>> {
     if scores.len() != labels.len() {
         return unknown(format!("gets lists of unequal length, {} and {}", labels.len(), scores.len()));
     }
@@ -58,7 +79,7 @@ fn doubled_wins(meter: &mut Meter, labels: &[bool], scores: &List) -> Outcome<Ve
         positives_above -= positives;
         for at in tied {
             wins[at] =
-                if labels[at] { 2 * negatives_below + negatives } else { 2 * positives_above + positives } as i64;
+                if labels[at] { 2 * negatives_below + negatives } else { 2 * positives_above + positives } as i32;
         }
         negatives_below += negatives;
     }
@@ -66,7 +87,7 @@ fn doubled_wins(meter: &mut Meter, labels: &[bool], scores: &List) -> Outcome<Ve
 }
 
 /// Each class adds the sample variance of its rows' shares of wins, over its size.
-fn estimate_and_variance(meter: &mut Meter, labels: &[bool], wins: &[i64]) -> Outcome<(Number, Number)> {
+fn estimate_and_variance(meter: &mut Meter, labels: &[bool], wins: &[i32]) -> Outcome<(Number, Number)> {
     let (mut sizes, mut squares, mut sums) = ([0u64; 2], [0i128; 2], [0i128; 2]);
     for (positive, wins) in labels.iter().zip(wins) {
         let (class, wins) = (usize::from(*positive), i128::from(*wins));

@@ -8,6 +8,7 @@ mod manual;
 mod means;
 mod oracles;
 mod paper;
+mod picking;
 mod statistics;
 mod syntax;
 mod working;
