@@ -28,6 +28,7 @@ mod prose;
 mod records;
 mod site;
 mod text;
+mod threads;
 mod trust;
 mod workspace;
 

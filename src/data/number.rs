@@ -44,6 +44,7 @@ impl Number {
     pub const HALF: Self = Self::Decimal { mantissa: 5, exponent: -1 };
 
     /// `mantissa × 10^exponent`.
+    #[inline]
     pub fn scaled(mantissa: i128, exponent: i32) -> Self {
         match i64::try_from(mantissa) {
             Ok(0) => Self::ZERO,
@@ -52,6 +53,7 @@ impl Number {
         }
     }
 
+    #[inline(never)]
     pub fn scaled_big(mantissa: IBig, exponent: i64) -> Self {
         match i64::try_from(&mantissa) {
             Ok(small) => Self::scaled(small.into(), exponent as i32),
@@ -67,10 +69,11 @@ impl Number {
     }
 
     /// About how many machine words its numerator and denominator take; 0 for an everyday decimal.
+    #[inline(always)]
     pub fn words(&self) -> u64 {
         match self {
             Self::Decimal { exponent, .. } => u64::from(exponent.unsigned_abs() / 40) * 2,
-            Self::Ratio(ratio) => (ratio.numerator().bit_len() + ratio.denominator().bit_len()) as u64 / 64 + 1,
+            Self::Ratio(ratio) => words_of(ratio),
         }
     }
 
@@ -209,19 +212,19 @@ impl Number {
     /// A key of at most 96 bits that orders as the number does, made of its sign, its magnitude and its first 19 digits.
     /// Equal keys are equal numbers unless they are odd, which marks that digits were left out.
     pub fn order_key(&self) -> i128 {
-        let magnitude = self.magnitude();
-        let (digits, cut) = match self {
-            Self::Decimal { mantissa: 0, .. } => return 0,
+        let (sign, magnitude, digits, cut) = match *self {
             Self::Decimal { mantissa, exponent } => {
-                (i128::from(*mantissa).abs() * POWERS[(18 + i64::from(*exponent) - magnitude) as usize], false)
+                let Some(after_first) = mantissa.unsigned_abs().checked_ilog10() else { return 0 };
+                let digits = i128::from(mantissa.unsigned_abs()) * POWERS[18 - after_first as usize];
+                (mantissa.signum(), i64::from(after_first) + i64::from(exponent), digits, false)
             }
             Self::Ratio(_) => {
+                let magnitude = self.magnitude();
                 let (quotient, remainder, _) = self.shifted(18 - magnitude);
-                (quotient.try_into().expect("19 digits fit"), !remainder.is_zero())
+                (self.sign() as i64, magnitude, quotient.try_into().expect("19 digits fit"), !remainder.is_zero())
             }
         };
-        let size = (i128::from(magnitude + (1 << 20)) << 65) | (digits << 1) | i128::from(cut);
-        if self.sign().is_lt() { -size } else { size }
+        i128::from(sign) * ((i128::from(magnitude + (1 << 20)) << 65) | (digits << 1) | i128::from(cut))
     }
 
     /// The nearest double, which may be zero or infinite.
@@ -239,6 +242,11 @@ impl Number {
 fn ratio_of(mantissa: IBig, exponent: i64) -> RBig {
     let power = ten_to(exponent.unsigned_abs());
     if exponent >= 0 { RBig::from(mantissa * power) } else { RBig::from_parts(mantissa, power) }
+}
+
+#[inline(never)]
+fn words_of(ratio: &RBig) -> u64 {
+    (ratio.numerator().bit_len() + ratio.denominator().bit_len()) as u64 / 64 + 1
 }
 
 /// Within 1 of the magnitude.

@@ -46,7 +46,7 @@ impl Block {
         Self { least, widths, bits_a_node, bits: bits.into() }
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn node(&self, index: usize) -> Node {
         let (mut fields, mut bit) = (self.least, index * usize::from(self.bits_a_node));
         for (field, width) in fields.iter_mut().zip(self.widths).filter(|(_, width)| *width > 0) {

@@ -175,7 +175,7 @@ impl Tree {
         (self.blocks(depth).len() * BLOCK_LEN + self.levels.get(depth).map_or(0, Vec::len)) as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn node(&self, depth: usize, index: usize) -> Node {
         let blocks = self.blocks(depth);
         match blocks.get(index / BLOCK_LEN) {
@@ -194,6 +194,7 @@ impl Tree {
     }
 
     /// The error names a limit.
+    #[inline]
     pub fn number(&mut self, at: u32, number: Number) -> Result<Node, &'static str> {
         if let Number::Decimal { mantissa, exponent } = number
             && let Ok(exponent) = exponent.try_into()
@@ -206,6 +207,10 @@ impl Tree {
         }
         self.long_numbers.push(number);
         Ok(Node::Long { at, index: self.long_numbers.len() as u32 - 1 })
+    }
+
+    pub fn has_long_numbers(&self) -> bool {
+        !self.long_numbers.is_empty()
     }
 
     /// A scalar that keeps its spelling. See [`Value::spelling`].

@@ -59,6 +59,13 @@ impl<'a> Rows<'a> {
         self.text.get(self.at..).unwrap_or_default()
     }
 
+    /// The rows ahead in two parts. `None` if they have a quote, within which a line end need not end a row.
+    pub fn halves(&self) -> Option<(Self, Self)> {
+        let rest = Some(self.rest().as_bytes()).filter(|rest| memchr::memchr(b'"', rest).is_none())?;
+        let cut = self.at + rest.len() / 2 + memchr::memchr(b'\n', &rest[rest.len() / 2..])? + 1;
+        Some((Self { text: &self.text[..cut], ..self.clone() }, Self { at: cut, ..self.clone() }))
+    }
+
     /// Fills `cells` with the next row, even an empty one; false at the end of the text.
     pub fn next_into(&mut self, cells: &mut Vec<Cell<'a>>) -> Result<bool, Refusal> {
         cells.clear();

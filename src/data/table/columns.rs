@@ -24,7 +24,8 @@ enum Spelling {
 impl Spelling {
     #[inline]
     fn of(text: &str, decimal_comma: bool) -> Self {
-        match if decimal_comma { number_in(&text.replacen(',', ".", 1)) } else { number_in(text) } {
+        let with_point = decimal_comma.then(|| text.replacen(',', ".", 1));
+        match number_in(with_point.as_deref().unwrap_or(text)) {
             Ok(number) => Self::Number(number),
             Err(Misspelled::Limit(limit)) => Self::Excessive(limit),
             Err(Misspelled::NotANumber) => Self::of_other(text),
@@ -105,6 +106,20 @@ impl Column {
             _ => self.others += 1,
         }
         Ok(text_node(tree, cell))
+    }
+
+    /// Counts what has been seen of the same column further down.
+    pub fn append(&mut self, later: Self) {
+        let Self { decimal_comma: _, points, numbers, booleans, words, others, has_id, has_measurement, has_bare_text } =
+            later;
+        self.points.append(points);
+        self.numbers += numbers;
+        self.booleans += booleans;
+        self.words += words;
+        self.others += others;
+        self.has_id |= has_id;
+        self.has_measurement |= has_measurement;
+        self.has_bare_text |= has_bare_text;
     }
 
     pub fn needs_revising(&self) -> bool {

@@ -74,6 +74,12 @@ impl Points {
         }
     }
 
+    pub fn append(&mut self, Self { has_whole, settled, padded }: Self) {
+        self.has_whole |= has_whole;
+        self.settled |= settled;
+        self.padded = self.padded.take().or(padded);
+    }
+
     pub fn check(&self) -> Result<(), Refusal> {
         let Some((at, text)) = self.padded.as_ref().filter(|_| self.has_whole && !self.settled) else { return Ok(()) };
         Err(Refusal::new(

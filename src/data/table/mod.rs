@@ -3,6 +3,7 @@
 mod cells;
 mod columns;
 pub mod extra_headers;
+mod halves;
 mod header;
 mod marks;
 mod quotes;
@@ -67,6 +68,10 @@ fn check_single_column(text: &str, separator: u8, at: usize) -> Result<(), Refus
 }
 
 fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> {
+    read_halving_from(halves::FEWEST_BYTES, text, comments, separator)
+}
+
+fn read_halving_from(fewest_bytes: usize, text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> {
     let start = comments.header_start(text, separator)?;
     let mut rows = quotes::settle(Rows::new(text, start, separator))?;
     let is_one_cell = rows.widths().next() == Some(1);
@@ -79,10 +84,13 @@ fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> 
     if separator == b'\t' && text.contains(',') {
         marks::check_thousands_points(rows.clone())?;
     }
-    let columns = header.names.iter().map(|name| Column::new(name, decimal_comma)).collect();
     let keys = header.keys()?;
-    let mut table = Table { tree: Tree::default(), header, columns, first_hashed: None, first_repeat: None };
-    table.add_rows(rows.clone())?;
+    let mut table = Table::new(&header, decimal_comma, &rows);
+    match (rows.rest().len() >= fewest_bytes).then(|| rows.halves()).flatten() {
+        Some((earlier, later)) => table.add_halves(earlier, later)?,
+        None => table.add_rows(rows.clone())?,
+    }
+    table.check_first_column()?;
     table.header.check_is_one_row(&rows)?;
     table.columns.iter().try_for_each(|column| column.points.check())?;
     if table.columns.iter().any(Column::needs_revising) {
@@ -98,39 +106,59 @@ fn read(text: &str, comments: Comments, separator: u8) -> Result<Tree, Refusal> 
 /// A table in the making. Its rows are on level 1 of the tree, and their cells on level 2.
 struct Table<'a> {
     tree: Tree,
-    header: Header<'a>,
+    header: &'a Header<'a>,
+    decimal_comma: bool,
     columns: Vec<Column>,
+    /// Where the first empty row is.
+    gap: Option<usize>,
     /// Where the first row that starts with `#` is.
     first_hashed: Option<usize>,
     /// Where a single column first has its own name, which among text may be a word like any other.
     first_repeat: Option<usize>,
 }
 
-impl Table<'_> {
+impl<'a> Table<'a> {
+    /// It has no rows yet, and room for `rows`.
+    fn new(header: &'a Header, decimal_comma: bool, rows: &Rows) -> Self {
+        let columns = header.names.iter().map(|name| Column::new(name, decimal_comma)).collect();
+        let (tree, gap, first_hashed, first_repeat) = Default::default();
+        let mut table = Self { tree, header, decimal_comma, columns, gap, first_hashed, first_repeat };
+        table.make_room(rows);
+        table
+    }
+
     /// Empty rows at the end are padding. One further up may be that too, or a row whose every value is missing.
     fn add_rows(&mut self, mut rows: Rows) -> Result<(), Refusal> {
-        self.make_room(&rows);
-        let (mut cells, mut gap) = (Vec::new(), None);
+        let mut cells = Vec::new();
         while rows.next_into(&mut cells)? {
             if !is_empty_row(&cells) {
                 // In this order, so that a title is blamed rather than the empty row below it.
                 self.add_row(&cells)?;
-                gap.map_or(Ok(()), |at| Err(empty_row(at)))?;
+                self.gap.map_or(Ok(()), |at| Err(empty_row(at)))?;
             } else if cells.iter().any(|cell| cell.quoted) {
                 return Err(empty_row(cells[0].at));
             } else if cells.len() > 1 || self.columns.len() == 1 {
-                gap.get_or_insert(cells[0].at);
+                self.gap.get_or_insert(cells[0].at);
             }
         }
+        Ok(())
+    }
+
+    /// Once all rows are added.
+    fn check_first_column(&self) -> Result<(), Refusal> {
         self.first_repeat.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(header::repeated(at)))?;
         // Among text, `#fff` is a colour or a tag. Among numbers, `#3` is a row that someone meant to leave out.
         self.first_hashed.filter(|_| !self.columns[0].is_text()).map_or(Ok(()), |at| Err(comment_among_rows(at)))
     }
 
-    /// For a row on each line, so that the nodes are not copied as they grow. Many lines may be blank, hence the limit.
+    /// For somewhat more rows than the first lines suggest, so that the nodes are seldom copied as they grow.
+    /// Those lines may be blank, hence the limit.
     fn make_room(&mut self, rows: &Rows) {
+        const SAMPLE_BYTES: usize = 64 << 10;
         const MOST_NODES: usize = 1 << 24;
-        let lines = 1 + memchr::memchr_iter(b'\n', rows.rest().as_bytes()).count();
+        let text = rows.rest().as_bytes();
+        let in_sample = memchr::memchr_iter(b'\n', &text[..text.len().min(SAMPLE_BYTES)]).count();
+        let lines = (in_sample + in_sample / 8 + 1) * text.len().div_ceil(SAMPLE_BYTES);
         self.tree.level(1).reserve(lines.min(MOST_NODES));
         self.tree.level(2).reserve(lines.saturating_mul(self.columns.len()).min(MOST_NODES));
     }

@@ -18,7 +18,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use super::{Dataset, Kind, Origin, Value};
 
-fn seeded() -> Config {
+pub(super) fn seeded() -> Config {
     Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 

@@ -58,6 +58,13 @@ proptest! {
     }
 
     #[test]
+    fn digits_are_read_exactly_at_every_length(whole in "[0-9]{0,21}", fraction in "[0-9]{1,21}") {
+        let digits: dashu_int::IBig = format!("{whole}{fraction}").parse().unwrap();
+        let expected = RBig::from_parts(digits, crate::data::ten_to(fraction.len() as u64));
+        prop_assert_eq!(plain(&Number::parse_loosely(&format!("{whole}.{fraction}")).unwrap()), expected);
+    }
+
+    #[test]
     fn the_nearest_double_is_the_standard_one(text in "-?[1-9][0-9]{0,12}\\.[0-9]{1,14}e-?[0-3]?[0-9]{1,2}") {
         prop_assert_eq!(parse(&text).to_f64(), text.parse::<f64>().unwrap());
     }
@@ -94,5 +101,15 @@ fn a_near_tie_is_under_one_part_in_a_billion() {
         ("1e-30", "0", false),
     ] {
         assert_eq!((parse(a).is_near(&parse(b)), parse(b).is_near(&parse(a))), (near, near), "{a} and {b}");
+    }
+}
+
+#[test]
+fn no_other_character_passes_for_a_digit_in_any_place() {
+    for other in ('\0'..='\u{7ff}').filter(|c| !c.is_ascii_digit() && !matches!(c, 'e' | 'E')) {
+        for before in 0..18 {
+            let text = format!("0.{}{other}{}", "9".repeat(before), "9".repeat(17 - before));
+            assert_eq!(Number::parse_loosely(&text), Err(Misspelled::NotANumber), "{text}");
+        }
     }
 }

@@ -11,6 +11,7 @@ use crate::expr::functions::Arguments;
 use crate::expr::meter::Meter;
 use crate::expr::power::sqrt;
 use crate::expr::unknown::{Outcome, unknown};
+use crate::threads;
 
 const NO_ERROR: &str =
     "`delong` has a standard error of zero, as when scores separate the labels fully or rank the rows alike";
@@ -51,12 +52,9 @@ fn lead_in_wins(meter: &mut Meter, labels: &[bool], scores: &List, other: &List)
         let mut own_meter = Meter::default();
         (doubled_wins(&mut own_meter, labels, other), own_meter)
     };
-    // A plain thread: a pool's thread that waited here could take up a job that waits for this very value.
-    let (wins, (others, other_meter)) = std::thread::scope(|scope| {
-        let thread = (labels.len() >= ROWS_FOR_A_THREAD).then(|| scope.spawn(of_other));
-        let wins = doubled_wins(meter, labels, scores);
-        (wins, thread.map_or_else(of_other, |thread| thread.join().expect("no thread panicked")))
-    });
+    let mut of_scores = || doubled_wins(meter, labels, scores);
+    let (wins, (others, other_meter)) =
+        if labels.len() < ROWS_FOR_A_THREAD { (of_scores(), of_other()) } else { threads::both(of_scores, of_other) };
     let mut wins = wins?;
     meter.add(&other_meter)?;
     wins.iter_mut().zip(others?).for_each(|(wins, others)| *wins -= others);

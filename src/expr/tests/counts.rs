@@ -78,6 +78,23 @@ fn infinities_are_ranked() {
     holds("delong([0, 1, 0, 1], [1, 2, 3, m.inf]) == delong([0, 1, 0, 1], [1, 2, 3, 9])");
 }
 
+/// From 20,000 rows, the second model is ranked on a thread of its own.
+#[test]
+fn two_models_on_many_rows_differ_by_their_aurocs() {
+    let row = |n: u64| format!("[{}, {}, {}]", n % 2, n * 7919 % 1000 + n % 2 * 90, n * 104_729 % 777 + n % 2 * 20);
+    let rows = format!("[{}]", (0..20_000).map(row).collect::<Vec<_>>().join(","));
+    let names = BTreeMap::from([("m".to_owned(), Dataset::parse("m.json", rows.as_bytes(), 0).unwrap().value())]);
+    let [y, a, b] = [0, 1, 2].map(|at| format!("[r[{at}] for r in m]"));
+    let value = |source: String| Expression::parse(&source).unwrap().evaluate(&names).value;
+    let agrees = value(format!("delong({y}, {a}, {b}).estimate == auroc({y}, {a}) - auroc({y}, {b}) > 0"));
+    assert_eq!(agrees.as_bool(), Some(true));
+    // The first model's fault is the one that is named.
+    let faulty = value(format!("delong({y}, {a}[1:], {b}[1:] + ['x'])"));
+    assert!(faulty.unknown_reason().unwrap().contains("unequal length"));
+    let faulty = value(format!("delong({y}, {a}, {b}[1:] + ['x'])"));
+    assert!(faulty.unknown_reason().unwrap().contains("needs a number"));
+}
+
 #[test]
 fn a_tail_beyond_doubles_is_tiny_but_not_zero() {
     let diagonal = format!("[[3e13 if a == b else 0 for a in {0:?}] for b in {0:?}]", Vec::from_iter(0..300));
