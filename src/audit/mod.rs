@@ -30,6 +30,7 @@ use crate::finding::{self, Code, Fault, Finding, Span};
 use crate::judge::Judge;
 use crate::project::entry::EntrySpec;
 use crate::project::{self, Project};
+use crate::threads::SMALL_SHARE;
 use crate::trust::timestamp::Certificate;
 use crate::workspace::{Options, Place, Source, Workspace};
 use model::{Audit, Entry, RepoState, Study};
@@ -43,8 +44,12 @@ pub struct Audited {
 /// Audits the project at a place. The fault is that there is none at the revision asked for.
 /// `roots` are those that a reader trusts for timestamps.
 pub fn run(place: &Place, options: &Options, roots: &[Certificate]) -> Result<Audited, Fault> {
-    let source = Source::open(place, options)?;
-    let project = project::read(&*source.files);
+    let mut source = Source::open(place, options)?;
+    let files = source.files.clone();
+    let project = std::thread::scope(|scope| {
+        scope.spawn(|| source.index_own_history());
+        project::read(&*files)
+    });
     Ok(examine_trusting(source, project, None, roots))
 }
 
@@ -86,7 +91,8 @@ fn examine_trusting(
         let library = records::RecordSources::read(&shared);
         let auditor = entry::EntryResolver::new(&shared, &studies, &library);
         // Entries as typed are freed in the order in which they were read, so that their memory is used again.
-        let mut entries: Vec<Entry> = specs.into_par_iter().map(|spec| auditor.audit(&spec)).collect();
+        let mut entries: Vec<Entry> =
+            specs.into_par_iter().with_max_len(SMALL_SHARE).map(|spec| auditor.audit(&spec)).collect();
         entries.par_sort_by_cached_key(|entry| sort_key(&entry.typed_title, &entry.id));
         links::link_entries(&mut entries, &depends_on_places);
         let (study_links, stages, cycles) = links::link_studies(&workspace, &studies, &entries);

@@ -8,6 +8,7 @@ use super::dvc::Gap;
 use super::store::Store;
 use super::walk::{self, Graph, Progress};
 use super::{ObjectId, Pattern};
+use crate::threads;
 
 /// A commit at which a path differs from that path in every parent.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -50,13 +51,8 @@ impl History {
         for tip in more {
             graph.add(store, *tip);
         }
-        // Plain threads: a pool's thread that waited here could take up a job that waits for this very index.
         let progress = Progress::default();
-        let shares: Vec<walk::Changes> = std::thread::scope(|scope| {
-            let start = |_| scope.spawn(|| walk::changes(store, &graph, &progress));
-            let threads: Vec<_> = (0..rayon::current_num_threads().min(8)).map(start).collect();
-            threads.into_iter().map(|thread| thread.join().expect("no thread panicked")).collect()
-        });
+        let shares = threads::on_each_core(|| walk::changes(store, &graph, &progress));
         let past_limit = progress.past_limit.load(Relaxed);
         let mut merged: FxHashMap<String, Vec<_>> = FxHashMap::default();
         for (path, changes) in shares.into_iter().flatten().filter(|_| !past_limit) {

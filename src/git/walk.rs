@@ -86,7 +86,8 @@ pub struct Progress {
 
 /// One thread's share of a graph's changes.
 pub fn changes(store: &Store, graph: &Graph, progress: &Progress) -> Changes {
-    const BATCH: usize = 512;
+    // Within a batch, one commit's trees serve the next. Smaller ones keep every thread busy to the end.
+    let batch = (graph.nodes.len() / 32).clamp(32, 512);
     let mut differ = Differ {
         store,
         progress,
@@ -98,11 +99,11 @@ pub fn changes(store: &Store, graph: &Graph, progress: &Progress) -> Changes {
         found: Changes::default(),
     };
     loop {
-        let start = progress.next.fetch_add(BATCH, Relaxed);
+        let start = progress.next.fetch_add(batch, Relaxed);
         if start >= graph.nodes.len() || progress.past_limit.load(Relaxed) {
             return differ.found;
         }
-        for (at, node) in graph.nodes.iter().enumerate().skip(start).take(BATCH) {
+        for (at, node) in graph.nodes.iter().enumerate().skip(start).take(batch) {
             if progress.past_limit.load(Relaxed) {
                 break;
             }

@@ -43,6 +43,7 @@ use crate::finding::Finding;
 use crate::git::Repo;
 use crate::ledger::Link;
 use crate::memo::Memo;
+use crate::threads::SMALL_SHARE;
 use crate::trust::timestamp::{Certificate, Timestamps};
 use crate::workspace::Workspace;
 use model::Study;
@@ -102,7 +103,7 @@ impl<'a> Judge<'a> {
     /// Every study in the ledger's order, and the findings that belong to none of them.
     pub fn all_studies(&'a self) -> (Vec<Study>, Vec<Finding>) {
         let ledger = &self.workspace.ledger;
-        let studies = (0..ledger.ids.len()).into_par_iter().map(|index| self.study(index));
+        let studies = (0..ledger.ids.len()).into_par_iter().with_max_len(SMALL_SHARE).map(|index| self.study(index));
         let gone = self.row_history.ids_with_lost_or_unreadable_rows().filter(|id| ledger.index(id).is_none());
         let gone = gone.flat_map(|id| self.row_history.findings(id));
         let about_signers = self.signatures.iter().flat_map(|signatures| signatures.findings.iter().cloned());

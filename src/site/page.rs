@@ -11,6 +11,7 @@ use super::templates::Fault;
 use super::views::references;
 use super::{Sink, Site};
 use crate::audit::model::Audit;
+use crate::threads::SMALL_SHARE;
 
 /// A map of named values for a template: `view! { title: entry.title, href }`.
 macro_rules! view {
@@ -43,8 +44,11 @@ pub enum Failure {
 pub type Written = Result<(), Failure>;
 
 /// Writes for each item in parallel. Of several failures it gives the earliest, so that messages never vary.
-pub fn for_each<I: IntoParallelIterator>(items: I, write: impl Fn(I::Item) -> Written + Sync + Send) -> Written {
-    items.into_par_iter().find_map_first(|item| write(item).err()).map_or(Ok(()), Err)
+pub fn for_each<I>(items: I, write: impl Fn(I::Item) -> Written + Sync + Send) -> Written
+where
+    I: IntoParallelIterator<Iter: IndexedParallelIterator>,
+{
+    items.into_par_iter().with_max_len(SMALL_SHARE).find_map_first(|item| write(item).err()).map_or(Ok(()), Err)
 }
 
 /// A site and the place where its files go.

@@ -44,6 +44,15 @@ impl std::fmt::Display for Fault {
     }
 }
 
+/// The built-in templates alone, compiled. They depend on no project, so that can be done while one is audited.
+pub struct Precompiled(Tera);
+
+impl Precompiled {
+    pub fn new() -> Option<Self> {
+        compile(Tera::new(), Vec::new()).ok().map(Self)
+    }
+}
+
 pub struct Templates<'a> {
     overrides: BTreeMap<&'a str, &'a str>,
     tera: Tera,
@@ -53,7 +62,11 @@ pub struct Templates<'a> {
 
 impl<'a> Templates<'a> {
     /// `site` is the variable of that name, which every template gets.
-    pub fn new(files: &'a BTreeMap<String, String>, site: Value) -> Result<Self, Vec<Finding>> {
+    pub fn new(
+        files: &'a BTreeMap<String, String>,
+        site: Value,
+        ready: Option<Precompiled>,
+    ) -> Result<Self, Vec<Finding>> {
         let mut templates = Self { overrides: custom_templates(files).collect(), tera: Tera::new(), metered: None };
         let own: Vec<(&str, &str)> =
             templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
@@ -66,15 +79,21 @@ impl<'a> Templates<'a> {
             return Err(findings);
         }
         let plain = own.iter().map(|(name, text)| (*name, optional_keys::guard(text))).collect();
-        templates.tera = compile(Tera::new(), plain, &site).map_err(|error| templates.findings_of("", &error))?;
+        templates.tera = match ready.filter(|_| own.is_empty()) {
+            Some(Precompiled(tera)) => tera,
+            None => compile(Tera::new(), plain).map_err(|error| templates.findings_of("", &error))?,
+        };
         if !own.is_empty() {
             let metered = own.iter().map(|(name, text)| {
                 let text = optional_keys::guard(text);
                 let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, &text), range: at })];
                 Ok((*name, meter::instrument(&text).map_err(refuse)?))
             });
-            let metered = compile(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?, &site);
+            let metered = compile(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?);
             templates.metered = Some(metered.map_err(|error| templates.findings_of("", &error))?);
+        }
+        for tera in [&mut templates.tera].into_iter().chain(&mut templates.metered) {
+            tera.global_context().insert_value("site", site.clone());
         }
         Ok(templates)
     }
@@ -94,7 +113,7 @@ impl<'a> Templates<'a> {
     }
 
     pub fn render(&self, name: &str, context: &Context, trial: bool) -> Result<Vec<u8>, Fault> {
-        self.run(name, trial, 8 << 10, |tera, out| tera.render_to(name, context, out))
+        self.run(name, trial, 16 << 10, |tera, out| tera.render_to(name, context, out))
     }
 
     pub fn component(&self, name: &str, context: &Context, trial: bool) -> Result<String, Fault> {
@@ -214,11 +233,10 @@ fn source_of(name: &str, text: &str) -> std::sync::Arc<SourceFile> {
 }
 
 /// Adds `own` and the built-in templates. One that is overridden can still be extended, as `builtin/NAME`.
-fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> TeraResult<Tera> {
+fn compile(mut tera: Tera, own: Vec<(&str, String)>) -> TeraResult<Tera> {
     tera.autoescape_on([".html", ".xml", ".svg"]);
     tera.set_escape_fn(markup::escape);
     tera.register_filter("group_by", group_by);
-    tera.global_context().insert_value("site", site.clone());
     let built_in = BUILT_IN.iter().filter(|(name, _)| is_tera(name)).filter_map(|(name, text)| {
         if !own.iter().any(|(own, _)| own == name) {
             return Some(((*name).to_owned(), compact(text)));
@@ -282,8 +300,8 @@ mod tests {
     fn every_built_in_template_also_compiles_as_a_metered_override() {
         let edited = BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), format!("{text}{{# edited #}}")));
         let files = edited.collect();
-        let compiled =
-            Templates::new(&files, Value::none()).map_err(|found| found[0].message.clone() + &found[0].at.file.name);
+        let compiled = Templates::new(&files, Value::none(), None)
+            .map_err(|found| found[0].message.clone() + &found[0].at.file.name);
         assert!(compiled.unwrap().need_trial());
     }
 
@@ -306,6 +324,6 @@ mod tests {
     #[test]
     fn a_copy_of_a_built_in_template_is_no_override() {
         let files = BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
-        assert!(!Templates::new(&files, Value::none()).ok().unwrap().need_trial());
+        assert!(!Templates::new(&files, Value::none(), None).ok().unwrap().need_trial());
     }
 }

@@ -34,6 +34,8 @@ pub struct Source {
     at: Option<ObjectId>,
     packed: Option<(Manifest, Arc<dyn Files + Send>, &'static str)>,
     opened: Option<Repo>,
+    /// The project's own repository, if it was opened early.
+    own: Option<Result<Repo, Fault>>,
     pub findings: Vec<Finding>,
 }
 
@@ -88,6 +90,7 @@ impl Source {
             at: None,
             packed: None,
             opened: None,
+            own: None,
             findings: Vec::new(),
         }
     }
@@ -109,8 +112,16 @@ impl Source {
         self.packed.as_ref().and_then(|(manifest, files, folder)| manifest.packed(files, folder, repo))
     }
 
+    /// Needs nothing from the project's settings, so it can be done while they are read.
+    pub fn index_own_history(&mut self) {
+        self.own = Some(self.own_repo().inspect(|repo| _ = repo.history()));
+    }
+
     /// The project's own repository, pinned. It may change the prefix to the one that was vendored.
     pub fn own_repo(&mut self) -> Result<Repo, Fault> {
+        if let Some(own) = self.own.take() {
+            return own;
+        }
         let found = self.place.as_ref().map_or(Ok(None), |place| Checkout::around(&place.dir));
         let mut repo = self.repo_from(OWN, found, "run `git init` and commit: evidence is read from commits")?;
         let tracks_project =

@@ -1,5 +1,7 @@
 //! Files that held the evidence's numbers before its rule, under another path and in another form.
 
+use std::cmp::Reverse;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -13,6 +15,7 @@ use crate::judge::model::Timing;
 use crate::judge::results::JudgedResult;
 use crate::judge::values;
 use crate::memo::Memo;
+use crate::threads;
 
 /// The most versions of data files in one repository that are compared, newest first.
 const VERSION_LIMIT: usize = 10_000;
@@ -113,17 +116,16 @@ fn by_numbers<'a>(repo: &Repo, versions: impl Iterator<Item = Change<'a>>, most_
         Some(values::parse(change.path, &bytes, Reader::default())?.number_marks())
     };
     let versions: Vec<Change> = versions.collect();
-    // Plain threads: a pool's thread that waited here could take up a job that waits for this very index.
-    let marks: Vec<_> = std::thread::scope(|scope| {
-        let shares = versions.chunks(versions.len().div_ceil(rayon::current_num_threads()).max(1));
-        let threads: Vec<_> =
-            shares.map(|share| scope.spawn(|| share.iter().map(marks_of).collect::<Vec<_>>())).collect();
-        threads.into_iter().flat_map(|thread| thread.join().expect("no thread panicked")).collect()
+    let next = AtomicUsize::new(0);
+    let shares = threads::on_each_core(|| {
+        let taken = std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|at| *at < versions.len());
+        taken.filter_map(|at| Some((at, marks_of(&versions[at])?))).collect::<Vec<_>>()
     });
+    let mut marked: Vec<_> = shares.into_iter().flatten().collect();
+    marked.sort_unstable_by_key(|(at, _)| Reverse(*at));
     let mut index = ByNumbers::default();
-    for (change, marks) in versions.into_iter().zip(marks) {
-        marks.into_iter().flatten().for_each(|mark| index.entry(mark).or_default().push(change));
+    for (at, marks) in marked {
+        marks.into_iter().for_each(|mark| index.entry(mark).or_default().push(versions[at]));
     }
-    index.values_mut().for_each(|versions| versions.reverse());
     index
 }

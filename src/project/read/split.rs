@@ -42,7 +42,10 @@ pub fn read<T>(
     };
     let cuts = cuts(&source.text);
     let in_pieces = || {
-        let (repos, mut parts) = read_document(head(source, *cuts.first()?)?);
+        // The settings outlive the entries as typed, so they point into a copy that lets the rest of the text go.
+        let end = *cuts.first()?;
+        let top = SourceFile::new(&source.name, &source.text[..end]);
+        let (repos, mut parts) = read_document(head(&top, end)?);
         let pieces = cuts.par_windows(2).map(|ends| piece(source, ends[0]..ends[1], &repos));
         let pieces = pieces.collect::<Option<Vec<_>>>()?;
         parts.entries.reserve_exact(pieces.iter().map(|piece| piece.entries.len()).sum());

@@ -4,6 +4,8 @@
 //! created, so whatever a killed build left behind is known to the next. The manifest is also the
 //! lock that makes builds take turns.
 
+mod batch;
+
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -12,6 +14,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::batch::Batch;
 use crate::project::{ENTRIES, files_under};
 
 /// The name of the manifest inside the output folder.
@@ -42,7 +45,7 @@ pub struct Written {
 /// An output folder, held until this is finished or dropped.
 pub struct Output {
     dir: PathBuf,
-    manifest: File,
+    manifest: Mutex<File>,
     /// The manifest as it was found.
     manifest_text: String,
     listed: FxHashSet<String>,
@@ -50,6 +53,8 @@ pub struct Output {
     found: FxHashMap<String, bool>,
     /// Folders known to be real ones.
     folders: Mutex<FxHashSet<String>>,
+    /// One for each thread.
+    batches: Vec<Mutex<Batch>>,
     written: Mutex<Vec<String>>,
     /// In lower case, the files that were there under another letter case.
     respelled: Mutex<FxHashSet<String>>,
@@ -86,50 +91,79 @@ impl Output {
             listed: manifest_text.lines().filter_map(|line| line.strip_prefix('\t')).map(str::to_owned).collect(),
             found: files_under(&dir).collect(),
             dir,
-            manifest,
+            manifest: Mutex::new(manifest),
             manifest_text,
             folders: Mutex::default(),
+            batches: (0..rayon::current_num_threads()).map(|_| Mutex::default()).collect(),
             written: Mutex::default(),
             respelled: Mutex::default(),
             changed: AtomicUsize::new(0),
         })
     }
 
-    /// Makes `path`, with `/` between its segments, hold `bytes`. An error names the file, and is
-    /// `AlreadyExists` if somebody else's file is in the way.
+    /// Makes `path`, with `/` between its segments, hold `bytes` by the time that [`Self::finish`] returns.
+    /// An error names the file, which may be an earlier one. It is `AlreadyExists` if somebody else's file is in the way.
     pub fn write(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        let named =
-            |error: io::Error| io::Error::new(error.kind(), format!("{}: {error}", self.dir.join(path).display()));
-        self.put(path, bytes).map_err(named)?;
+        if !is_inside(path) {
+            let outside = io::Error::new(ErrorKind::InvalidInput, "this is not a path inside the site");
+            return Err(self.naming(path)(outside));
+        }
+        match self.found.get(path) {
+            Some(is_file) => self.replace(path, *is_file, bytes).map_err(self.naming(path))?,
+            None => self.add(path, bytes)?,
+        }
         held(&self.written).push(path.to_owned());
         Ok(())
     }
 
-    fn put(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
-        if !is_inside(path) {
-            return Err(io::Error::new(ErrorKind::InvalidInput, "this is not a path inside the site"));
+    fn naming(&self, path: &str) -> impl FnOnce(io::Error) -> io::Error {
+        move |error| io::Error::new(error.kind(), format!("{}: {error}", self.dir.join(path).display()))
+    }
+
+    fn add(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
+        self.make_folders(path).map_err(self.naming(path))?;
+        if bytes.len() > Batch::LARGEST_FILE {
+            return self.list([path]).and_then(|()| self.create(path, bytes)).map_err(self.naming(path));
         }
-        let file = self.dir.join(path);
-        let foreign = || io::Error::new(ErrorKind::AlreadyExists, "encyclo did not write this file");
+        let mut batch = held(&self.batches[rayon::current_thread_index().unwrap_or(0) % self.batches.len()]);
+        batch.push(path, bytes);
+        if batch.is_full() { self.create_all(&mut batch) } else { Ok(()) }
+    }
+
+    fn create_all(&self, batch: &mut Batch) -> io::Result<()> {
+        self.list(batch.files().map(|(path, _)| path)).map_err(self.naming(MANIFEST))?;
+        let created = batch.files().try_for_each(|(path, bytes)| self.create(path, bytes).map_err(self.naming(path)));
+        batch.clear();
+        created
+    }
+
+    fn replace(&self, path: &str, is_file: bool, bytes: &[u8]) -> io::Result<()> {
+        let (file, is_listed) = (self.dir.join(path), self.listed.contains(path));
         // Settings for a host may have been written or edited by hand. A killed build leaves an empty file.
-        let is_torn = || self.listed.contains(path) && holds(&file, b"");
-        if is_the_users(path) && self.found.get(path).is_some_and(|is_file| !(*is_file && is_torn())) {
+        if is_the_users(path) && !(is_file && is_listed && holds(&file, b"")) {
             return Ok(());
         }
-        if !self.listed.contains(path) {
-            if self.found.get(path).is_some_and(|is_file| !(*is_file && holds(&file, bytes))) {
-                return Err(foreign());
-            }
-            let _turn = held(&self.written);
-            (&self.manifest).write_all(format!("\t{path}\n").as_bytes())?;
+        if is_file && holds(&file, bytes) {
+            return self.list([path]);
         }
-        match self.found.get(path) {
-            Some(true) if holds(&file, bytes) => return Ok(()),
-            // Writing into it would also change whatever it is linked to.
-            Some(_) => fs::remove_file(&file)?,
-            None => self.make_folders(path)?,
+        if !is_listed {
+            return Err(foreign());
         }
+        // Writing into it would also change whatever it is linked to.
+        fs::remove_file(&file)?;
+        self.create(path, bytes)
+    }
+
+    /// Adds to the manifest those of the paths that it lacks.
+    fn list<'p>(&self, paths: impl IntoIterator<Item = &'p str>) -> io::Result<()> {
+        let new = paths.into_iter().filter(|path| !self.listed.contains(*path));
+        let lines: String = new.flat_map(|path| ["\t", path, "\n"]).collect();
+        held(&self.manifest).write_all(lines.as_bytes())
+    }
+
+    fn create(&self, path: &str, bytes: &[u8]) -> io::Result<()> {
         self.changed.fetch_add(1, Ordering::Relaxed);
+        let file = self.dir.join(path);
         let created = File::create_new(&file).or_else(|error| {
             if error.kind() != ErrorKind::AlreadyExists {
                 return Err(error);
@@ -163,8 +197,9 @@ impl Output {
         Ok(())
     }
 
-    /// Removes what earlier builds wrote and this one did not.
-    pub fn finish(mut self) -> io::Result<Written> {
+    /// Creates the files that still wait, and removes what earlier builds wrote and this one did not.
+    pub fn finish(self) -> io::Result<Written> {
+        self.batches.iter().try_for_each(|batch| self.create_all(&mut held(batch)))?;
         let mut written = std::mem::take(&mut *held(&self.written));
         written.sort_unstable();
         written.dedup();
@@ -180,7 +215,7 @@ impl Output {
         }
         let text: String = [HEADER].into_iter().chain(written.iter().flat_map(|path| ["\t", path, "\n"])).collect();
         if text != self.manifest_text {
-            overwrite(&mut self.manifest, &text)?;
+            overwrite(&mut held(&self.manifest), &text)?;
         }
         Ok(Written { files: written.len(), changed: self.changed.into_inner(), removed })
     }
@@ -218,6 +253,10 @@ fn overwrite(manifest: &mut File, text: &str) -> io::Result<()> {
     manifest.rewind()?;
     manifest.write_all(text.as_bytes())?;
     manifest.set_len(text.len() as u64)
+}
+
+fn foreign() -> io::Error {
+    io::Error::new(ErrorKind::AlreadyExists, "encyclo did not write this file")
 }
 
 /// Hosts keep their settings in dotfiles and `CNAME`.

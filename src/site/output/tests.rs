@@ -56,13 +56,39 @@ fn a_file_that_no_build_wrote_is_never_replaced() {
 #[test]
 fn the_next_build_heals_a_killed_one() {
     let (killed, clean) = (tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
-    Output::open(killed.path()).unwrap().write("stale/page", b"").unwrap();
+    let output = Output::open(killed.path()).unwrap();
+    (0..90).for_each(|n| output.write(&format!("stale/{n}"), &[b'x'; 5_000]).unwrap());
+    output.write("stale/large", &[b'x'; 100_000]).unwrap();
+    drop(output);
+    // Some of the small ones were still waiting.
+    assert!((2..=90).contains(&listing(killed.path()).len()));
     File::options().append(true).open(killed.path().join(MANIFEST)).unwrap().write_all(b"\tmine").unwrap();
     fs::write(killed.path().join("mine"), "a torn line must not claim this").unwrap();
     build(killed.path(), &["b", "a"]);
     build(clean.path(), &["a", "b"]);
     assert_eq!(listing(killed.path()), ["a", "b", "mine"]);
     assert_eq!(fs::read(killed.path().join(MANIFEST)).unwrap(), fs::read(clean.path().join(MANIFEST)).unwrap());
+}
+
+#[test]
+fn files_of_every_size_arrive_whole_from_all_threads() {
+    use rayon::prelude::*;
+    let site = tempfile::tempdir().unwrap();
+    let file = |n: usize| (format!("{}/{n}", n % 3), vec![n as u8; n * n % 40_000]);
+    let output = Output::open(site.path()).unwrap();
+    (0..500).into_par_iter().map(file).for_each(|(path, bytes)| output.write(&path, &bytes).unwrap());
+    assert_eq!(output.finish().unwrap(), Written { files: 500, changed: 500, removed: 0 });
+    assert!((0..500).map(file).all(|(path, bytes)| fs::read(site.path().join(path)).unwrap() == bytes));
+}
+
+#[test]
+fn a_file_that_cannot_be_created_is_named_though_it_waited() {
+    let site = tempfile::tempdir().unwrap();
+    let output = Output::open(site.path()).unwrap();
+    output.write("entry/a", b"page").and(output.write("index", b"page")).unwrap();
+    fs::remove_dir(site.path().join("entry")).unwrap();
+    let error = output.finish().unwrap_err().to_string();
+    assert!(error.starts_with(&format!("{}: ", site.path().join("entry/a").display())), "{error}");
 }
 
 #[test]

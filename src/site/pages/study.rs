@@ -71,7 +71,7 @@ pub fn write_shared(writer: Writer) -> Written {
     let shared = writer.audit.study_links.iter().flat_map(|links| &links.shared);
     let wide: BTreeMap<&String, &[StudyIndex]> =
         shared.filter(|(_, all)| all.len() > LINKS).map(|(name, all)| (name, &**all)).collect();
-    for_each(wide, |(name, all)| {
+    for_each(Vec::from_iter(wide), |(name, all)| {
         let (title, groups) = (format!("Studies that use {name}"), [Group::of_studies("Studies", all)]);
         lists::write(writer, &address::shared_stem(name), &title, "ledger.html", &groups)
     })

@@ -13,8 +13,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::records::Target;
-use self::terms::Postings;
 pub use self::terms::fold;
+use self::terms::{FinishedPostings, Postings};
 use super::page::{Failure, Writer, Written};
 use crate::git::Digest;
 
@@ -61,20 +61,20 @@ fn write_batch(
     writer: Writer,
     batch: usize,
     targets: &[(String, Target)],
-) -> Result<(Vec<RecordShard>, Postings), Failure> {
-    let (mut first, mut postings) = (batch * BATCH, Postings::default());
-    let records = targets.iter().zip(first..).map(|((address, target), number)| {
-        records::read(writer.audit, address, *target, |text, weight| postings.add(number as u32, text, weight))
-    });
-    let records: Vec<_> = records.collect();
-    let mut shards = Vec::new();
-    for (n, shard) in by_size(&records, records::Record::size).into_iter().enumerate() {
-        let name = format!("r{batch}-{n}");
+) -> Result<(Vec<RecordShard>, FinishedPostings), Failure> {
+    let (mut shards, mut postings) = (Vec::new(), Postings::default());
+    let mut numbered = (batch * BATCH..).zip(targets).peekable();
+    while let Some(&(first, (address, _))) = numbered.peek() {
+        let (mut shard, mut size) = (Vec::new(), 0);
+        while let Some((number, (address, target))) = numbered.next_if(|_| size < SHARD_BYTES) {
+            let index = |text: &str, weight| postings.add(number as u32, text, weight);
+            size += shard.push_mut(records::read(writer.audit, address, *target, index)).size();
+        }
+        let name = format!("r{batch}-{}", shards.len());
         let stamp = write_shard(writer, &name, &shard)?;
-        shards.push(RecordShard { name, first, address: shard[0].address.into(), stamp });
-        first += shard.len();
+        shards.push(RecordShard { name, first, address: address.clone(), stamp });
     }
-    Ok((shards, postings))
+    Ok((shards, postings.finish()))
 }
 
 fn by_size<T>(items: &[T], size: impl Fn(&T) -> usize) -> Vec<&[T]> {
@@ -97,7 +97,7 @@ pub fn write_shard(writer: Writer, name: &str, data: &impl Serialize) -> Result<
     // A digest of a password would let anyone test a guess at it.
     let mut stamp = Digest::of(writer.audit.settings.secrets.hide_in(&json, &[]).as_bytes()).to_string();
     stamp.truncate(STAMP_DIGITS);
-    let script = format!("encycloShard([\"{name}\",{json},\"{stamp}\"])\n");
+    let script = ["encycloShard([\"", name, "\",", &json, ",\"", &stamp, "\"])\n"].concat();
     writer.file(&format!("search/{name}.js"), script.as_bytes())?;
     Ok(stamp)
 }

@@ -1,6 +1,5 @@
 //! Text as terms, and for each term the records that have it. `templates/scripts/search.js` splits queries alike.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -125,16 +124,48 @@ impl Postings {
             self.0.entry(words.into()).or_default().push(record << 3 | Weight::Body as u32);
         }
     }
+
+    pub fn finish(self) -> FinishedPostings {
+        let mut finished = FinishedPostings {
+            terms: String::with_capacity(self.0.keys().map(|term| term.len()).sum()),
+            postings: Vec::with_capacity(self.0.values().map(Vec::len).sum()),
+            ends: Vec::with_capacity(self.0.len()),
+        };
+        for (term, postings) in self.0 {
+            finished.terms += &term;
+            finished.postings.extend(postings);
+            finished.ends.push((finished.terms.len(), finished.postings.len()));
+        }
+        finished
+    }
+}
+
+/// The same, laid end to end, since those of every batch are held until the last is done.
+pub struct FinishedPostings {
+    terms: String,
+    postings: Vec<u32>,
+    ends: Vec<(usize, usize)>,
+}
+
+impl FinishedPostings {
+    fn iter(&self) -> impl Iterator<Item = (&str, &[u32])> {
+        let starts = [&(0, 0)].into_iter().chain(&self.ends);
+        starts.zip(&self.ends).map(|(start, end)| (&self.terms[start.0..end.0], &self.postings[start.1..end.1]))
+    }
 }
 
 /// The terms of all batches in order, each with its postings as text.
-pub fn merge(batches: &[Postings]) -> Vec<(&str, String)> {
-    let mut lists: FxHashMap<&str, Vec<&[u32]>> = FxHashMap::default();
-    for (term, postings) in batches.iter().flat_map(|batch| &batch.0) {
-        lists.entry(term).or_default().push(postings);
+pub fn merge(batches: &[FinishedPostings]) -> Vec<(&str, String)> {
+    // Each term's place in `terms`, and the last of its records so far.
+    let (mut terms, mut known) = (Vec::new(), FxHashMap::default());
+    for (term, postings) in batches.iter().flat_map(FinishedPostings::iter) {
+        let (place, previous) = known.entry(term).or_insert_with(|| {
+            terms.push((term, String::new()));
+            (terms.len() - 1, 0)
+        });
+        encode(postings, previous, &mut terms[*place].1);
     }
-    let mut terms: Vec<_> = lists.into_par_iter().map(|(term, lists)| (term, encode(&lists))).collect();
-    terms.par_sort_unstable_by_key(|(term, _)| *term);
+    terms.sort_unstable_by_key(|(term, _)| *term);
     terms
 }
 
@@ -145,18 +176,16 @@ pub fn joined(terms: &[(&str, String)]) -> String {
 
 /// Each posting, with its record as a step from the one before, in base 32 from the lowest digit.
 /// A number's last digit counts from `#` and its others from `]`, so that JSON has nothing to escape.
-fn encode(lists: &[&[u32]]) -> String {
-    let (mut text, mut previous) = (String::new(), 0);
-    for posting in lists.iter().copied().flatten() {
-        let mut number = posting - previous;
-        previous = posting & !7;
+fn encode(postings: &[u32], previous: &mut u32, text: &mut String) {
+    text.reserve(2 * postings.len());
+    for posting in postings {
+        let mut number = posting - std::mem::replace(previous, posting & !7);
         while number >= 32 {
             text.push(char::from(b']' + (number & 31) as u8));
             number >>= 5;
         }
         text.push(char::from(b'#' + number as u8));
     }
-    text
 }
 
 #[cfg(test)]
@@ -184,6 +213,6 @@ mod tests {
         second.add(6, "gate", Weight::WholeTitle);
         second.add(6, "gate", Weight::Body);
         // 1·8 + 1 = 9, then 5·8 + 7 = 47 = 15 + 1·32.
-        assert_eq!(merge(&[first, second]), [("gate", ",l$".to_owned())]);
+        assert_eq!(merge(&[first.finish(), second.finish()]), [("gate", ",l$".to_owned())]);
     }
 }

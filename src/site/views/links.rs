@@ -25,9 +25,11 @@ pub fn status_and_mark(page: &Page, status: Option<Status>) -> (Value, Value) {
     })
 }
 
+/// Its `html` is what the component `link` makes of it, which a long list need not call for each item.
 fn link(page: &Page, title: &str, path: &str, status: Option<Status>) -> Value {
-    let (status, mark) = status_and_mark(page, status);
-    view! { title, href: page.href(path), status, mark }
+    let ((status, mark), href) = (status_and_mark(page, status), page.href(path));
+    let html = Value::safe_string(&page.component("link", view! { title, href, status, mark }));
+    view! { title, href, status, mark, html }
 }
 
 pub fn entry(page: &Page, ix: EntryIndex) -> Value {

@@ -126,3 +126,17 @@ fn a_footer_and_its_image_reach_the_site_its_proof_and_the_one_file_edition() {
     project.run(&["export", "html", "--out", "all.html"]);
     assert!(project.read("all.html").contains("Our terms <img src=\"data:image/png;base64,iVBORw0KGgoA/w==\""));
 }
+
+#[test]
+fn a_list_of_links_takes_a_templates_own_beside_those_of_the_site() {
+    let own = "[{'href': 'https://example.org/', 'title': 'The <lab>'}]";
+    let project = project_with(
+        "entry.html",
+        &format!("{{{{ <links it={{{own}}} /> }}}}{{{{ <links it={{entry.related}} /> }}}}"),
+    );
+    project.write("entries.toml", project.read("entries.toml") + &entry("b", "related = ['a']"));
+    project.run(&["build"]);
+    let page = Page::of(&project, "entry/b.html");
+    assert!(page.html.contains("<li><a href=\"https://example.org/\">The &lt;lab&gt;</a></li>"), "{}", page.html);
+    assert!(page.html.contains("<li><a href=\"../entry/a.html\">About a</a></li>"), "{}", page.html);
+}
