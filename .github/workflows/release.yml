@@ -35,6 +35,8 @@ jobs:
       TARGET: ${{ matrix.target }}
       # So that the program starts without the Visual C++ redistributable.
       CARGO_TARGET_X86_64_PC_WINDOWS_MSVC_RUSTFLAGS: -C target-feature=+crt-static
+      # Compile twice, and let a run of bench/training.py guide the second time. That script is not made for Windows.
+      GUIDED: ${{ !contains(matrix.target, 'windows') && '--pgo --interpreter python3.12' || '' }}
     steps:
       - uses: actions/checkout@v4
         with:
@@ -47,9 +49,11 @@ jobs:
         with:
           target: ${{ matrix.target }}
           rust-toolchain: ${{ env.RUST }}
+          rustup-components: llvm-tools
+          maturin-version: v1.17.2
           # glibc 2.17, which the oldest clusters have.
           manylinux: "2014"
-          args: --release --locked --out dist
+          args: --release --locked --out dist ${{ env.GUIDED }}
       - name: Try the wheel
         run: |
           python -m venv "$RUNNER_TEMP/venv"
