@@ -43,7 +43,7 @@ impl<'a> Cells<'a> {
     }
 
     /// Where a row's cell is on the next level. `None` unless the row is an object that has the key.
-    #[inline]
+    #[inline(always)]
     fn place(&mut self, row: usize) -> Option<usize> {
         let Node::Object { first, keys, .. } = self.store.tree.node(self.level, self.first_row + row) else {
             return None;

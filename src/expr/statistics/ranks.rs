@@ -152,6 +152,8 @@ pub fn truths(meter: &mut Meter, labels: &List) -> Outcome<Vec<bool>> {
 fn is_positive(label: &Value) -> Outcome<bool> {
     match label.kind() {
         Kind::Bool(truth) => Ok(*truth),
+        // The usual spelling, without a branch that the processor would guess wrong for half of the rows.
+        Kind::Number(Number::Decimal { mantissa: label @ 0..=1, exponent: 0 }) => Ok(*label == 1),
         Kind::Number(number) if number.is_zero() => Ok(false),
         Kind::Number(number) if *number == Number::ONE => Ok(true),
         _ => wrong("labels that are 0, 1, True or False", label),
