@@ -53,7 +53,7 @@ jobs:
           maturin-version: v1.17.2
           # glibc 2.17, which the oldest clusters have.
           manylinux: "2014"
-          args: --release --locked --out dist ${{ env.GUIDED }}
+          args: --profile published --locked --out dist ${{ env.GUIDED }}
       - name: Try the wheel
         run: |
           python -m venv "$RUNNER_TEMP/venv"
