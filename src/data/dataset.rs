@@ -73,7 +73,11 @@ impl Dataset {
             let tree = tree.map_err(|unreadable| fault(&unreadable.cause, unreadable.hint))?;
             return Ok(Self(Store::new(String::new(), tree, file)));
         }
-        let text = text::into_decoded(bytes.into_owned()).ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?;
+        let text = match bytes {
+            Cow::Borrowed(bytes) => text::decode(bytes).map(Cow::into_owned),
+            Cow::Owned(bytes) => text::into_decoded(bytes),
+        };
+        let text = text.ok_or_else(|| fault(text::NOT_TEXT, "save it as UTF-8"))?;
         let (text, format, tree) = text_formats::read(text, reader.format_for(path), reader.edition);
         match tree {
             Ok(tree) => Ok(Self(Store::new(text, tree, file))),
