@@ -9,8 +9,6 @@ mod export;
 mod forge;
 mod hosting;
 mod markup;
-mod meter;
-mod optional_keys;
 mod output;
 mod page;
 mod pages;
@@ -90,13 +88,14 @@ impl<'a> Site<'a> {
     }
 
     fn prepare(audit: &'a Audit, export: Option<Scope>, ready: Option<Precompiled>) -> Result<Self, Vec<Finding>> {
-        let templates = Templates::new(&audit.settings.templates, views::site(audit, export), ready)?;
+        let shared = Shared::new(audit, export);
+        let templates = Templates::new(&audit.settings.templates, shared.site.clone(), ready)?;
         let site = Self {
             audit,
             templates,
             ledger: OnceLock::new(),
             alphabet: Alphabet::of(&audit.entries),
-            shared: Shared::new(audit),
+            shared,
         };
         if site.templates.need_trial() {
             let trial = site.writer(&|_, _| Ok(()), true);

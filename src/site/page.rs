@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use tera::{Context, Value};
 
 use super::templates::Fault;
-use super::views::references;
+use super::views::{frame, references};
 use super::{Sink, Site};
 use crate::audit::model::Audit;
 use crate::threads::SMALL_SHARE;
@@ -139,6 +139,7 @@ impl Page<'_> {
     /// Fills a template with the fields of `view` and hands the file over.
     pub fn write(self, template: &str, view: Value) -> Written {
         let mut context = Context::new();
+        context.insert_value("page_frame", frame::of(&self));
         if let Some(references) = references::take(&self) {
             context.insert_value("references", references);
         }
@@ -151,7 +152,7 @@ impl Page<'_> {
             }
         }
         context.insert_value("root", Value::safe_string(self.root));
-        context.insert("path", &self.path);
+        context.insert_value("path", self.path.as_str().into());
         let bytes = self.writer.site.templates.render(template, &context, self.writer.trial);
         self.writer.file(&self.path, &bytes.map_err(Failure::Template)?)
     }

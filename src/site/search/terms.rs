@@ -91,26 +91,46 @@ pub fn for_each_term(text: &str, mut each: impl FnMut(&str)) {
 
 /// For each term, its records in rising order: the record's number, then three bits of weight.
 #[derive(Default)]
-pub struct Postings(FxHashMap<Box<str>, Vec<u32>>);
+pub struct Postings {
+    /// The number of each term that fits in its key, which makes it quicker to find. No term has a zero byte.
+    short: FxHashMap<[u64; 2], u32>,
+    long: FxHashMap<Box<str>, u32>,
+    /// The terms end to end, by their numbers.
+    text: String,
+    terms: Vec<Term>,
+    /// A term's number and a posting, for all but the latest of each term.
+    earlier: Vec<(u32, u32)>,
+}
+
+struct Term {
+    text_end: u32,
+    latest: u32,
+}
 
 impl Postings {
     /// Records must be added in rising order.
     pub fn add(&mut self, record: u32, text: &str, weight: Weight) {
-        let posting = record << 3 | weight as u32;
-        for_each_term(text, |term| {
-            let Some(postings) = self.0.get_mut(term) else {
-                self.0.insert(term.into(), vec![posting]);
-                return;
-            };
-            match postings.last_mut().filter(|last| **last >> 3 == record) {
-                // In running text, a term that comes again counts a little more.
-                Some(last) if (*last & 7) < Weight::Alias as u32 => *last = posting.max(*last | 1),
-                Some(last) => *last = posting.max(*last),
-                None => postings.push(posting),
-            }
-        });
+        for_each_term(text, |term| self.post(term, record << 3 | weight as u32));
         if matches!(weight, Weight::ShortTitle | Weight::LongTitle) && text.len() <= LONGEST_TITLE {
             self.add_title(record, text);
+        }
+    }
+
+    fn post(&mut self, term: &str, posting: u32) {
+        let next = self.terms.len() as u32;
+        let number = match short_key(term.as_bytes()) {
+            Some(key) => *self.short.entry(key).or_insert(next),
+            None => *self.long.entry(term.into()).or_insert(next),
+        };
+        let Some(Term { latest, .. }) = self.terms.get_mut(number as usize) else {
+            self.text += term;
+            return self.terms.push(Term { text_end: self.text.len() as u32, latest: posting });
+        };
+        if *latest >> 3 == posting >> 3 {
+            // In running text, a term that comes again counts a little more.
+            *latest = posting.max(*latest | u32::from((*latest & 7) < Weight::Alias as u32));
+        } else {
+            self.earlier.push((number, std::mem::replace(latest, posting)));
         }
     }
 
@@ -121,23 +141,30 @@ impl Postings {
         for_each_term(title, |word| words.extend([word, " "]));
         words.pop();
         if words.contains(' ') {
-            self.0.entry(words.into()).or_default().push(record << 3 | Weight::Body as u32);
+            self.post(&words, record << 3 | Weight::Body as u32);
         }
     }
 
     pub fn finish(self) -> FinishedPostings {
-        let mut finished = FinishedPostings {
-            terms: String::with_capacity(self.0.keys().map(|term| term.len()).sum()),
-            postings: Vec::with_capacity(self.0.values().map(Vec::len).sum()),
-            ends: Vec::with_capacity(self.0.len()),
-        };
-        for (term, postings) in self.0 {
-            finished.terms += &term;
-            finished.postings.extend(postings);
-            finished.ends.push((finished.terms.len(), finished.postings.len()));
+        // Each term's count becomes the place of its first posting, and then of each next one.
+        let mut places = vec![1; self.terms.len()];
+        self.earlier.iter().for_each(|(number, _)| places[*number as usize] += 1);
+        let total = places.iter_mut().fold(0, |start, place| start + std::mem::replace(place, start));
+        let mut postings = vec![0; total];
+        for (number, posting) in self.earlier.into_iter().chain((0..).zip(self.terms.iter().map(|term| term.latest))) {
+            postings[places[number as usize]] = posting;
+            places[number as usize] += 1;
         }
-        finished
+        let ends = self.terms.iter().map(|term| term.text_end as usize).zip(places).collect();
+        FinishedPostings { terms: self.text, postings, ends }
     }
+}
+
+fn short_key(term: &[u8]) -> Option<[u64; 2]> {
+    let mut key = [0; 16];
+    key.get_mut(..term.len())?.copy_from_slice(term);
+    let key = u128::from_le_bytes(key);
+    Some([key as u64, (key >> 64) as u64])
 }
 
 /// The same, laid end to end, since those of every batch are held until the last is done.

@@ -20,26 +20,31 @@ const NOTE: usize = 30;
 struct Node<'a> {
     title: &'a str,
     path: String,
-    kind: &'a str,
     status: Option<Status>,
+    /// What stands under its title.
+    lines: Vec<String>,
+}
+
+impl<'a> Node<'a> {
+    fn new(title: &'a str, path: String, kind: &str, status: Option<Status>) -> Self {
+        let lines = status.as_ref().map_or_else(|| vec![shorten(kind, LABEL)], note_lines);
+        Self { title, path, status, lines }
+    }
 }
 
 /// Nothing if the entry stands alone.
 pub fn of(page: &Page, entry: &Entry) -> Value {
     let audit = page.audit;
     let of_entry = |ix: &EntryIndex| node(page, &audit.entries[*ix]);
-    let studies = entry.studies.iter().map(|ix| &audit.studies[*ix]).map(|study| Node {
-        title: study.judged_title(),
-        path: address::study(&study.id),
-        kind: "study",
-        status: Some(Status::of_study(study)),
+    let studies = entry.studies.iter().map(|ix| &audit.studies[*ix]).map(|study| {
+        Node::new(study.judged_title(), address::study(&study.id), "study", Some(Status::of_study(study)))
     });
     let below: Vec<Node> = entry.depends_on.iter().map(of_entry).chain(studies).collect();
     let below = least_favourable(below, MOST_A_SIDE, |node| node.status.clone());
     let above: Vec<Node> =
         least_favourable_entries(audit, &entry.dependents, MOST_A_SIDE).iter().map(of_entry).collect();
     let own = node(page, entry);
-    let lines = below.iter().chain(&above).chain([&own]).map(|node| note_lines(node).len()).max().unwrap_or(1);
+    let lines = below.iter().chain(&above).chain([&own]).map(|node| node.lines.len()).max().unwrap_or(1);
     let row_height = ROW_HEIGHT + (lines - 1) * LINE_HEIGHT;
     let height = below.len().max(above.len()) * row_height;
     if height == 0 {
@@ -62,13 +67,11 @@ pub fn of(page: &Page, entry: &Entry) -> Value {
 }
 
 fn node<'a>(page: &Page, entry: &'a Entry) -> Node<'a> {
-    let status = Status::of_entry(page.audit, entry);
-    Node { title: &entry.title, path: address::entry(&entry.id), kind: &entry.kind, status }
+    Node::new(&entry.title, address::entry(&entry.id), &entry.kind, Status::of_entry(page.audit, entry))
 }
 
-/// What stands under a node's title. A status is never cut short, so it may take several lines.
-fn note_lines(node: &Node) -> Vec<String> {
-    let Some(status) = &node.status else { return vec![shorten(node.kind, LABEL)] };
+/// A status is never cut short, so it may take several lines.
+fn note_lines(status: &Status) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for phrase in status.phrases() {
         match lines.last_mut() {
@@ -80,15 +83,12 @@ fn note_lines(node: &Node) -> Vec<String> {
 }
 
 fn placed(page: &Page, node: &Node, x: usize, y: usize) -> Value {
-    let lines = note_lines(node);
     view! {
         x, y,
-        growth: (lines.len() - 1) * LINE_HEIGHT,
-        lines: list(lines.iter().enumerate(), |(n, text)| view! { text, drop: n * LINE_HEIGHT }),
+        growth: (node.lines.len() - 1) * LINE_HEIGHT,
+        lines: node.lines,
         href: page.href(&node.path),
         label: shorten(node.title, LABEL),
-        shape: node.status.as_ref().map_or("none", |status| status.shape),
         class: node.status.as_ref().map_or("none", |status| status.class),
-        note: node.status.as_ref().map_or_else(|| shorten(node.kind, LABEL), Status::text),
     }
 }

@@ -39,6 +39,20 @@ pub fn entry(page: &Page, ix: EntryIndex) -> Value {
     })
 }
 
+/// Just the markup of [`entry`], for a list that may hold every entry.
+pub fn entry_html(page: &Page, ix: EntryIndex) -> Value {
+    if page.is_in_folder() {
+        return entry(page, ix).get_from_path("html").cloned().unwrap_or_else(Value::none);
+    }
+    let make = || {
+        let entry = &page.audit.entries[ix];
+        let (status, mark) = status_and_mark(page, Status::of_entry(page.audit, entry));
+        let link = view! { title: entry.title, href: address::entry(&entry.id), status, mark };
+        Value::safe_string(&page.component("link", link))
+    };
+    page.writer.site.shared.entry_links_from_root[ix].get_or_init(make).clone()
+}
+
 pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIndex>) -> Value {
     list(entries, |ix| entry(page, *ix))
 }

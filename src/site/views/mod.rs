@@ -4,6 +4,7 @@ pub mod bibtex;
 pub mod deviations;
 pub mod filters;
 pub mod findings;
+pub mod frame;
 pub mod graph;
 pub mod links;
 pub mod plot;

@@ -1,4 +1,4 @@
-//! Views that many pages show, made once. They hold relative addresses, so they serve only pages that lie in a folder.
+//! Views that many pages show, made once. Most hold relative addresses, and serve only pages that lie in a folder.
 
 use std::sync::OnceLock;
 
@@ -8,6 +8,7 @@ use super::status::Status;
 use crate::audit::model::{Audit, StudyIndex};
 use crate::git::ObjectId;
 use crate::memo::Memo;
+use crate::site::Scope;
 use crate::site::page::Page;
 
 /// One view for each entry, study or claim.
@@ -20,7 +21,13 @@ impl CachedViews {
 }
 
 pub struct Shared {
+    /// The variable `site`.
+    pub site: Value,
+    /// For the pages at the site's root, and for those in a folder.
+    pub frames: [OnceLock<Value>; 2],
     pub entry_links: CachedViews,
+    /// The markup of each entry's link, for the indexes at the site's root.
+    pub entry_links_from_root: Vec<OnceLock<Value>>,
     pub study_links: CachedViews,
     pub commit_links: Memo<ObjectId, Value>,
     /// The view of a status, and its markup. A site has few different ones, and they hold no address.
@@ -39,11 +46,14 @@ pub struct Shared {
 }
 
 impl Shared {
-    pub fn new(audit: &Audit) -> Self {
+    pub fn new(audit: &Audit, export: Option<Scope>) -> Self {
         let shelf = |count| CachedViews(vec![OnceLock::new(); count]);
         let studies = || shelf(audit.studies.len());
         Self {
+            site: super::site(audit, export),
+            frames: Default::default(),
             entry_links: shelf(audit.entries.len()),
+            entry_links_from_root: vec![OnceLock::new(); audit.entries.len()],
             study_links: studies(),
             commit_links: Memo::default(),
             statuses: Memo::default(),

@@ -2,7 +2,7 @@
 //!
 //! Such a value must stay false in an `if`, and Tera refuses to print a key of `none`. So those tags are rewritten.
 
-use super::meter::{next_tag, raw_end};
+use super::tags::{next_tag, raw_end};
 
 /// The documented variables that are `none` on some pages, and have keys on the others.
 const OPTIONAL: [&str; 3] = ["status", "previous", "next"];

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use tera::{Error, Kwargs, State, Tera, TeraResult, Value};
 
+use super::tags::{blank_strings, is_name, next_tag, raw_end};
 use crate::finding::{Code, Finding, Span};
 
 /// What one page may cost, roughly in bytes handled. A turn of a loop costs the length of its template.
@@ -128,59 +129,9 @@ pub fn instrument(source: &str) -> Result<String, Range<usize>> {
     Ok(opening + &out + &source[at..])
 }
 
-fn is_name(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
-}
-
 /// Whether a `set` gives its value at once. The other form captures a block, and may have filters with arguments.
 fn is_assignment(code: &str) -> bool {
     code.split('=').next().is_some_and(|head| !head.contains('|'))
-}
-
-/// The next tag or comment at or after `from`.
-pub fn next_tag(source: &str, from: usize) -> Option<Range<usize>> {
-    let opens = source.as_bytes()[from..].windows(2).position(|pair| matches!(pair, b"{{" | b"{%" | b"{#"));
-    let start = from + opens?;
-    let inner = &source[start + 2..];
-    let length = match source.as_bytes()[start + 1] {
-        b'#' => inner.find("#}")?,
-        kind => {
-            let closer = if kind == b'{' { "}}" } else { "%}" };
-            outside_strings(inner).find(|(at, _)| inner[*at..].starts_with(closer))?.0
-        }
-    };
-    Some(start..start + length + 4)
-}
-
-/// Where the `endraw` tag starts.
-pub fn raw_end(source: &str, from: usize) -> usize {
-    let is_end = |at: &usize| source[at + 2..].trim_start_matches('-').trim_start().starts_with("endraw");
-    source[from..].match_indices("{%").map(|(at, _)| from + at).find(is_end).unwrap_or(source.len())
-}
-
-fn outside_strings(code: &str) -> impl Iterator<Item = (usize, char)> {
-    let (mut quote, mut escaped) = (None, false);
-    code.char_indices().filter(move |(_, c)| {
-        let inside = quote.is_some();
-        match quote {
-            None if matches!(c, '"' | '\'' | '`') => quote = Some(*c),
-            Some(open) if open == *c && !escaped => quote = None,
-            _ => {}
-        }
-        escaped = inside && !escaped && *c == '\\';
-        !inside && quote.is_none()
-    })
-}
-
-/// The same code, byte for byte, with spaces in place of its strings.
-fn blank_strings(code: &str) -> String {
-    let mut blanked = String::with_capacity(code.len());
-    for (at, c) in outside_strings(code).chain([(code.len(), ' ')]) {
-        blanked.extend(std::iter::repeat_n(' ', at - blanked.len()));
-        blanked.push(c);
-    }
-    blanked.pop();
-    blanked
 }
 
 /// Puts `| metered(ARGUMENTS)` before each `| replace(ARGUMENTS)` and its like.

@@ -1,5 +1,10 @@
 //! The built-in templates and a project's overrides: compiling them, and saying where one is at fault.
 
+mod inlining;
+mod meter;
+mod optional_keys;
+mod tags;
+
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::sync::LazyLock;
@@ -7,7 +12,7 @@ use std::sync::LazyLock;
 use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
 
-use super::{assets, markup, meter, optional_keys};
+use super::{assets, markup};
 use crate::finding::{Code, Finding, SourceFile, Span};
 
 /// The folder `templates`, which `src/build.rs` copies without editors' files.
@@ -243,7 +248,12 @@ fn compile(mut tera: Tera, own: Vec<(&str, String)>) -> TeraResult<Tera> {
         }
         (!name.starts_with("parts/")).then(|| (format!("builtin/{name}"), compact(text)))
     });
-    tera.add_raw_templates(built_in.chain(own.iter().map(|(name, text)| ((*name).to_owned(), text.clone()))))?;
+    let mut all: Vec<(String, String)> = built_in.collect();
+    if own.is_empty() {
+        inlining::expand_calls(&mut all);
+    }
+    all.extend(own.into_iter().map(|(name, text)| (name.to_owned(), text)));
+    tera.add_raw_templates(all)?;
     Ok(tera)
 }
 
@@ -279,12 +289,16 @@ struct CappedBuffer {
 
 impl Write for CappedBuffer {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
         if self.bytes.len() + bytes.len() > self.most {
             meter::run_out();
             return Err(io::ErrorKind::FileTooLarge.into());
         }
         self.bytes.extend_from_slice(bytes);
-        Ok(bytes.len())
+        Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
@@ -316,7 +330,7 @@ mod tests {
     #[test]
     fn a_copy_of_a_file_that_cannot_be_overridden_is_remarked_on_only_if_it_differs() {
         let project = |text: &str| BTreeMap::from([("confinement.html".to_owned(), text.to_owned())]);
-        let copy = project(include_str!("../../templates/confinement.html"));
+        let copy = project(include_str!("../../../templates/confinement.html"));
         assert_eq!((custom_templates(&copy).count(), unused_templates(&copy).count()), (0, 0));
         assert_eq!(unused_templates(&project("<p>")).count(), 1);
     }
