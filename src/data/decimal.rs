@@ -97,10 +97,12 @@ impl Number {
     /// Rounded half to even at `places` digits after the point.
     pub fn at_places(&self, places: i64) -> Digits {
         let units = self.units(places).0;
-        let spelled = units.unsigned_abs().to_string();
-        let digits = spelled.trim_end_matches('0');
-        let magnitude = if digits.is_empty() { 0 } else { spelled.len() as i64 - 1 - places };
-        Digits { negative: self.sign().is_lt(), digits: digits.to_owned(), magnitude }
+        let mut digits = u64::try_from((&units).unsigned_abs())
+            .map_or_else(|_| units.unsigned_abs().to_string(), |small| small.to_string());
+        let (spelled, kept) = (digits.len(), digits.trim_end_matches('0').len());
+        digits.truncate(kept);
+        let magnitude = if digits.is_empty() { 0 } else { spelled as i64 - 1 - places };
+        Digits { negative: self.sign().is_lt(), digits, magnitude }
     }
 
     /// All of its digits, if they come to an end.
@@ -190,9 +192,15 @@ impl fmt::Display for Digits {
         if !(-6..21.max(self.digits.len() as i64)).contains(&self.magnitude) {
             return write!(f, "{}e{}", self.mantissa(), self.magnitude);
         }
-        let (whole, fraction) = self.split(0);
+        // In that range of magnitudes, no more zeros than these are needed.
+        const ZEROS: &str = "000000000000000000000";
+        let before = (self.magnitude + 1).max(0) as usize;
+        let (whole, fraction) = self.digits.split_at(before.min(self.digits.len()));
         let sign = if self.negative { "-" } else { "" };
-        write!(f, "{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+        let point = if fraction.is_empty() && self.magnitude >= -1 { "" } else { "." };
+        let (to_point, from_point) = (before.max(1) - whole.len(), (-self.magnitude - 1).max(0) as usize);
+        let mut pieces = [sign, whole, &ZEROS[..to_point], point, &ZEROS[..from_point], fraction].into_iter();
+        pieces.try_for_each(|piece| f.write_str(piece))
     }
 }
 

@@ -33,7 +33,8 @@ impl ObjectId {
 
     /// The first seven digits, as git shows them.
     pub fn short(&self) -> String {
-        self.to_string()[..SHORT].to_owned()
+        let digit = |at: usize| char::from(DIGITS[usize::from(self.as_bytes()[at / 2] >> (4 - at % 2 * 4) & 15)]);
+        (0..SHORT).map(digit).collect()
     }
 
     /// The least id that starts with these digits.
@@ -44,6 +45,7 @@ impl ObjectId {
 
 /// The digits of a short id.
 const SHORT: usize = 7;
+const DIGITS: &[u8; 16] = b"0123456789abcdef";
 
 /// A text in pieces, each with whether it is a word in the form of a short id.
 pub fn split_at_short_ids(text: &str) -> Vec<(&str, bool)> {
@@ -122,7 +124,7 @@ macro_rules! written_in_hex {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 let mut digits = [0; 64];
                 for (pair, byte) in digits.chunks_exact_mut(2).zip(self.as_bytes()) {
-                    pair.copy_from_slice(&[byte >> 4, byte & 15].map(|digit| b"0123456789abcdef"[usize::from(digit)]));
+                    pair.copy_from_slice(&[byte >> 4, byte & 15].map(|digit| DIGITS[usize::from(digit)]));
                 }
                 f.write_str(str::from_utf8(&digits[..2 * self.as_bytes().len()]).map_err(|_| fmt::Error)?)
             }

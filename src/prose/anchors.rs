@@ -3,7 +3,7 @@
 use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::scan::OPTIONS;
+use super::scan::{OPTIONS, has_any};
 
 #[derive(Default)]
 pub(super) struct Anchors {
@@ -15,7 +15,7 @@ pub(super) struct Anchors {
 impl Anchors {
     /// A text with no link to a fragment needs none. `as_typed` restores what was lifted out of `markdown`.
     pub fn of(markdown: &str, as_typed: impl Fn(&str) -> String) -> Self {
-        if !["(#", ": #", "<#"].iter().any(|link| markdown.contains(link)) {
+        if !has_any(markdown, ["(#", ": #", "<#"]) {
             return Self::default();
         }
         let (mut ids, mut words) = (Vec::new(), String::new());

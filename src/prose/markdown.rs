@@ -34,6 +34,12 @@ pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str)
     let labels = Labels::of(lifted.iter().map(|found| &text[found.inner.clone()]));
     let state = State { html: String::with_capacity(2 * text.len() + 64), ..State::default() };
     let mut writer = Writer { tex, source: &text, lifted: &lifted, labels, state };
+    if marked.starts_with(char::is_alphabetic) && marked.split(MARK).all(has_no_sign) {
+        writer.put("<p>");
+        writer.text(marked.trim_end());
+        writer.put("</p>\n");
+        return writer.finish();
+    }
     writer.state.anchors = Anchors::of(&marked, |words| writer.restored(words));
     for (event, range) in Parser::new_ext(&marked, scan::OPTIONS).into_offset_iter() {
         writer.keep_what_markdown_drops(&event, &marked, range);
@@ -44,11 +50,15 @@ pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str)
 
 /// One line that no rule of Markdown applies to, as most short fields are.
 fn is_plain(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && has_no_sign(text)
+}
+
+fn has_no_sign(text: &str) -> bool {
     let is_plain = |byte: u8| {
         byte.is_ascii_alphanumeric() | matches!(byte, b' '..=b'"' | b'%' | b'\''..=b')' | b'+'..=b';' | b'=' | b'?')
     };
     // A pass that never stops early takes many bytes at a time.
-    text.starts_with(char::is_alphabetic) && text.bytes().fold(true, |all, byte| all & is_plain(byte))
+    text.bytes().fold(true, |all, byte| all & is_plain(byte))
 }
 
 fn with_marks<'a>(text: &'a str, lifted: &[Found]) -> Cow<'a, str> {

@@ -9,75 +9,81 @@ const BOX_STYLE: &str = "border:1px solid;padding:.25em .35em;";
 
 const DEEPEST: usize = 256;
 
-const ELEMENTS: &[&str] = &[
-    "mi",
-    "mo",
-    "mn",
-    "mrow",
-    "mspace",
-    "msub",
-    "msup",
-    "mtext",
-    "math",
-    "msubsup",
-    "mfrac",
-    "mover",
-    "munder",
-    "munderover",
-    "msqrt",
-    "mroot",
-    "mtable",
-    "mtr",
-    "mtd",
-    "mpadded",
-    "menclose",
-    "mphantom",
-    "mstyle",
-    "mmultiscripts",
-    "mprescripts",
-    "b",
-    "i",
-    "em",
-    "code",
-    "span",
-    "u",
-    "s",
-];
+fn is_known_element(name: &str) -> bool {
+    matches!(
+        name,
+        "mi" | "mo"
+            | "mn"
+            | "mrow"
+            | "mspace"
+            | "msub"
+            | "msup"
+            | "mtext"
+            | "math"
+            | "msubsup"
+            | "mfrac"
+            | "mover"
+            | "munder"
+            | "munderover"
+            | "msqrt"
+            | "mroot"
+            | "mtable"
+            | "mtr"
+            | "mtd"
+            | "mpadded"
+            | "menclose"
+            | "mphantom"
+            | "mstyle"
+            | "mmultiscripts"
+            | "mprescripts"
+            | "b"
+            | "i"
+            | "em"
+            | "code"
+            | "span"
+            | "u"
+            | "s"
+    )
+}
 
-const ATTRIBUTES: &[&str] = &[
-    "lspace",
-    "rspace",
-    "stretchy",
-    "form",
-    "mathvariant",
-    "display",
-    "style",
-    "class",
-    "width",
-    "height",
-    "depth",
-    "voffset",
-    "minsize",
-    "maxsize",
-    "symmetric",
-    "largeop",
-    "movablelimits",
-    "accent",
-    "accentunder",
-    "linethickness",
-    "displaystyle",
-    "scriptlevel",
-    "columnspan",
-    "rowspan",
-    "mathsize",
-    "notation",
-];
+fn is_known_attribute(name: &str) -> bool {
+    matches!(
+        name,
+        "lspace"
+            | "rspace"
+            | "stretchy"
+            | "form"
+            | "mathvariant"
+            | "display"
+            | "style"
+            | "class"
+            | "width"
+            | "height"
+            | "depth"
+            | "voffset"
+            | "minsize"
+            | "maxsize"
+            | "symmetric"
+            | "largeop"
+            | "movablelimits"
+            | "accent"
+            | "accentunder"
+            | "linethickness"
+            | "displaystyle"
+            | "scriptlevel"
+            | "columnspan"
+            | "rowspan"
+            | "mathsize"
+            | "notation"
+    )
+}
 
 pub(super) fn checked(mut mathml: &str) -> Result<String, String> {
     let refuse = || "it holds markup, which is not typeset".to_owned();
     let (mut safe, mut open) = (String::with_capacity(mathml.len()), Vec::with_capacity(16));
     while let Some((text, rest)) = split_at_sign(mathml, b'<') {
         put_text(&mut safe, text);
+        let from_tag = &mathml[text.len()..];
         if !rest.starts_with(|c: char| c == '/' || c.is_ascii_alphabetic()) {
             safe.push_str("&lt;");
             mathml = rest;
@@ -88,11 +94,12 @@ pub(super) fn checked(mut mathml: &str) -> Result<String, String> {
         if let Some(name) = tag.strip_prefix('/') {
             open.pop().filter(|last| *last == name).ok_or_else(refuse)?;
             if name != "a" {
-                safe.extend(["</", name, ">"]);
+                safe.push_str(&from_tag[..from_tag.len() - rest.len()]);
             }
             continue;
         }
-        let (name, attributes) = tag.split_at(tag.find([' ', '/']).unwrap_or(tag.len()));
+        let (name, attributes) =
+            tag.split_at(tag.bytes().position(|byte| matches!(byte, b' ' | b'/')).unwrap_or(tag.len()));
         if !tag.ends_with('/') {
             open.push(name);
         }
@@ -120,16 +127,20 @@ pub(super) fn words(mathml: &str) -> String {
 }
 
 fn put_tag(safe: &mut String, name: &str, mut attributes: &str) -> Option<()> {
-    safe.extend(["<", ELEMENTS.iter().find(|known| **known == name)?]);
+    safe.push('<');
+    safe.push_str(is_known_element(name).then_some(name)?);
     while let Some(at) = attributes.as_bytes().windows(2).position(|pair| pair == b"=\"") {
         let (value, rest) = split_at_sign(&attributes[at + 2..], b'"')?;
         let key = attributes[..at].trim();
-        if ATTRIBUTES.contains(&key) && !value.contains(['<', '&', '\\', '/']) && !value.contains("url") {
+        if is_known_attribute(key) && !value.contains(['<', '&', '\\', '/']) && !value.contains("url") {
             safe.extend([" ", key, "=\"", if value == BOX_COLOUR { BOX_STYLE } else { value }, "\""]);
         }
         attributes = rest;
     }
-    safe.push_str(if attributes.ends_with('/') { "/>" } else { ">" });
+    if attributes.ends_with('/') {
+        safe.push('/');
+    }
+    safe.push('>');
     Some(())
 }
 

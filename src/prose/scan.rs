@@ -53,9 +53,15 @@ pub fn maths_ranges(text: &str) -> impl Iterator<Item = (Range<usize>, Range<usi
     maths.map(|found| (found.whole, found.inner, found.kind == Kind::DisplayMaths))
 }
 
+/// Whether a text holds any of some signs. It is quick if their first bytes are rare in it.
+pub(super) fn has_any<const N: usize>(text: &str, signs: [&str; N]) -> bool {
+    let stands_at = |sign: &str, at: usize| text.as_bytes()[at..].starts_with(sign.as_bytes());
+    signs.iter().any(|sign| memchr::memchr_iter(sign.as_bytes()[0], text.as_bytes()).any(|at| stands_at(sign, at)))
+}
+
 pub(super) fn find(text: &str) -> Vec<Found> {
     let mut found = Vec::new();
-    if !text.contains('$') && !["\\(", "\\[", "[[", "\\begin{", "\\eqref{"].iter().any(|opener| text.contains(opener)) {
+    if !has_any(text, ["$", "\\(", "\\[", "[[", "\\begin{", "\\eqref{"]) {
         return found;
     }
     let mut start = 0;
@@ -73,7 +79,9 @@ pub(super) fn find(text: &str) -> Vec<Found> {
 /// Code and link addresses, in order: nothing is found in or across them.
 fn barriers(text: &str) -> Vec<Range<usize>> {
     let mut ranges = Vec::new();
-    if !["`", "<", "\t", "~~~", "    ", "]("].iter().any(|sign| text.contains(sign)) {
+    // A `<` before a space opens no address, as in `$a < b$`.
+    let may_open_address = memchr::memchr_iter(b'<', text.as_bytes()).any(|at| !text[at + 1..].starts_with(' '));
+    if !may_open_address && !has_any(text, ["`", "\t", "~~~", "]("]) && !text.contains("    ") {
         return ranges;
     }
     for (event, range) in Parser::new_ext(text, OPTIONS).into_offset_iter() {

@@ -5,6 +5,9 @@ use std::ops::Range;
 /// The bars of each row that has just as many cells as its table has columns. None of them can be in a formula.
 pub(super) fn cell_borders(text: &str) -> Vec<Range<usize>> {
     let (mut borders, mut columns) = (Vec::new(), None);
+    if !text.contains('|') {
+        return borders;
+    }
     let (mut start, mut above) = (0, (0, ""));
     for line in text.split_inclusive('\n') {
         let row = content(line);

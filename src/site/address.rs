@@ -2,6 +2,8 @@
 //!
 //! These addresses are permanent. No id has a `~`, so whatever follows one cannot clash with an id.
 
+use std::fmt::Write;
+
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 
 use crate::credentials;
@@ -26,7 +28,16 @@ pub fn document(slug: &str) -> String {
 
 /// One of the pages of a list, counted from 0.
 pub fn part(stem: &str, part: usize) -> String {
-    if part == 0 { [stem, ".html"].concat() } else { format!("{stem}~{}.html", part + 1) }
+    let mut path = String::with_capacity(stem.len() + 16) + stem;
+    end_part(&mut path, part);
+    path
+}
+
+fn end_part(stem: &mut String, part: usize) {
+    if part > 0 {
+        let _ = write!(stem, "~{}", part + 1);
+    }
+    *stem += ".html";
 }
 
 pub fn commit_stem(id: ObjectId) -> String {
@@ -47,9 +58,14 @@ pub fn shared_stem(name: &str) -> String {
 fn stem_for(folder: &str, path: &str, identity: Digest) -> String {
     let name = path.rsplit('/').next().unwrap_or_default();
     let safe = |c: char| if c.is_ascii_alphanumeric() { c.to_ascii_lowercase() } else { '-' };
-    let mut plain_name = String::with_capacity(name.len());
-    plain_name.extend(name.chars().take(48).map(safe));
-    [folder, "/", &identity.to_string()[..16], "-", plain_name.trim_matches('-')].concat()
+    // With room for what an address adds.
+    let mut stem = String::with_capacity(128);
+    let _ = write!(stem, "{folder}/{identity}");
+    stem.truncate(folder.len() + 1 + 16);
+    stem.push('-');
+    let kept = &name[..name.char_indices().nth(48).map_or(name.len(), |(at, _)| at)];
+    stem.extend(kept.trim_matches(|c: char| !c.is_ascii_alphanumeric()).chars().map(safe));
+    stem
 }
 
 /// Which of a file's source pages holds a line. It depends on the file alone, so a link needs no index.
@@ -64,11 +80,10 @@ pub fn source_part(file: &PinnedFile, line: u32) -> usize {
 }
 
 pub fn source(file: &PinnedFile, line: Option<u32>) -> String {
-    let stem = source_stem(file);
-    match line {
-        Some(line) => [&part(&stem, source_part(file, line)), "#L", &line.to_string()].concat(),
-        None => part(&stem, 0),
-    }
+    let mut address = source_stem(file);
+    end_part(&mut address, line.map_or(0, |line| source_part(file, line)));
+    line.inspect(|line| _ = write!(address, "#L{line}"));
+    address
 }
 
 /// An `http` or `https` address without any user name or password in it. `None` for anything else.

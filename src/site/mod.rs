@@ -15,6 +15,7 @@ mod pages;
 mod paging;
 mod ro_crate;
 mod search;
+mod stencil;
 mod templates;
 mod values;
 mod views;
@@ -90,13 +91,7 @@ impl<'a> Site<'a> {
     fn prepare(audit: &'a Audit, export: Option<Scope>, ready: Option<Precompiled>) -> Result<Self, Vec<Finding>> {
         let shared = Shared::new(audit, export);
         let templates = Templates::new(&audit.settings.templates, shared.site.clone(), ready)?;
-        let site = Self {
-            audit,
-            templates,
-            ledger: OnceLock::new(),
-            alphabet: Alphabet::of(&audit.entries),
-            shared,
-        };
+        let site = Self { audit, templates, ledger: OnceLock::new(), alphabet: Alphabet::of(&audit.entries), shared };
         if site.templates.need_trial() {
             let trial = site.writer(&|_, _| Ok(()), true);
             site.for_user(export.map_or_else(|| pages::write(trial), |scope| export::write(trial, scope)))?;

@@ -113,6 +113,11 @@ impl Page<'_> {
         !self.root.is_empty()
     }
 
+    /// Whether the project overrides no template. Only then may a view be cut down to what the built-in ones use.
+    pub fn has_built_in_templates(&self) -> bool {
+        !self.writer.site.templates.need_trial()
+    }
+
     /// A prefix for ids that no other text on this page has.
     pub fn fresh_prefix(&self) -> String {
         self.notes.set(self.notes.get() + 1);

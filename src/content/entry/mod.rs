@@ -133,9 +133,9 @@ impl<'a> EntryResolver<'a> {
             DataSpec::File(typed, format) => {
                 let citation = text.check(workspace.repos.parse(typed), &typed.at)?;
                 names.add(workspace, &citation);
-                let whole = Fault::new(Code::Config, "data is read from whole files", "leave out the line numbers");
+                let whole = || Fault::new(Code::Config, "data is read from whole files", "leave out the line numbers");
                 let mut files = text.check(
-                    if citation.lines.is_whole() { workspace.repos.files(&citation) } else { Err(whole) },
+                    if citation.lines.is_whole() { workspace.repos.files(&citation) } else { Err(whole()) },
                     &typed.at,
                 )?;
                 let moving = files.iter().filter(|_| citation.rev.is_none());

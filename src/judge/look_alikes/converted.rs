@@ -9,13 +9,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{claimed_files, publish};
 use crate::data::{FileFormat, Reader};
 use crate::finding::{Code, Fault};
-use crate::git::{Change, PinnedFile, Repo, cited_path};
+use crate::git::{Change, OWN, PinnedFile, Repo, cited_path};
 use crate::judge::case::Case;
 use crate::judge::model::Timing;
 use crate::judge::results::JudgedResult;
 use crate::judge::values;
 use crate::memo::Memo;
-use crate::threads;
+use crate::{ledger, threads};
 
 /// The most versions of data files in one repository that are compared, newest first.
 const VERSION_LIMIT: usize = 10_000;
@@ -65,7 +65,8 @@ fn earlier_form<'a>(
             && case.rules[pass.rule].comes_after(repo.history(), change.commit)
     };
     let small = case.judge.look_alikes.by_numbers.get(&repo.name, Arc::default);
-    let small = small.get_or_init(|| by_numbers(repo, versions(case, repo, is_data).take(VERSION_LIMIT), SMALL));
+    let is_wanted = |path: &str| is_data(path) && !holds_rows(case, repo, path);
+    let small = small.get_or_init(|| by_numbers(repo, versions(case, repo, is_wanted).take(VERSION_LIMIT), SMALL));
     let most_bytes = SIZE_FACTOR * file.content.bytes.len();
     let is_namesake = |path: &str| is_data(path) && stem(path) == stem(&file.path);
     let large = (most_bytes > SMALL).then(|| {
@@ -84,6 +85,12 @@ fn earlier_form<'a>(
 
 fn is_data(path: &str) -> bool {
     FileFormat::of_path(path).is_some()
+}
+
+/// Whether a path is that of a study's rows, which are JSON Lines and no evidence.
+fn holds_rows(case: &Case, repo: &Repo, path: &str) -> bool {
+    let own = path.strip_prefix(&case.workspace.source.prefix).filter(|_| repo.name == OWN);
+    own == Some(&ledger::rows_path(stem(path))) && case.workspace.ledger.index(stem(path)).is_some()
 }
 
 fn stem(path: &str) -> &str {

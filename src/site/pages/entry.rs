@@ -109,8 +109,8 @@ fn view(page: &Page, ix: EntryIndex, all_links: Option<String>) -> Value {
         errors: findings::of(page, &entry.findings, Severity::Error),
         warnings: findings::of(page, &entry.findings, Severity::Warning),
         disclosures: findings::of(page, &entry.findings, Severity::Disclosure),
-        previous: page.writer.site.alphabet.previous(ix).map(|previous| links::entry(page, previous)),
-        next: page.writer.site.alphabet.next(ix).map(|next| links::entry(page, next)),
+        previous: page.writer.site.alphabet.previous(ix).map(|previous| links::neighbour(page, previous)),
+        next: page.writer.site.alphabet.next(ix).map(|next| links::neighbour(page, next)),
     }
 }
 

@@ -51,13 +51,14 @@ pub fn write(writer: Writer) -> Written {
     })
 }
 
-/// The markup of its link, with its kind and the start of its definition if the entries are few.
 fn entry(page: &Page, ix: usize) -> Value {
-    let (entry, link) = (&page.audit.entries[ix], links::entry_html(page, ix));
-    if page.audit.entries.len() > DESCRIBED {
-        return link;
+    let entry = &page.audit.entries[ix];
+    let described = page.audit.entries.len() <= DESCRIBED;
+    if !described && page.has_built_in_templates() {
+        return links::entry_markup(page, ix);
     }
-    view! { link, kind: entry.kind, summary: shorten(&rich::text(page.audit, entry.definition.as_ref()), 170) }
+    let summary = described.then(|| shorten(&rich::text(page.audit, entry.definition.as_ref()), 170));
+    view! { link: links::entry(page, ix), kind: described.then_some(&entry.kind), summary }
 }
 
 fn outcome(study: &Study) -> &'static str {

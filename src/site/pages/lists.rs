@@ -92,14 +92,13 @@ fn size(audit: &Audit, item: Item) -> usize {
     }
 }
 
-/// The markup of one item.
 fn item(page: &Page, item: Item) -> Value {
-    let markup = |component, it| Value::safe_string(&page.component(component, it));
     match item {
-        Item::Entry(ix) => links::entry_html(page, ix),
-        Item::Study(ix, roles) => markup("link_with_roles", view! { link: links::study(page, ix), roles }),
-        Item::Document(ix) => markup("link", links::document(page, ix)),
-        Item::File(file) => markup("cite", links::file(page, file)),
-        Item::Commit(id) => markup("commit", links::commit(page, id)),
+        Item::Entry(ix) if page.has_built_in_templates() => links::entry_markup(page, ix),
+        Item::Entry(ix) => view! { link: links::entry(page, ix) },
+        Item::Study(ix, roles) => view! { link: links::study(page, ix), roles },
+        Item::Document(ix) => view! { link: links::document(page, ix) },
+        Item::File(file) => view! { file: links::file(page, file) },
+        Item::Commit(id) => view! { commit: links::commit(page, id) },
     }
 }

@@ -4,6 +4,7 @@
 //! holds the first key of each shard, so the browser finds a shard by bisection. `templates/scripts/shards.js`
 //! is the reader. The index also holds each shard's stamp, by which the reader tells a shard of another build.
 
+mod postings;
 mod records;
 mod terms;
 
@@ -12,9 +13,9 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use serde::Serialize;
 
+use self::postings::{Postings, SortedPostings};
 use self::records::Target;
 pub use self::terms::fold;
-use self::terms::{FinishedPostings, Postings};
 use super::page::{Failure, Writer, Written};
 use crate::git::Digest;
 
@@ -38,21 +39,19 @@ pub fn write(writer: Writer) -> Written {
     let targets = records::targets(writer);
     let batches = targets.par_chunks(BATCH).enumerate().map(|(n, batch)| write_batch(writer, n, batch));
     let (shards, postings): (Vec<_>, Vec<_>) = batches.collect::<Result<Vec<_>, _>>()?.into_iter().unzip();
-    let terms = terms::merge(&postings);
-    let term_shards = by_size(&terms, |(term, postings)| term.len() + postings.len() + 2);
-    let write_terms = |n: usize| {
-        let name = format!("t{n}");
-        write_shard(writer, &name, &terms::joined(term_shards[n])).map(|stamp| (name, stamp))
-    };
-    let mut stamps: BTreeMap<String, String> =
-        (0..term_shards.len()).into_par_iter().map(write_terms).collect::<Result<_, Failure>>()?;
+    let (mut first_terms, mut stamps) = (Vec::new(), BTreeMap::new());
+    for (first, text) in postings::shards(&postings, SHARD_BYTES) {
+        let name = format!("t{}", first_terms.len());
+        stamps.insert(name.clone(), write_shard(writer, &name, &text)?);
+        first_terms.push(first);
+    }
     let shards: Vec<RecordShard> = shards.into_iter().flatten().collect();
     stamps.extend(shards.iter().map(|shard| (shard.name.clone(), shard.stamp.clone())));
     let index = serde_json::json!({
         "count": targets.len(),
         "records": shards,
         "stamps": stamps,
-        "terms": term_shards.iter().map(|shard| shard[0].0).collect::<Vec<_>>(),
+        "terms": first_terms,
     });
     write_shard(writer, "index", &index).map(drop)
 }
@@ -61,7 +60,7 @@ fn write_batch(
     writer: Writer,
     batch: usize,
     targets: &[(String, Target)],
-) -> Result<(Vec<RecordShard>, FinishedPostings), Failure> {
+) -> Result<(Vec<RecordShard>, SortedPostings), Failure> {
     let (mut shards, mut postings) = (Vec::new(), Postings::default());
     let mut numbered = (batch * BATCH..).zip(targets).peekable();
     while let Some(&(first, (address, _))) = numbered.peek() {
@@ -75,17 +74,6 @@ fn write_batch(
         shards.push(RecordShard { name, first, address: address.clone(), stamp });
     }
     Ok((shards, postings.finish()))
-}
-
-fn by_size<T>(items: &[T], size: impl Fn(&T) -> usize) -> Vec<&[T]> {
-    let mut filled = 0;
-    let ends_shard = |item: &T| {
-        filled += size(item);
-        let full = filled >= SHARD_BYTES;
-        filled *= usize::from(!full);
-        full
-    };
-    items.split_inclusive(ends_shard).collect()
 }
 
 /// Writes a shard and gives its stamp, which changes whenever its data does.

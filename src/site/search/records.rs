@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::terms::{Weight, for_each_term};
+use super::postings::Weight;
+use super::terms::for_each_term;
 use crate::audit::model::{Audit, Claim, Document, Entry, PinnedCommit, Rich, Study, Use};
 use crate::finding::Code;
 use crate::git::ObjectId;

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use super::tags::{blank_strings, is_name, next_tag};
 
 /// Each copy of a body has to be compiled, so one of more bytes than this is still called.
-const LONGEST_BODY: usize = 600;
+const LONGEST_BODY: usize = 400;
 
 /// Rewrites the text of each named template. No component may call itself.
 pub fn expand_calls(templates: &mut [(String, String)]) {
@@ -98,7 +98,8 @@ impl<'a> Component<'a> {
         let given = |key| call.arguments.iter().find(|(own, _)| *own == key).map(|(_, value)| *value);
         let values = self.parameters.iter().map(|(key, default)| Some((*key, given(*key).or(*default)?)));
         let values: BTreeMap<&str, &str> = values.collect::<Option<_>>()?;
-        let is_needed = |name: &str| values.iter().any(|(key, value)| *key == name || names(value).any(|(_, n)| n == name));
+        let is_needed =
+            |name: &str| values.iter().any(|(key, value)| *key == name || names(value).any(|(_, n)| n == name));
         let mut body = String::with_capacity(2 * self.body.len());
         for (before, tag) in pieces(self.body) {
             body += before;

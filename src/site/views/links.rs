@@ -27,9 +27,19 @@ pub fn status_and_mark(page: &Page, status: Option<Status>) -> (Value, Value) {
 
 /// Its `html` is what the component `link` makes of it, which a long list need not call for each item.
 fn link(page: &Page, title: &str, path: &str, status: Option<Status>) -> Value {
-    let ((status, mark), href) = (status_and_mark(page, status), page.href(path));
-    let html = Value::safe_string(&page.component("link", view! { title, href, status, mark }));
-    view! { title, href, status, mark, html }
+    let (href, mut html) = (page.href(path), String::with_capacity(256));
+    push_link(page, title, &href, &status, &mut html);
+    let (status, mark) = status_and_mark(page, status);
+    view! { title, href, status, mark, html: Value::safe_string(&html) }
+}
+
+/// Appends the markup of a link.
+pub fn push_link(page: &Page, title: &str, href: &str, status: &Option<Status>, out: &mut String) {
+    let view = |texts: &[Value]| {
+        let (status, mark) = status_and_mark(page, status.clone());
+        view! { title: texts[0], href: texts[1], status, mark }
+    };
+    page.writer.site.shared.link_stencils.fill(page, status, &[title, href], view, out);
 }
 
 pub fn entry(page: &Page, ix: EntryIndex) -> Value {
@@ -39,22 +49,50 @@ pub fn entry(page: &Page, ix: EntryIndex) -> Value {
     })
 }
 
-/// Just the markup of [`entry`], for a list that may hold every entry.
-pub fn entry_html(page: &Page, ix: EntryIndex) -> Value {
-    if page.is_in_folder() {
-        return entry(page, ix).get_from_path("html").cloned().unwrap_or_else(Value::none);
-    }
-    let make = || {
-        let entry = &page.audit.entries[ix];
-        let (status, mark) = status_and_mark(page, Status::of_entry(page.audit, entry));
-        let link = view! { title: entry.title, href: address::entry(&entry.id), status, mark };
-        Value::safe_string(&page.component("link", link))
-    };
-    page.writer.site.shared.entry_links_from_root[ix].get_or_init(make).clone()
+/// Just the markup of [`entry`].
+pub fn entry_markup(page: &Page, ix: EntryIndex) -> Value {
+    with_entry_markup(page, ix, Value::safe_string)
 }
 
-pub fn entries<'a>(page: &Page, entries: impl IntoIterator<Item = &'a EntryIndex>) -> Value {
-    list(entries, |ix| entry(page, *ix))
+fn with_entry_markup<T>(page: &Page, ix: EntryIndex, take: impl FnOnce(&str) -> T) -> T {
+    let make = || {
+        let (entry, mut html) = (&page.audit.entries[ix], String::with_capacity(256));
+        push_link(
+            page,
+            &entry.title,
+            &page.href(&address::entry(&entry.id)),
+            &Status::of_entry(page.audit, entry),
+            &mut html,
+        );
+        html
+    };
+    let kept =
+        page.is_in_folder().then(|| page.writer.site.shared.entry_markup[ix].get_or_init(|| make().as_str().into()));
+    match kept {
+        Some(html) => take(html),
+        None => take(&make()),
+    }
+}
+
+/// A link to the entry before or after this page's.
+pub fn neighbour(page: &Page, ix: EntryIndex) -> Value {
+    if !page.has_built_in_templates() {
+        return entry(page, ix);
+    }
+    let entry = &page.audit.entries[ix];
+    view! { title: entry.title, href: page.href(&address::entry(&entry.id)) }
+}
+
+/// What the component `links` takes: their views, or its finished markup.
+pub fn entries(page: &Page, entries: &[EntryIndex]) -> Value {
+    if entries.is_empty() || !page.has_built_in_templates() {
+        return list(entries, |ix| entry(page, *ix));
+    }
+    let (count, mut html) = (entries.len(), String::with_capacity(1_000));
+    let view = |holes: &[Value]| list(holes, |html| view! { html });
+    let fill = |n: usize, out: &mut String| with_entry_markup(page, entries[n], |html| *out += html);
+    page.writer.site.shared.list_stencils.fill_holes(page, &count, count, view, fill, &mut html);
+    Value::safe_string(&html)
 }
 
 pub fn study(page: &Page, ix: StudyIndex) -> Value {
@@ -154,7 +192,7 @@ fn name_and_position(file: &PinnedFile, reading: &Reading) -> String {
 }
 
 /// A value that stands in a file leads to its line. A computed one stands on no line, so it leads to the file.
-pub fn live(page: &Page, live: &Live) -> Value {
+fn href_and_place(page: &Page, live: &Live) -> (Option<String>, Option<String>) {
     let first = live.reads.first();
     let target = match first.filter(|_| live.is_verbatim) {
         Some(Read { file, reading }) => {
@@ -170,15 +208,35 @@ pub fn live(page: &Page, live: &Live) -> Value {
     };
     let (source, place) = target.unzip();
     let waited = live.waits_for.map(|study| address::study(&page.audit.studies[study].id));
+    (waited.or(source).map(|path| page.href(&path)), place)
+}
+
+pub fn live(page: &Page, live: &Live) -> Value {
+    let (href, place) = href_and_place(page, live);
+    live_view(
+        page,
+        live,
+        [live.text.as_deref().into(), href.into(), place.into(), live_preview(live).into()].each_ref(),
+    )
+}
+
+/// Appends the markup of a live value.
+pub fn push_live(page: &Page, live: &Live, out: &mut String) {
+    let (Some(text), false, (Some(href), Some(place))) = (&live.text, live.is_withheld, href_and_place(page, live))
+    else {
+        return *out += &page.component("live", self::live(page, live));
+    };
+    let view = |texts: &[Value]| live_view(page, live, std::array::from_fn(|n| &texts[n]));
+    page.writer.site.shared.live_stencils.fill(page, &(), &[text, &href, &place, &live_preview(live)], view, out);
+}
+
+fn live_view(page: &Page, live: &Live, [text, href, place, preview]: [&Value; 4]) -> Value {
     view! {
-        place,
-        text: live.text,
+        text, href, place, preview,
         known: live.text.is_some(),
         withheld: live.is_withheld,
         absent: word_for_absent(page.audit, live),
         why_unknown: live.why_unknown,
-        href: waited.or(source).map(|path| page.href(&path)),
-        preview: live_preview(live),
     }
 }
 

@@ -4,7 +4,7 @@ use tera::Value;
 
 use super::{links, references};
 use crate::audit::model::{Audit, Part, Rich};
-use crate::site::page::{Page, view};
+use crate::site::page::Page;
 use crate::site::{address, markup};
 
 pub fn html(page: &Page, rich: &Rich) -> Value {
@@ -15,13 +15,13 @@ pub fn html(page: &Page, rich: &Rich) -> Value {
             Part::Entry { entry, words } => {
                 let entry = &page.audit.entries[*entry];
                 let title = words.as_ref().unwrap_or(&entry.title);
-                html += &page.component("link", view! { title, href: page.href(&address::entry(&entry.id)) });
+                links::push_link(page, title, &page.href(&address::entry(&entry.id)), &None, &mut html);
             }
             Part::Cite { inner, excerpt } => {
                 html += &page.component("cite", links::citation(page, excerpt, Some(inner)))
             }
             Part::Reference { key, year_only } => html += &references::citation(page, key, *year_only),
-            Part::Live(live) => html += &page.component("live", links::live(page, live)),
+            Part::Live(live) => links::push_live(page, live, &mut html),
             Part::Broken(typed) => html += &page.component("broken", typed.as_str().into()),
         }
     }

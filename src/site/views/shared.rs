@@ -4,12 +4,14 @@ use std::sync::OnceLock;
 
 use tera::Value;
 
+use super::graph;
 use super::status::Status;
 use crate::audit::model::{Audit, StudyIndex};
 use crate::git::ObjectId;
 use crate::memo::Memo;
 use crate::site::Scope;
 use crate::site::page::Page;
+use crate::site::stencil::Stencils;
 
 /// One view for each entry, study or claim.
 pub struct CachedViews(Vec<OnceLock<Value>>);
@@ -26,8 +28,7 @@ pub struct Shared {
     /// For the pages at the site's root, and for those in a folder.
     pub frames: [OnceLock<Value>; 2],
     pub entry_links: CachedViews,
-    /// The markup of each entry's link, for the indexes at the site's root.
-    pub entry_links_from_root: Vec<OnceLock<Value>>,
+    pub entry_markup: Vec<OnceLock<Box<str>>>,
     pub study_links: CachedViews,
     pub commit_links: Memo<ObjectId, Value>,
     /// The view of a status, and its markup. A site has few different ones, and they hold no address.
@@ -43,6 +44,12 @@ pub struct Shared {
     pub earlier_gates: Memo<StudyIndex, Vec<StudyIndex>>,
     /// What the BibTeX records of all pages have in common.
     pub bibtex_fields: String,
+    pub link_stencils: Stencils<Option<Status>>,
+    /// By the number of links.
+    pub list_stencils: Stencils<usize>,
+    /// For a value that is known and has a source.
+    pub live_stencils: Stencils<()>,
+    pub graph_stencils: Stencils<graph::Shape>,
 }
 
 impl Shared {
@@ -53,7 +60,7 @@ impl Shared {
             site: super::site(audit, export),
             frames: Default::default(),
             entry_links: shelf(audit.entries.len()),
-            entry_links_from_root: vec![OnceLock::new(); audit.entries.len()],
+            entry_markup: vec![OnceLock::new(); audit.entries.len()],
             study_links: studies(),
             commit_links: Memo::default(),
             statuses: Memo::default(),
@@ -63,6 +70,10 @@ impl Shared {
             users_of_file: Memo::default(),
             earlier_gates: Memo::default(),
             bibtex_fields: super::bibtex::shared_fields(audit),
+            link_stencils: Stencils::new("link"),
+            list_stencils: Stencils::new("links"),
+            live_stencils: Stencils::new("live"),
+            graph_stencils: Stencils::new("graph"),
         }
     }
 }
