@@ -7,6 +7,7 @@ use std::sync::Mutex;
 
 use super::checks::Checks;
 use super::{Context, Failure, Outcome, Status, terminal};
+use crate::audit::Audited;
 use crate::ledger::{Writer, replace_file};
 use crate::paths::canonical;
 use crate::project::{Lock, windows_note};
@@ -45,7 +46,8 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     let templates = std::thread::spawn(Precompiled::new);
     let mut audited = args.checks.audit(context, args.proof)?;
     audited.audit.proof = args.proof;
-    let (audit, workspace) = (&audited.audit, &audited.workspace);
+    let Audited { audit: own_audit, workspace } = audited;
+    let audit = &own_audit;
     let site = Site::with(audit, templates.join().expect("no thread panicked"));
     site.as_ref().err().into_iter().for_each(terminal::findings);
     let fails = args.checks.report(context, audit);
@@ -58,11 +60,11 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.out.is_none() && is_linked_away() {
         return Err(Failure::refused("`site` is a link that leads out of the project", "name the folder with `--out`"));
     }
-    let contents = args.proof.then(|| proof::Contents::of(workspace)).transpose()?;
+    let contents = args.proof.then(|| proof::Contents::of(&workspace)).transpose()?;
     let is_redacted = contents.as_ref().is_some_and(|contents| contents.is_redacted);
     let output = Output::open(&out).map_err(Failure::output(&out))?;
     if !fails {
-        extend_lock(context, &place, workspace)?;
+        extend_lock(context, &place, &workspace)?;
     }
     let progress = terminal::progress("Writing the site");
     let notes = Mutex::new(BTreeSet::new());
@@ -72,7 +74,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
         }
         output.write(path, bytes)
     };
-    let rendered = contents.map_or_else(|| site.render(&sink), |contents| contents.render(&site, &sink));
+    let render = || contents.map_or_else(|| site.render(&sink), |contents| contents.render(&site, &sink));
+    // The pages need only the audit, and can use the memory of the histories and the rows.
+    let ((), rendered) = rayon::join(|| drop(workspace), render);
     let written = rendered.and_then(|()| output.finish()).map_err(|error| match error.kind() {
         ErrorKind::AlreadyExists => {
             Failure::refused(error.to_string(), "move it away, and build again to finish the site")
@@ -96,8 +100,9 @@ pub fn run(context: &Context, args: Args) -> Outcome {
     if args.anonymous {
         leftovers_note(&foreign_files(&out)).into_iter().for_each(|note| context.note(note));
     }
+    // The system takes their memory back far sooner than dropping them piece by piece would.
     std::mem::forget(site);
-    super::skip_drop(audited);
+    std::mem::forget(own_audit);
     Ok(if fails { Status::Faulty } else { Status::Done })
 }
 

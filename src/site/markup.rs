@@ -46,11 +46,19 @@ pub fn with(html: &str, attribute: &str, value: &str) -> String {
 
 /// Appends the text that a reader sees.
 pub fn push_text(html: &str, out: &mut String) {
+    push_text_until(html, out, |_| false);
+}
+
+/// As [`push_text`], but it may stop once the text so far is `enough`.
+pub fn push_text_until(html: &str, out: &mut String, enough: impl Fn(&str) -> bool) {
     const BREAKS: [&str; 8] = ["</p>", "</li>", "</td>", "</th>", "</mtd>", "<br", "</h", "</div>"];
     let (mut hidden, mut layout) = (false, Layout::default());
     for (text, tag) in pieces(html) {
         if !hidden && !text.is_empty() {
             push_unescaped(text, out);
+        }
+        if enough(out) {
+            return;
         }
         hidden = tag.starts_with("<annotation");
         layout.follow(tag, out);

@@ -89,9 +89,14 @@ impl<'a> Site<'a> {
     }
 
     fn prepare(audit: &'a Audit, export: Option<Scope>, ready: Option<Precompiled>) -> Result<Self, Vec<Finding>> {
-        let shared = Shared::new(audit, export);
-        let templates = Templates::new(&audit.settings.templates, shared.site.clone(), ready)?;
-        let site = Self { audit, templates, ledger: OnceLock::new(), alphabet: Alphabet::of(&audit.entries), shared };
+        let templates = Templates::new(&audit.settings.templates, views::site(audit, export), ready)?;
+        let site = Self {
+            audit,
+            templates,
+            ledger: OnceLock::new(),
+            alphabet: Alphabet::of(&audit.entries),
+            shared: Shared::new(audit),
+        };
         if site.templates.need_trial() {
             let trial = site.writer(&|_, _| Ok(()), true);
             site.for_user(export.map_or_else(|| pages::write(trial), |scope| export::write(trial, scope)))?;

@@ -7,8 +7,9 @@ use std::io;
 use rayon::prelude::*;
 use tera::{Context, Value};
 
+use super::stencil::PageStencils;
 use super::templates::Fault;
-use super::views::{frame, references};
+use super::views::references;
 use super::{Sink, Site};
 use crate::audit::model::Audit;
 use crate::threads::SMALL_SHARE;
@@ -143,22 +144,34 @@ impl Page<'_> {
 
     /// Fills a template with the fields of `view` and hands the file over.
     pub fn write(self, template: &str, view: Value) -> Written {
+        let markup = self.render(template, view)?;
+        self.writer.file(&self.path, &markup)
+    }
+
+    /// As [`Self::write`], for a template that makes many pages alike in one folder. `view` must hold the page's `path`.
+    pub fn write_with_stencils(self, template: &str, view: Value, stencils: &PageStencils) -> Written {
+        if !self.has_built_in_templates() || self.fault.borrow().is_some() || !self.cited.borrow().is_empty() {
+            return self.write(template, view);
+        }
+        let render = |view| Ok(String::from_utf8(self.render(template, view)?).unwrap_or_default());
+        self.writer.file(&self.path, stencils.render(&view, render)?.as_bytes())
+    }
+
+    fn render(&self, template: &str, view: Value) -> Result<Vec<u8>, Failure> {
         let mut context = Context::new();
-        context.insert_value("page_frame", frame::of(&self));
-        if let Some(references) = references::take(&self) {
+        if let Some(references) = references::take(self) {
             context.insert_value("references", references);
         }
-        if let Some(fault) = self.fault.into_inner() {
+        if let Some(fault) = self.fault.take() {
             return Err(Failure::Template(fault));
         }
+        context.insert_value("root", Value::safe_string(self.root));
+        context.insert_value("path", self.path.as_str().into());
         for (key, value) in view.into_map().unwrap_or_default() {
             if let tera::value::Key::Str(name) = key {
                 context.insert_value(name, value);
             }
         }
-        context.insert_value("root", Value::safe_string(self.root));
-        context.insert_value("path", self.path.as_str().into());
-        let bytes = self.writer.site.templates.render(template, &context, self.writer.trial);
-        self.writer.file(&self.path, &bytes.map_err(Failure::Template)?)
+        self.writer.site.templates.render(template, &context, self.writer.trial).map_err(Failure::Template)
     }
 }

@@ -11,7 +11,7 @@ use crate::records::Standing;
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::views::status::{Status, least_favourable_entries, least_favourable_studies};
 use crate::site::views::{bibtex, findings, graph, links, records, references, rich, study};
-use crate::site::{address, assets, markup};
+use crate::site::{address, assets};
 
 /// How many links of one kind the page shows.
 const LINKS: usize = 200;
@@ -43,7 +43,16 @@ pub fn write(writer: Writer, ix: EntryIndex) -> Written {
     let page = writer.page(path);
     let entry = view(&page, ix, all_links.map(|stem| page.href(&address::part(&stem, 0))));
     let own_references = references::placed_by(&page, "entry.html");
-    page.write("entry.html", view! { entry, own_references })
+    let view = view! { entry, own_references, path: page.path };
+    page.write_with_stencils("entry.html", view, &writer.site.shared.entry_stencils)
+}
+
+/// The keys of the texts that differ from entry to entry, and that `entry.html` and its components only print.
+pub fn is_only_printed(key: &str) -> bool {
+    matches!(
+        key,
+        "id" | "path" | "title" | "summary" | "bibtex" | "reviewed" | "href" | "name" | "place" | "preview" | "short"
+    )
 }
 
 fn view(page: &Page, ix: EntryIndex, all_links: Option<String>) -> Value {
@@ -66,7 +75,7 @@ fn view(page: &Page, ix: EntryIndex, all_links: Option<String>) -> Value {
         aliases: entry.aliases,
         was: entry.was,
         reviewed: entry.reviewed,
-        summary: markup::shorten(&rich::text(audit, entry.definition.as_ref()), 160),
+        summary: rich::opening(audit, entry.definition.as_ref(), 160),
         definition: rich::optional(page, &entry.definition),
         definition_source: imported.definition_source.as_ref().map(|source| links::cited(page, source)),
         example: rich::optional(page, &entry.example),

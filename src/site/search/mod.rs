@@ -80,7 +80,9 @@ fn write_batch(
 ///
 /// A shard is JSON inside one call, because a page opened from disk may load scripts but not data.
 pub fn write_shard(writer: Writer, name: &str, data: &impl Serialize) -> Result<String, Failure> {
-    let json = serde_json::to_string(data).map_err(|error| Failure::Sink(error.into()))?;
+    let mut json = Vec::with_capacity(SHARD_BYTES + SHARD_BYTES / 4);
+    serde_json::to_writer(&mut json, data).map_err(|error| Failure::Sink(error.into()))?;
+    let json = String::from_utf8(json).unwrap_or_default();
     let json = writer.audit.published(&json);
     // A digest of a password would let anyone test a guess at it.
     let mut stamp = Digest::of(writer.audit.settings.secrets.hide_in(&json, &[]).as_bytes()).to_string();

@@ -91,7 +91,7 @@ pub fn entries(page: &Page, entries: &[EntryIndex]) -> Value {
     let (count, mut html) = (entries.len(), String::with_capacity(1_000));
     let view = |holes: &[Value]| list(holes, |html| view! { html });
     let fill = |n: usize, out: &mut String| with_entry_markup(page, entries[n], |html| *out += html);
-    page.writer.site.shared.list_stencils.fill_holes(page, &count, count, view, fill, &mut html);
+    page.writer.site.shared.list_stencils.fill_with_markup(page, &count, count, view, fill, &mut html);
     Value::safe_string(&html)
 }
 

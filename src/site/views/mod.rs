@@ -4,7 +4,6 @@ pub mod bibtex;
 pub mod deviations;
 pub mod filters;
 pub mod findings;
-pub mod frame;
 pub mod graph;
 pub mod links;
 pub mod plot;

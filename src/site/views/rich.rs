@@ -48,9 +48,21 @@ fn with_own_ids(html: &str, prefix: &str) -> String {
 
 /// Appends the words that a reader sees, and a space.
 pub fn push_text(audit: &Audit, rich: &Rich, out: &mut String) {
+    push_text_until(audit, rich, out, |_| false);
+}
+
+/// The first of those words, up to a number of bytes.
+pub fn opening(audit: &Audit, rich: Option<&Rich>, most: usize) -> String {
+    let mut text = String::with_capacity(4 * most);
+    rich.inspect(|rich| push_text_until(audit, rich, &mut text, |text| text.trim().len() > most));
+    markup::shorten(&text, most)
+}
+
+fn push_text_until(audit: &Audit, rich: &Rich, out: &mut String, enough: impl Fn(&str) -> bool) {
     for part in &rich.parts {
         match part {
-            Part::Html(html) | Part::Cite { inner: html, .. } => markup::push_text(html, out),
+            _ if enough(out) => break,
+            Part::Html(html) | Part::Cite { inner: html, .. } => markup::push_text_until(html, out, &enough),
             Part::Entry { entry, words } => *out += words.as_ref().unwrap_or(&audit.entries[*entry].title),
             Part::Reference { key, year_only } => *out += &references::words(audit, key, *year_only),
             Part::Live(live) => *out += live.text.as_deref().unwrap_or_else(|| links::word_for_absent(audit, live)),

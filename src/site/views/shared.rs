@@ -9,9 +9,9 @@ use super::status::Status;
 use crate::audit::model::{Audit, StudyIndex};
 use crate::git::ObjectId;
 use crate::memo::Memo;
-use crate::site::Scope;
 use crate::site::page::Page;
-use crate::site::stencil::Stencils;
+use crate::site::pages;
+use crate::site::stencil::{ComponentStencils, PageStencils};
 
 /// One view for each entry, study or claim.
 pub struct CachedViews(Vec<OnceLock<Value>>);
@@ -23,10 +23,6 @@ impl CachedViews {
 }
 
 pub struct Shared {
-    /// The variable `site`.
-    pub site: Value,
-    /// For the pages at the site's root, and for those in a folder.
-    pub frames: [OnceLock<Value>; 2],
     pub entry_links: CachedViews,
     pub entry_markup: Vec<OnceLock<Box<str>>>,
     pub study_links: CachedViews,
@@ -44,21 +40,20 @@ pub struct Shared {
     pub earlier_gates: Memo<StudyIndex, Vec<StudyIndex>>,
     /// What the BibTeX records of all pages have in common.
     pub bibtex_fields: String,
-    pub link_stencils: Stencils<Option<Status>>,
+    pub entry_stencils: PageStencils,
+    pub link_stencils: ComponentStencils<Option<Status>>,
     /// By the number of links.
-    pub list_stencils: Stencils<usize>,
+    pub list_stencils: ComponentStencils<usize>,
     /// For a value that is known and has a source.
-    pub live_stencils: Stencils<()>,
-    pub graph_stencils: Stencils<graph::Shape>,
+    pub live_stencils: ComponentStencils<()>,
+    pub graph_stencils: ComponentStencils<graph::Shape>,
 }
 
 impl Shared {
-    pub fn new(audit: &Audit, export: Option<Scope>) -> Self {
+    pub fn new(audit: &Audit) -> Self {
         let shelf = |count| CachedViews(vec![OnceLock::new(); count]);
         let studies = || shelf(audit.studies.len());
         Self {
-            site: super::site(audit, export),
-            frames: Default::default(),
             entry_links: shelf(audit.entries.len()),
             entry_markup: vec![OnceLock::new(); audit.entries.len()],
             study_links: studies(),
@@ -70,10 +65,11 @@ impl Shared {
             users_of_file: Memo::default(),
             earlier_gates: Memo::default(),
             bibtex_fields: super::bibtex::shared_fields(audit),
-            link_stencils: Stencils::new("link"),
-            list_stencils: Stencils::new("links"),
-            live_stencils: Stencils::new("live"),
-            graph_stencils: Stencils::new("graph"),
+            entry_stencils: PageStencils::new(pages::entry::is_only_printed),
+            link_stencils: ComponentStencils::new("link"),
+            list_stencils: ComponentStencils::new("links"),
+            live_stencils: ComponentStencils::new("live"),
+            graph_stencils: ComponentStencils::new("graph"),
         }
     }
 }
