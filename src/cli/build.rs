@@ -12,7 +12,7 @@ use crate::ledger::{Writer, replace_file};
 use crate::paths::canonical;
 use crate::project::{Lock, windows_note};
 use crate::proof;
-use crate::site::{Output, Precompiled, Site, foreign_files};
+use crate::site::{Output, Site, foreign_files};
 use crate::text::counted;
 use crate::workspace::manifest::PART_BYTES;
 use crate::workspace::{Place, Workspace};
@@ -43,12 +43,11 @@ pub struct Args {
 pub fn run(context: &Context, args: Args) -> Outcome {
     let args = Args { checks: args.checks.anonymous(args.anonymous), ..args };
     let place = context.project()?;
-    let templates = std::thread::spawn(Precompiled::new);
     let mut audited = args.checks.audit(context, args.proof)?;
     audited.audit.proof = args.proof;
     let Audited { audit: own_audit, workspace } = audited;
     let audit = &own_audit;
-    let site = Site::with(audit, templates.join().expect("no thread panicked"));
+    let site = Site::new(audit);
     site.as_ref().err().into_iter().for_each(terminal::findings);
     let fails = args.checks.report(context, audit);
     let Some(site) = site.ok().filter(|_| !fails || args.keep_going) else {

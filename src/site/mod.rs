@@ -31,7 +31,7 @@ use self::page::{Failure, Writer};
 use self::paging::Paging;
 pub use self::ro_crate::{CRATE_METADATA, FileFacts, misstated_verdicts};
 use self::templates::Templates;
-pub use self::templates::{Precompiled, custom_templates, unused_templates};
+pub use self::templates::{custom_templates, unused_templates};
 pub use self::values::ValuesFormat;
 use self::views::shared::Shared;
 use crate::audit::Reader;
@@ -55,12 +55,7 @@ pub struct Site<'a> {
 impl<'a> Site<'a> {
     /// Compiles the templates. If the project overrides any, every page is tried, so that rendering cannot fail later.
     pub fn new(audit: &'a Audit) -> Result<Self, Vec<Finding>> {
-        Self::prepare(audit, None, None)
-    }
-
-    /// As [`Self::new`], and sooner if the project overrides no template.
-    pub fn with(audit: &'a Audit, ready: Option<Precompiled>) -> Result<Self, Vec<Finding>> {
-        Self::prepare(audit, None, ready)
+        Self::prepare(audit, None)
     }
 
     /// Makes every file of the site.
@@ -88,8 +83,8 @@ impl<'a> Site<'a> {
         self.for_sink(ro_crate::write(self.writer(sink, false), files))
     }
 
-    fn prepare(audit: &'a Audit, export: Option<Scope>, ready: Option<Precompiled>) -> Result<Self, Vec<Finding>> {
-        let templates = Templates::new(&audit.settings.templates, views::site(audit, export), ready)?;
+    fn prepare(audit: &'a Audit, export: Option<Scope>) -> Result<Self, Vec<Finding>> {
+        let templates = Templates::new(&audit.settings.templates, views::site(audit, export))?;
         let site = Self {
             audit,
             templates,
@@ -127,7 +122,7 @@ impl<'a> Site<'a> {
 
 /// Everything, or one study, in one self-contained HTML file.
 pub fn export_html(audit: &Audit, scope: Scope) -> Result<String, Vec<Finding>> {
-    let site = Site::prepare(audit, Some(scope), None)?;
+    let site = Site::prepare(audit, Some(scope))?;
     let html = Mutex::new(String::new());
     let keep = |_: &str, bytes: &[u8]| {
         html.lock().iter_mut().for_each(|html| html.push_str(&String::from_utf8_lossy(bytes)));

@@ -65,7 +65,7 @@ fn earlier_form<'a>(
             && case.rules[pass.rule].comes_after(repo.history(), change.commit)
     };
     let small = case.judge.look_alikes.by_numbers.get(&repo.name, Arc::default);
-    let is_wanted = |path: &str| is_data(path) && !holds_rows(case, repo, path);
+    let is_wanted = |path: &str| is_data(path) && !is_in_ledger(case, repo, path);
     let small = small.get_or_init(|| by_numbers(repo, versions(case, repo, is_wanted).take(VERSION_LIMIT), SMALL));
     let most_bytes = SIZE_FACTOR * file.content.bytes.len();
     let is_namesake = |path: &str| is_data(path) && stem(path) == stem(&file.path);
@@ -87,10 +87,11 @@ fn is_data(path: &str) -> bool {
     FileFormat::of_path(path).is_some()
 }
 
-/// Whether a path is that of a study's rows, which are JSON Lines and no evidence.
-fn holds_rows(case: &Case, repo: &Repo, path: &str) -> bool {
-    let own = path.strip_prefix(&case.workspace.source.prefix).filter(|_| repo.name == OWN);
-    own == Some(&ledger::rows_path(stem(path))) && case.workspace.ledger.index(stem(path)).is_some()
+/// Whether a path is that of a study's plan or rows, which have the formats of data and are no evidence.
+fn is_in_ledger(case: &Case, repo: &Repo, path: &str) -> bool {
+    let (id, own) = (stem(path), path.strip_prefix(&case.workspace.source.prefix).filter(|_| repo.name == OWN));
+    case.workspace.ledger.index(id).is_some()
+        && own.is_some_and(|own| own == ledger::plan_path(id) || own == ledger::rows_path(id))
 }
 
 fn stem(path: &str) -> &str {

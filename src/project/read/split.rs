@@ -46,7 +46,7 @@ pub fn read<T>(
         let end = *cuts.first()?;
         let top = SourceFile::new(&source.name, &source.text[..end]);
         let (repos, mut parts) = read_document(head(&top, end)?);
-        let pieces = cuts.par_windows(2).map(|ends| piece(source, ends[0]..ends[1], &repos));
+        let pieces = cuts.par_windows(2).with_max_len(1).map(|ends| piece(source, ends[0]..ends[1], &repos));
         let pieces = pieces.collect::<Option<Vec<_>>>()?;
         parts.entries.reserve_exact(pieces.iter().map(|piece| piece.entries.len()).sum());
         for piece in pieces {

@@ -7,7 +7,7 @@ mod tags;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, OnceLock};
 
 use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
@@ -49,32 +49,25 @@ impl std::fmt::Display for Fault {
     }
 }
 
-/// The built-in templates alone, compiled. They depend on no project, so that can be done while one is audited.
-pub struct Precompiled(Tera);
-
-impl Precompiled {
-    pub fn new() -> Option<Self> {
-        compile(Tera::new(), Vec::new()).ok().map(Self)
-    }
-}
-
 pub struct Templates<'a> {
     overrides: BTreeMap<&'a str, &'a str>,
-    tera: Tera,
+    /// The variable of that name, which every template gets.
+    site: Value,
+    /// The built-in templates alone cannot fail, so they are compiled when the first page needs them, if one does.
+    tera: OnceLock<Tera>,
     /// The same templates with a meter in each override, if there is any.
     metered: Option<Tera>,
 }
 
 impl<'a> Templates<'a> {
-    /// `site` is the variable of that name, which every template gets.
-    pub fn new(
-        files: &'a BTreeMap<String, String>,
-        site: Value,
-        ready: Option<Precompiled>,
-    ) -> Result<Self, Vec<Finding>> {
-        let mut templates = Self { overrides: custom_templates(files).collect(), tera: Tera::new(), metered: None };
+    pub fn new(files: &'a BTreeMap<String, String>, site: Value) -> Result<Self, Vec<Finding>> {
+        let mut templates =
+            Self { overrides: custom_templates(files).collect(), site, tera: OnceLock::new(), metered: None };
         let own: Vec<(&str, &str)> =
             templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
+        if own.is_empty() {
+            return Ok(templates);
+        }
 
         // Tera stops at the first syntax error, so each file is tried alone to report them all.
         let alone = own.iter().filter_map(|(name, text)| Some((name, Tera::new().add_raw_template(name, text).err()?)));
@@ -84,22 +77,16 @@ impl<'a> Templates<'a> {
             return Err(findings);
         }
         let plain = own.iter().map(|(name, text)| (*name, optional_keys::guard(text))).collect();
-        templates.tera = match ready.filter(|_| own.is_empty()) {
-            Some(Precompiled(tera)) => tera,
-            None => compile(Tera::new(), plain).map_err(|error| templates.findings_of("", &error))?,
-        };
-        if !own.is_empty() {
-            let metered = own.iter().map(|(name, text)| {
-                let text = optional_keys::guard(text);
-                let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, &text), range: at })];
-                Ok((*name, meter::instrument(&text).map_err(refuse)?))
-            });
-            let metered = compile(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?);
-            templates.metered = Some(metered.map_err(|error| templates.findings_of("", &error))?);
-        }
-        for tera in [&mut templates.tera].into_iter().chain(&mut templates.metered) {
-            tera.global_context().insert_value("site", site.clone());
-        }
+        let compiled =
+            |tera, own| compile(tera, own, &templates.site).map_err(|error| templates.findings_of("", &error));
+        let tera = compiled(Tera::new(), plain)?;
+        let metered = own.iter().map(|(name, text)| {
+            let text = optional_keys::guard(text);
+            let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, &text), range: at })];
+            Ok((*name, meter::instrument(&text).map_err(refuse)?))
+        });
+        let metered = compiled(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?)?;
+        (templates.tera, templates.metered) = (tera.into(), Some(metered));
         Ok(templates)
     }
 
@@ -133,19 +120,21 @@ impl<'a> Templates<'a> {
         capacity: usize,
         render: impl Fn(&Tera, &mut CappedBuffer) -> TeraResult<()>,
     ) -> Result<Vec<u8>, Fault> {
+        let built_in = || compile(Tera::new(), Vec::new(), &self.site).expect("the built-in templates are sound");
+        let as_typed = self.tera.get_or_init(built_in);
         let fault = |error| Fault { asked: asked.into(), error };
         let attempt = |tera, most| {
             let mut out = CappedBuffer { bytes: Vec::with_capacity(capacity), most };
             render(tera, &mut out).map(|()| out.bytes)
         };
         let Some(metered) = self.metered.as_ref().filter(|_| trial) else {
-            return attempt(&self.tera, usize::MAX).map_err(fault);
+            return attempt(as_typed, usize::MAX).map_err(fault);
         };
         meter::start();
         attempt(metered, LARGEST_PAGE).map_err(|error| {
             // Short of a limit, the template as typed fails at the same step, and with a better message.
-            let as_typed = (!meter::ran_out()).then(|| attempt(&self.tera, LARGEST_PAGE).err());
-            fault(as_typed.flatten().unwrap_or(error))
+            let plainer = (!meter::ran_out()).then(|| attempt(as_typed, LARGEST_PAGE).err());
+            fault(plainer.flatten().unwrap_or(error))
         })
     }
 
@@ -238,7 +227,8 @@ fn source_of(name: &str, text: &str) -> std::sync::Arc<SourceFile> {
 }
 
 /// Adds `own` and the built-in templates. One that is overridden can still be extended, as `builtin/NAME`.
-fn compile(mut tera: Tera, own: Vec<(&str, String)>) -> TeraResult<Tera> {
+fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> TeraResult<Tera> {
+    tera.global_context().insert_value("site", site.clone());
     tera.autoescape_on([".html", ".xml", ".svg"]);
     tera.set_escape_fn(markup::escape);
     tera.register_filter("group_by", group_by);
@@ -314,8 +304,8 @@ mod tests {
     fn every_built_in_template_also_compiles_as_a_metered_override() {
         let edited = BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), format!("{text}{{# edited #}}")));
         let files = edited.collect();
-        let compiled = Templates::new(&files, Value::none(), None)
-            .map_err(|found| found[0].message.clone() + &found[0].at.file.name);
+        let compiled =
+            Templates::new(&files, Value::none()).map_err(|found| found[0].message.clone() + &found[0].at.file.name);
         assert!(compiled.unwrap().need_trial());
     }
 
@@ -338,6 +328,6 @@ mod tests {
     #[test]
     fn a_copy_of_a_built_in_template_is_no_override() {
         let files = BUILT_IN.iter().map(|(name, text)| ((*name).to_owned(), (*text).to_owned())).collect();
-        assert!(!Templates::new(&files, Value::none(), None).ok().unwrap().need_trial());
+        assert!(!Templates::new(&files, Value::none()).ok().unwrap().need_trial());
     }
 }
