@@ -235,6 +235,19 @@ proptest! {
     }
 }
 
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn a_line_of_plain_words_reads_as_it_does_to_the_parser(
+        text in r#"[aZ]([a1 !"%'()+,./:;=?-]{0,3}|\$x < 1\$|\$\$y\n\$\$|\[\[e\|w\]\]|\$\\no\$){0,8}\."#,
+    ) {
+        // A letter that is not ASCII sends a text through the parser.
+        let parsed = shown(Typesetter::default().prose(&format!("{text}é"))).replace('é', "");
+        prop_assert_eq!(shown(Typesetter::default().prose(&text)), parsed);
+    }
+}
+
 #[test]
 fn keys_are_cited_in_brackets_and_nowhere_else() {
     let file = crate::finding::SourceFile::new("refs.bib", "@misc{a,}\n@misc{b_c_:d/e,}");

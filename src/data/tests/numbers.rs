@@ -29,6 +29,14 @@ proptest! {
     #![proptest_config(super::seeded())]
 
     #[test]
+    fn rounded_digits_are_spelled_plainly_and_read_back(number in number(), places in -25..25_i64) {
+        let spelled = number.at_places(places).to_string();
+        prop_assert_eq!(parse(&spelled), number.rounded(places), "{}", &spelled);
+        let digits = spelled.split('e').next().unwrap();
+        prop_assert!(!(digits.contains('.') && digits.ends_with('0')), "{}", &spelled);
+    }
+
+    #[test]
     fn arithmetic_is_that_of_rationals(a in number(), b in number()) {
         prop_assert_eq!(plain(&a.plus(&b)), plain(&a) + plain(&b));
         prop_assert_eq!(plain(&a.minus(&b)), plain(&a) - plain(&b));

@@ -65,8 +65,8 @@ fn earlier_form<'a>(
             && case.rules[pass.rule].comes_after(repo.history(), change.commit)
     };
     let small = case.judge.look_alikes.by_numbers.get(&repo.name, Arc::default);
-    let is_wanted = |path: &str| is_data(path) && !is_in_ledger(case, repo, path);
-    let small = small.get_or_init(|| by_numbers(repo, versions(case, repo, is_wanted).take(VERSION_LIMIT), SMALL));
+    let candidates = || versions(case, repo, is_data).filter(|version| !is_rows_or_plan(case, repo, version));
+    let small = small.get_or_init(|| by_numbers(repo, candidates().take(VERSION_LIMIT), SMALL));
     let most_bytes = SIZE_FACTOR * file.content.bytes.len();
     let is_namesake = |path: &str| is_data(path) && stem(path) == stem(&file.path);
     let large = (most_bytes > SMALL).then(|| {
@@ -87,11 +87,13 @@ fn is_data(path: &str) -> bool {
     FileFormat::of_path(path).is_some()
 }
 
-/// Whether a path is that of a study's plan or rows, which have the formats of data and are no evidence.
-fn is_in_ledger(case: &Case, repo: &Repo, path: &str) -> bool {
-    let (id, own) = (stem(path), path.strip_prefix(&case.workspace.source.prefix).filter(|_| repo.name == OWN));
-    case.workspace.ledger.index(id).is_some()
-        && own.is_some_and(|own| own == ledger::plan_path(id) || own == ledger::rows_path(id))
+/// Whether the audit reads a version as a study's rows or its latest plan, and so would tell if it held anything else.
+fn is_rows_or_plan(case: &Case, repo: &Repo, version: &Change) -> bool {
+    let id = stem(version.path);
+    let own = version.path.strip_prefix(&case.workspace.source.prefix);
+    let Some(own) = own.filter(|_| repo.name == OWN && case.workspace.ledger.index(id).is_some()) else { return false };
+    let is_latest = || repo.history().changes(version.path).last().is_some_and(|last| last.blob == version.blob);
+    own == ledger::rows_path(id) || own == ledger::plan_path(id) && is_latest()
 }
 
 fn stem(path: &str) -> &str {

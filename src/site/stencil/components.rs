@@ -4,20 +4,19 @@ use std::hash::Hash;
 
 use tera::Value;
 
-use super::{Stencil, hole};
-use crate::memo::Memo;
+use super::{Shelf, hole};
 use crate::prose::escape;
 use crate::site::page::Page;
 
 /// A `Shape` is all that the component's view depends on besides the texts.
 pub struct ComponentStencils<Shape> {
     component: &'static str,
-    by_shape: Memo<Shape, Stencil>,
+    shelf: Shelf<Shape>,
 }
 
 impl<Shape: Hash + Eq + Clone> ComponentStencils<Shape> {
     pub fn new(component: &'static str) -> Self {
-        Self { component, by_shape: Memo::default() }
+        Self { component, shelf: Shelf::new() }
     }
 
     /// Appends what the component makes of `view`, which is handed a value for each of `texts`.
@@ -46,7 +45,7 @@ impl<Shape: Hash + Eq + Clone> ComponentStencils<Shape> {
         fill: impl Fn(usize, &mut String),
         out: &mut String,
     ) {
-        let cut = || Stencil::cut(&page.component(self.component, view(&Vec::from_iter((0..count).map(hole)))));
-        self.by_shape.get(shape, cut).fill(fill, out);
+        let markup = || page.component(self.component, view(&Vec::from_iter((0..count).map(hole))));
+        self.shelf.find(shape).unwrap_or_else(|| self.shelf.add(shape, &markup())).fill(fill, out);
     }
 }

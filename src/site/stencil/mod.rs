@@ -6,13 +6,18 @@
 mod components;
 mod pages;
 
+use std::hash::Hash;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use tera::Value;
 
 pub use self::components::ComponentStencils;
 pub use self::pages::PageStencils;
+use crate::memo::Memo;
 
+/// How many stencils of one template are kept.
+const MOST_SHAPES: usize = 256;
 /// A hole is its number between two of these. It is a noncharacter, which no escaped text holds.
 const MARK: char = '\u{fdd0}';
 
@@ -39,5 +44,34 @@ impl Stencil {
             *out += markup;
             hole.inspect(|number| fill(*number, out));
         }
+    }
+}
+
+/// The stencils of one template.
+struct Shelf<Shape> {
+    by_shape: Memo<Shape, Stencil>,
+    count: AtomicUsize,
+}
+
+impl<Shape: Hash + Eq + Clone> Shelf<Shape> {
+    fn new() -> Self {
+        Self { by_shape: Memo::default(), count: AtomicUsize::new(0) }
+    }
+
+    fn find(&self, shape: &Shape) -> Option<Stencil> {
+        self.by_shape.peek(shape)
+    }
+
+    fn is_full(&self) -> bool {
+        self.count.load(Relaxed) >= MOST_SHAPES
+    }
+
+    /// Cuts a stencil, and keeps it if there is room.
+    fn add(&self, shape: &Shape, markup: &str) -> Stencil {
+        if self.is_full() {
+            return Stencil::cut(markup);
+        }
+        self.count.fetch_add(1, Relaxed);
+        self.by_shape.get(shape, || Stencil::cut(markup))
     }
 }

@@ -1,22 +1,15 @@
 //! Stencils of whole pages, one for each shape that their views have.
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use tera::value::{Key, ValueKind};
 use tera::{Map, Value};
 
-use super::{Stencil, hole};
-use crate::memo::Memo;
+use super::{Shelf, hole};
 use crate::prose::escape;
-
-/// Pages of further shapes are left to Tera.
-const MOST_SHAPES: usize = 256;
 
 pub struct PageStencils {
     /// Whether the template only prints the text under a key. It must treat all markup so.
     is_only_printed: fn(&str) -> bool,
-    by_shape: Memo<Vec<u8>, Stencil>,
-    shapes: AtomicUsize,
+    shelf: Shelf<Vec<u8>>,
 }
 
 /// A view, taken apart.
@@ -28,20 +21,17 @@ struct Parts<'a> {
 
 impl PageStencils {
     pub fn new(is_only_printed: fn(&str) -> bool) -> Self {
-        Self { is_only_printed, by_shape: Memo::default(), shapes: AtomicUsize::new(0) }
+        Self { is_only_printed, shelf: Shelf::new() }
     }
 
     /// What `render` would make of `view`.
     pub fn render<E>(&self, view: &Value, render: impl Fn(Value) -> Result<String, E>) -> Result<String, E> {
         let mut parts = Parts { shape: Vec::with_capacity(1_000), texts: Vec::with_capacity(64) };
         self.take_apart(view, false, &mut parts);
-        let stencil = match self.by_shape.peek(&parts.shape) {
+        let stencil = match self.shelf.find(&parts.shape) {
             Some(stencil) => stencil,
-            None if self.shapes.fetch_add(1, Relaxed) >= MOST_SHAPES => return render(view.clone()),
-            None => {
-                let markup = render(self.with_holes(view, false, &mut 0))?;
-                self.by_shape.get(&parts.shape, || Stencil::cut(&markup))
-            }
+            None if self.shelf.is_full() => return render(view.clone()),
+            None => self.shelf.add(&parts.shape, &render(self.with_holes(view, false, &mut 0))?),
         };
         let fill = |number: usize, out: &mut String| {
             let (value, text) = (parts.texts[number], parts.texts[number].as_str().unwrap_or_default());
@@ -114,6 +104,53 @@ impl Parts<'_> {
         match key.as_str() {
             Some(name) => self.push_text(name),
             None => self.push_text(&format!("{key:?}")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use tera::{Context, Tera};
+
+    use super::*;
+    use crate::site::markup;
+
+    /// It only prints `title` and markup, and computes with all else.
+    const TEMPLATE: &str = "{% for one in items %}{% if one.title %}<b>{{ one.title }}</b>{% endif %}{{ one.markup }}\
+        {% if one.word == 'a' %}A{% else %}{{ one.word }}{% endif %}{% if one.number %}{{ one.number * 2 }}{% endif %}\
+        {% endfor %}";
+
+    fn item() -> impl Strategy<Value = Value> {
+        let numbers = [Value::none(), 0.into(), 1.into(), 1_u64.into(), 2_u64.into(), 1.5.into()];
+        let texts = ("[a<\u{fdd0}0]{0,3}", "(<i>|\u{fdd0}0\u{fdd0})?", "[a\u{fdd0}]?");
+        (texts, prop::sample::select(numbers.to_vec())).prop_map(|((title, markup, word), number)| {
+            crate::site::page::view! { title, markup: Value::safe_string(&markup), word, number }
+        })
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { cases: 4, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn a_page_is_what_tera_makes_of_its_view(pages in prop::collection::vec(prop::collection::vec(item(), 0..3), 1_500)) {
+            let mut tera = Tera::new();
+            tera.set_escape_fn(markup::escape);
+            tera.add_raw_template("page.html", TEMPLATE).unwrap();
+            let runs = std::cell::Cell::new(0);
+            let render = |items: Value| {
+                runs.set(runs.get() + 1);
+                let mut context = Context::new();
+                context.insert_value("items", items);
+                tera.render("page.html", &context).map_err(|error| error.to_string())
+            };
+            let stencils = PageStencils::new(|key| key == "title");
+            for items in &pages {
+                let items = Value::from(items.clone());
+                prop_assert_eq!(stencils.render(&items, render), render(items));
+            }
+            let saved = 2 * pages.len() - runs.get();
+            prop_assert!(saved > 500 && stencils.shelf.is_full(), "{saved} runs were saved");
         }
     }
 }

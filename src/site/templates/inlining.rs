@@ -4,7 +4,7 @@
 
 use std::collections::BTreeMap;
 
-use super::tags::{blank_strings, is_name, next_tag};
+use super::tags::{blank_strings, is_name, pieces};
 
 /// Each copy of a body has to be compiled, so one of more bytes than this is still called.
 const LONGEST_BODY: usize = 400;
@@ -18,17 +18,6 @@ pub fn expand_calls(templates: &mut [(String, String)]) {
         expanded.clear();
         expand(text, &components, expanded);
     }
-}
-
-/// Each stretch of text with the tag that follows it; the last has none.
-fn pieces(text: &str) -> impl Iterator<Item = (&str, &str)> {
-    let mut from = Some(0);
-    std::iter::from_fn(move || {
-        let start = from?;
-        let tag = next_tag(text, start);
-        from = tag.as_ref().map(|tag| tag.end);
-        Some(tag.map_or((&text[start..], ""), |tag| (&text[start..tag.start], &text[tag])))
-    })
 }
 
 /// Does what the `-` in a tag asks, which must not reach the text around a call once the body stands there.
@@ -130,4 +119,55 @@ fn names(code: &str) -> impl Iterator<Item = (usize, &str)> {
         let is_argument = piece.ends_with('=') && !code[next..].starts_with('=');
         (!name.is_empty() && !is_argument && !code[..at].ends_with(['.', '<'])).then_some((at, name))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use tera::{Context, Tera};
+
+    use super::*;
+
+    const COMPONENTS: &str = r#"
+        {% component word(it, loud=false) -%} {{ it.it }}{% if loud and it.it != "it" %}!{% endif -%} {% endcomponent %}
+        {% component words(it) %} {%- for one in it %}{{ <word it={one} loud={loop.last} /> }} {% endfor -%} {% endcomponent %}
+        {% component joined(it, sep) %}{{ it | join(sep=sep) }}{% endcomponent %}
+        {% component setting() %}{% set one = 1 %}{{ one }}{% endcomponent %}"#;
+
+    /// The page as it is expanded, once it is seen to give what it gave before.
+    fn expanded(page: &str) -> String {
+        let render = |templates: &[(String, String)]| {
+            let (mut tera, mut context) = (Tera::new(), Context::new());
+            tera.add_raw_templates(templates.to_vec()).unwrap();
+            context.insert("one", &serde_json::json!({ "all": [{ "it": "<a>" }, { "it": "b" }], "numbers": [1, 2] }));
+            context.insert("it", &[serde_json::json!({ "it": "it" })]);
+            context.insert("dash", "-");
+            tera.render("page.html", &context).unwrap()
+        };
+        let mut templates = [("page.html", page), ("parts.html", COMPONENTS)].map(|(a, b)| (a.into(), b.into()));
+        let before = render(&templates);
+        expand_calls(&mut templates);
+        assert_eq!(render(&templates), before, "{}", templates[0].1);
+        templates[0].1.clone()
+    }
+
+    #[test]
+    fn a_call_gives_way_to_the_body_with_its_arguments() {
+        let body = r#"{{ one.all[0].it }}{% if false and one.all[0].it != "it" %}!{% endif %}"#;
+        assert_eq!(expanded("a {{ <word it={one.all[0]} /> }} b"), format!("a {body} b"));
+        assert_eq!(expanded("{{ <joined it={one.numbers} sep={dash} /> }}"), "{{ one.numbers | join(sep=dash) }}");
+    }
+
+    #[test]
+    fn space_is_trimmed_only_where_it_was() {
+        for page in ["a {{ <words it={it} /> }} b", "a {{- <words it={it} /> -}} b {#- c -#} d {# e #} f"] {
+            assert!(!expanded(page).contains("<word"), "{page}");
+        }
+    }
+
+    #[test]
+    fn a_call_stays_if_the_body_would_hide_or_set_a_variable() {
+        for page in ["{{ <words it={one.all} /> }}", "{{ <setting /> }}{{ one.numbers[1] }}"] {
+            assert_eq!(expanded(page), page);
+        }
+    }
 }

@@ -310,6 +310,27 @@ mod tests {
     }
 
     #[test]
+    fn the_texts_that_are_holes_in_an_entry_s_stencil_are_only_printed_or_tested() {
+        let files = BUILT_IN
+            .iter()
+            .filter(|(name, _)| ["entry.html", "base.html"].contains(name) || name.starts_with("parts/"));
+        // No entry has this plot, which compares its title.
+        let parts =
+            files.flat_map(|(_, text)| text.split("{% component ")).filter(|text| !text.starts_with("bar_plot("));
+        let mut printed = 0;
+        for (_, tag) in parts.flat_map(tags::pieces).filter(|(_, tag)| !tag.starts_with("{#")) {
+            let code = tag.trim_matches(['{', '}', '%', '-']);
+            let mut keys = code.split('.').skip(1).filter_map(|rest| rest.split(|c| !tags::is_name(c)).next());
+            if keys.any(crate::site::pages::entry::is_only_printed) || code.contains("path") {
+                let is_plain = code.chars().all(|c| tags::is_name(c) || matches!(c, '.' | ' '));
+                assert!(is_plain && !code.contains(" is ") && !code.contains(" in "), "{tag}");
+                printed += 1;
+            }
+        }
+        assert!(printed > 50);
+    }
+
+    #[test]
     fn only_pages_styles_and_scripts_can_be_overridden() {
         for name in ["base.html", "feed.xml", "parts/codes.html", "styles/base.css", "scripts/search.js"] {
             assert!(built_in(name).is_some(), "{name}");

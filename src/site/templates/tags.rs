@@ -21,6 +21,17 @@ pub fn next_tag(source: &str, from: usize) -> Option<Range<usize>> {
     Some(start..start + length + 4)
 }
 
+/// Each stretch of text with the tag that follows it; the last has none.
+pub fn pieces(text: &str) -> impl Iterator<Item = (&str, &str)> {
+    let mut from = Some(0);
+    std::iter::from_fn(move || {
+        let start = from?;
+        let tag = next_tag(text, start);
+        from = tag.as_ref().map(|tag| tag.end);
+        Some(tag.map_or((&text[start..], ""), |tag| (&text[start..tag.start], &text[tag])))
+    })
+}
+
 /// Where the `endraw` tag starts.
 pub fn raw_end(source: &str, from: usize) -> usize {
     let is_end = |at: &usize| source[at + 2..].trim_start_matches('-').trim_start().starts_with("endraw");

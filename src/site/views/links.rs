@@ -57,20 +57,14 @@ pub fn entry_markup(page: &Page, ix: EntryIndex) -> Value {
 fn with_entry_markup<T>(page: &Page, ix: EntryIndex, take: impl FnOnce(&str) -> T) -> T {
     let make = || {
         let (entry, mut html) = (&page.audit.entries[ix], String::with_capacity(256));
-        push_link(
-            page,
-            &entry.title,
-            &page.href(&address::entry(&entry.id)),
-            &Status::of_entry(page.audit, entry),
-            &mut html,
-        );
+        let (href, status) = (page.href(&address::entry(&entry.id)), Status::of_entry(page.audit, entry));
+        push_link(page, &entry.title, &href, &status, &mut html);
         html
     };
-    let kept =
-        page.is_in_folder().then(|| page.writer.site.shared.entry_markup[ix].get_or_init(|| make().as_str().into()));
-    match kept {
-        Some(html) => take(html),
-        None => take(&make()),
+    if page.is_in_folder() {
+        take(page.writer.site.shared.entry_markup[ix].get_or_init(|| make().as_str().into()))
+    } else {
+        take(&make())
     }
 }
 

@@ -24,6 +24,7 @@ impl CachedViews {
 
 pub struct Shared {
     pub entry_links: CachedViews,
+    /// Just the markup of those links.
     pub entry_markup: Vec<OnceLock<Box<str>>>,
     pub study_links: CachedViews,
     pub commit_links: Memo<ObjectId, Value>,
@@ -44,7 +45,7 @@ pub struct Shared {
     pub link_stencils: ComponentStencils<Option<Status>>,
     /// By the number of links.
     pub list_stencils: ComponentStencils<usize>,
-    /// For a value that is known and has a source.
+    /// For a value that is known and has a source, of which the component shows nothing but texts.
     pub live_stencils: ComponentStencils<()>,
     pub graph_stencils: ComponentStencils<graph::Shape>,
 }

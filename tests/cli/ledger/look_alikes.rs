@@ -46,6 +46,17 @@ fn the_same_numbers_in_another_form_before_the_rule_are_told_also_by_a_proof() {
 }
 
 #[test]
+fn the_ledger_s_folder_hides_no_earlier_numbers() {
+    for (path, text) in [("ledger/s.toml", "model = 0.81\nbaseline = 0.6\n"), ("ledger/s.json", "[0.6, 0.81]")] {
+        let dir = Dir::project("");
+        dir.write(path, text).commit();
+        dir.remove(path).seal("s", &plan(GAIN));
+        dir.record("s", GOOD);
+        assert!(dir.messages("look-alike").starts_with(&format!("`{path}` has the same numbers")), "{path}");
+    }
+}
+
+#[test]
 fn a_deleted_project_with_the_same_study_is_told_with_its_verdict() {
     let top = Dir::new().init();
     let [first, second] = ["first", "second"].map(|name| top.inside(name));

@@ -17,6 +17,7 @@ mod people;
 mod publishing;
 mod records;
 mod references;
+mod shortcuts;
 mod supplement;
 mod truth;
 mod values;
