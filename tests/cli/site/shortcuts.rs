@@ -42,7 +42,8 @@ fn many_entries() -> Dir {
         let (related, below) = if n < 440 { (others(n % 4), others(n / 7 % 12 / 4 * 5)) } else { Default::default() };
         let mut keys = format!("id = 'e{n}'\ntitle = \"{text} {n}\"\nstudies = [{}]\n", studies[n % 7]);
         keys += &format!("related = [{related}]\ndepends_on = [{below}]\nkind = '{}'\n", ["tool", "term"][n / 99 % 2]);
-        keys += "data = { r = 'out/good.json', w = { study = 'draft', input = 'r' } }\n";
+        let study = if n % 20 == 2 { "draft" } else { "good" };
+        keys += &format!("data = {{ r = 'out/good.json', w = {{ study = '{study}', input = 'r' }} }}\n");
         let optional = [
             (2, format!("definition = \"{text} [[e{}]] [[e0|{n} <words>]] `= r.model + {n}` `= w.model`\"", n / 2)),
             (3, format!("conditions = [\"{text}\", '`notes.md:{}` is {n}']", n % 2 + 1)),
@@ -76,7 +77,7 @@ fn entries_of_many_shapes_with_any_text() {
     assert_same_with_an_own_template(&project, &[&["build", "--keep-going"]]);
     project.remove(OWN_TEMPLATE).try_run(&["build", "--keep-going"]);
     let page = |n: usize| Page::of(&project, &format!("entry/e{n}.html"));
-    page(2).shows("0 <words>").shows("pending");
+    page(2).shows("2 <words> 2.81 pending");
     page(150).shows("Student").shows("Formerly old150");
 }
 
