@@ -172,6 +172,6 @@ impl Page<'_> {
                 context.insert_value(name, value);
             }
         }
-        self.writer.site.templates.render(template, &context, self.writer.trial).map_err(Failure::Template)
+        self.writer.site.templates.render(template, context, self.writer.trial).map_err(Failure::Template)
     }
 }

@@ -1,5 +1,6 @@
-//! The built-in templates and a project's overrides: compiling them, and saying where one is at fault.
+//! The built-in templates and a project's overrides: compiling them and running them.
 
+mod faults;
 mod inlining;
 mod meter;
 mod optional_keys;
@@ -7,13 +8,15 @@ mod tags;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::LazyLock;
 
 use include_dir::{Dir, include_dir};
 use tera::{Context, ErrorKind, Kwargs, Map, State, Tera, TeraResult, Value};
 
+pub use self::faults::Fault;
+use self::faults::source_of;
 use super::{assets, markup};
-use crate::finding::{Code, Finding, SourceFile, Span};
+use crate::finding::{Finding, Span};
 
 /// The folder `templates`, which `src/build.rs` copies without editors' files.
 static EMBEDDED: Dir = include_dir!("$OUT_DIR/templates");
@@ -36,33 +39,28 @@ fn can_be_overridden(name: &str) -> bool {
 
 const LARGEST_PAGE: usize = 64 << 20;
 
-/// What went wrong while a template ran.
-pub struct Fault {
-    /// The template, or the component, that was asked for.
-    asked: String,
-    error: tera::Error,
-}
-
-impl std::fmt::Display for Fault {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "the template `{}` failed: {}", self.asked, self.error)
-    }
-}
-
 pub struct Templates<'a> {
     overrides: BTreeMap<&'a str, &'a str>,
     /// The variable of that name, which every template gets.
     site: Value,
-    /// The built-in templates alone cannot fail, so they are compiled when the first page needs them, if one does.
-    tera: OnceLock<Tera>,
-    /// The same templates with a meter in each override, if there is any.
-    metered: Option<Tera>,
+    /// `None` if the project overrides none of Tera's templates.
+    own: Option<Compiled>,
 }
+
+/// The built-in templates with a project's overrides.
+struct Compiled {
+    as_typed: Tera,
+    /// With a meter in each override.
+    metered: Tera,
+}
+
+/// The built-in templates alone. They are compiled when a page first needs them, and serve every later site too.
+static BUILT_IN_ALONE: LazyLock<Tera> =
+    LazyLock::new(|| compile(Tera::new(), Vec::new()).expect("the built-in templates are sound"));
 
 impl<'a> Templates<'a> {
     pub fn new(files: &'a BTreeMap<String, String>, site: Value) -> Result<Self, Vec<Finding>> {
-        let mut templates =
-            Self { overrides: custom_templates(files).collect(), site, tera: OnceLock::new(), metered: None };
+        let mut templates = Self { overrides: custom_templates(files).collect(), site, own: None };
         let own: Vec<(&str, &str)> =
             templates.overrides.clone().into_iter().filter(|(name, _)| is_tera(name)).collect();
         if own.is_empty() {
@@ -77,22 +75,25 @@ impl<'a> Templates<'a> {
             return Err(findings);
         }
         let plain = own.iter().map(|(name, text)| (*name, optional_keys::guard(text))).collect();
-        let compiled =
-            |tera, own| compile(tera, own, &templates.site).map_err(|error| templates.findings_of("", &error));
-        let tera = compiled(Tera::new(), plain)?;
+        let compiled = |mut tera: Tera, own| {
+            // A project's component may take `site` as an implicit argument, and then has no page's context.
+            tera.global_context().insert_value("site", templates.site.clone());
+            compile(tera, own).map_err(|error| templates.findings_of("", &error))
+        };
+        let as_typed = compiled(Tera::new(), plain)?;
         let metered = own.iter().map(|(name, text)| {
             let text = optional_keys::guard(text);
             let refuse = |at| vec![meter::refusal(&Span { file: source_of(name, &text), range: at })];
             Ok((*name, meter::instrument(&text).map_err(refuse)?))
         });
         let metered = compiled(meter::tera(), metered.collect::<Result<_, Vec<Finding>>>()?)?;
-        (templates.tera, templates.metered) = (tera.into(), Some(metered));
+        templates.own = Some(Compiled { as_typed, metered });
         Ok(templates)
     }
 
     /// Whether any template is the project's own, and so must be tried before it is trusted.
     pub fn need_trial(&self) -> bool {
-        self.metered.is_some()
+        self.own.is_some()
     }
 
     pub fn is_overridden(&self, name: &str) -> bool {
@@ -104,8 +105,9 @@ impl<'a> Templates<'a> {
         self.overrides.get(name).copied().or_else(|| built_in(name)).unwrap_or_default().replace("\r\n", "\n")
     }
 
-    pub fn render(&self, name: &str, context: &Context, trial: bool) -> Result<Vec<u8>, Fault> {
-        self.run(name, trial, 16 << 10, |tera, out| tera.render_to(name, context, out))
+    pub fn render(&self, name: &str, mut context: Context, trial: bool) -> Result<Vec<u8>, Fault> {
+        context.insert_value("site", self.site.clone());
+        self.run(name, trial, 16 << 10, |tera, out| tera.render_to(name, &context, out))
     }
 
     pub fn component(&self, name: &str, context: &Context, trial: bool) -> Result<String, Fault> {
@@ -120,15 +122,14 @@ impl<'a> Templates<'a> {
         capacity: usize,
         render: impl Fn(&Tera, &mut CappedBuffer) -> TeraResult<()>,
     ) -> Result<Vec<u8>, Fault> {
-        let built_in = || compile(Tera::new(), Vec::new(), &self.site).expect("the built-in templates are sound");
-        let as_typed = self.tera.get_or_init(built_in);
         let fault = |error| Fault { asked: asked.into(), error };
         let attempt = |tera, most| {
             let mut out = CappedBuffer { bytes: Vec::with_capacity(capacity), most };
             render(tera, &mut out).map(|()| out.bytes)
         };
-        let Some(metered) = self.metered.as_ref().filter(|_| trial) else {
-            return attempt(as_typed, usize::MAX).map_err(fault);
+        let Some(Compiled { as_typed, metered }) = self.own.as_ref().filter(|_| trial) else {
+            return attempt(self.own.as_ref().map_or_else(|| &*BUILT_IN_ALONE, |own| &own.as_typed), usize::MAX)
+                .map_err(fault);
         };
         meter::start();
         attempt(metered, LARGEST_PAGE).map_err(|error| {
@@ -136,62 +137,6 @@ impl<'a> Templates<'a> {
             let plainer = (!meter::ran_out()).then(|| attempt(as_typed, LARGEST_PAGE).err());
             fault(plainer.flatten().unwrap_or(error))
         })
-    }
-
-    pub fn findings(&self, fault: &Fault) -> Vec<Finding> {
-        self.findings_of(&fault.asked, &fault.error)
-    }
-
-    fn findings_of(&self, asked: &str, error: &tera::Error) -> Vec<Finding> {
-        let text = error.to_string();
-        match error.kind() {
-            ErrorKind::Io(_) => {
-                let message = format!("the template passes the limit of {} MiB for one page", LARGEST_PAGE >> 20);
-                vec![self.finding(&message, self.named_in(asked, ""), 1)]
-            }
-            ErrorKind::Msg(_) if text.contains("recursion depth") => {
-                vec![self.finding("components call each other past the limit of 20 deep", self.named_in(asked, ""), 1)]
-            }
-            _ => {
-                let reports = format!("\n{text}");
-                let reports = reports.split("\nerror: ").filter(|report| !report.trim().is_empty());
-                reports.map(|report| self.finding_in_report(asked, report.trim())).collect()
-            }
-        }
-    }
-
-    /// Tera gives several faults as one text: each a message, then places that end in `NAME:LINE:COLUMN`.
-    fn finding_in_report(&self, asked: &str, report: &str) -> Finding {
-        let place = report.lines().skip(1).find_map(|line| {
-            let (name, line) = line.rsplit_once(':')?.0.rsplit_once(':')?;
-            let own = self.overrides.keys().find(|own| name.strip_suffix(**own).is_some_and(|s| s.ends_with(' ')))?;
-            Some((*own, line.parse().ok()?))
-        });
-        let message = report.lines().next().unwrap_or_default();
-        let (name, line) = place.unwrap_or_else(|| (self.named_in(asked, message), 1));
-        self.finding(message, name, line)
-    }
-
-    /// The override that is most likely at fault when Tera names no line of one.
-    fn named_in(&self, asked: &str, message: &str) -> &'a str {
-        let names = || self.overrides.keys().copied().filter(|name| is_tera(name));
-        let named = names().find(|name| *name == asked || message.contains(&format!("'{name}'")));
-        named.or_else(|| names().next()).unwrap_or("base.html")
-    }
-
-    fn finding(&self, message: &str, name: &str, line: usize) -> Finding {
-        let file = source_of(name, self.overrides.get(name).copied().unwrap_or_default());
-        let (message, known) = message.split_once(" Available ").unwrap_or((message, ""));
-        let hint = match known.split_once(": ") {
-            Some((_, names)) => {
-                let mut names: Vec<&str> = names.split(", ").collect();
-                names.sort_unstable();
-                let near = crate::text::did_you_mean(message.split('`').nth(1).unwrap_or_default(), names.clone());
-                near.unwrap_or_else(|| format!("the names here are {}", names.join(", ")))
-            }
-            None => "mend the template, or delete it to use the built-in one".into(),
-        };
-        Finding::new(Code::Config, &Span::of_line(&file, line), message.trim_end_matches('.'), hint)
     }
 }
 
@@ -222,13 +167,8 @@ fn is_tera(name: &str) -> bool {
     [".html", ".xml", ".svg"].iter().any(|ending| name.ends_with(ending))
 }
 
-fn source_of(name: &str, text: &str) -> std::sync::Arc<SourceFile> {
-    SourceFile::new(format!("templates/{name}"), text)
-}
-
 /// Adds `own` and the built-in templates. One that is overridden can still be extended, as `builtin/NAME`.
-fn compile(mut tera: Tera, own: Vec<(&str, String)>, site: &Value) -> TeraResult<Tera> {
-    tera.global_context().insert_value("site", site.clone());
+fn compile(mut tera: Tera, own: Vec<(&str, String)>) -> TeraResult<Tera> {
     tera.autoescape_on([".html", ".xml", ".svg"]);
     tera.set_escape_fn(markup::escape);
     tera.register_filter("group_by", group_by);
