@@ -21,6 +21,7 @@ mod git;
 mod judge;
 mod ledger;
 mod memo;
+mod panics;
 mod paths;
 mod project;
 mod proof;

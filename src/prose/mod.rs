@@ -2,6 +2,7 @@
 
 mod anchors;
 mod bibliography;
+mod cells;
 mod citing;
 mod html;
 mod macros;

@@ -248,6 +248,43 @@ proptest! {
     }
 }
 
+/// A table of two rows and two columns with `cell` at one place and a letter at each other, in each kind of environment.
+fn tables_with(cell: &str) -> impl Iterator<Item = String> {
+    let environments = [("pmatrix", ""), ("cases", ""), ("aligned", ""), ("array", "{c|c}"), ("eqnarray*", "")];
+    environments.into_iter().flat_map(move |(name, columns)| {
+        (0..4).map(move |place| {
+            let [p, q, r, s] = std::array::from_fn(|at| if at == place { cell } else { "z" });
+            format!(r"\begin{{{name}}}{columns} {p} & {q} \\ {r} & {s} \end{{{name}}}")
+        })
+    })
+}
+
+#[test]
+fn what_stands_in_a_cell_stays_in_it() {
+    let cells =
+        [r"\displaystyle\frac ab", r"x \color{red} \scriptstyle y", r"a \over b", r"n \choose k", "^2b", "_1b", "'b"];
+    let nested = [r"\left( \displaystyle a \right)", r"\textstyle a \over \& b", r"\text{a \& b}"];
+    for cell in cells.into_iter().chain(nested) {
+        for tex in tables_with(cell) {
+            let mathml = Typesetter::default().display(&tex).unwrap();
+            assert_eq!([mathml.matches("<mtr").count(), mathml.matches("<mtd").count()], [2, 4], "{tex}");
+            assert_eq!(mathml.matches("><mi>z</mi></mtd>").count(), 3, "{tex}: {mathml}");
+        }
+    }
+    let inner = r"\begin{matrix} \color{red} \begin{matrix} a \over b & c \end{matrix} d & e \end{matrix}";
+    assert_eq!(Typesetter::default().display(inner).unwrap().matches("<mtd").count(), 4);
+    let tagged = r"\begin{align} a &= \displaystyle b \tag{1} \\ c &= d \tag{2} \end{align}";
+    let mathml = Typesetter::default().display(tagged).unwrap();
+    assert!(mathml.split("<mtr").skip(1).map(|row| row.contains("(1)")).eq([true, false]), "{mathml}");
+}
+
+#[test]
+fn a_separator_in_place_of_an_argument_is_refused() {
+    for tex in [r"\hat", "a^", r"\sqrt", r"\frac a"].into_iter().flat_map(tables_with) {
+        assert!(Typesetter::default().display(&tex).is_err(), "{tex}");
+    }
+}
+
 #[test]
 fn keys_are_cited_in_brackets_and_nowhere_else() {
     let file = crate::finding::SourceFile::new("refs.bib", "@misc{a,}\n@misc{b_c_:d/e,}");

@@ -1,13 +1,15 @@
 //! TeX to MathML: the limits, the macros and the converter.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::AssertUnwindSafe;
 
 use math_core::{LatexToMathML, MathDisplay};
 
+use super::cells::Grouped;
 use super::macros::{LONGEST, Macros, argument, next_command};
 use super::mathml;
 use super::respell::{supported, without_comments};
 use crate::finding::{Code, Finding, Typed};
+use crate::panics;
 
 /// How the converter's word on a command that it lacks begins.
 pub(super) const UNKNOWN: &str = "unknown command";
@@ -64,11 +66,12 @@ impl Tex {
         check_depth(&tex)?;
         let tex = supported(&without_comments(&tex)?)?;
         check_row_ends(&tex)?;
+        let Grouped { tex, cells, .. } = Grouped::new(tex);
         let commands = tex.bytes().filter(|byte| b"\\{^_".contains(byte)).count();
         if commands > MOST_COMMANDS {
             return Err(format!("it is past the limit of {MOST_COMMANDS} commands and groups in a formula"));
         }
-        let convert = || self.convert(&tex, display);
+        let convert = || self.convert(&tex, display).and_then(|mathml| with_all_cells(mathml, cells));
         if commands <= FITS_ANY_STACK {
             return convert();
         }
@@ -96,8 +99,8 @@ impl Tex {
     fn convert(&self, tex: &str, display: bool) -> Result<String, String> {
         let display = if display { MathDisplay::Block } else { MathDisplay::Inline };
         // The converter panics on some misplaced separators of rows and columns.
-        let outcome = catch_unwind(AssertUnwindSafe(|| self.converter.convert_with_local_state(tex, display)));
-        match outcome.map_err(|_| "the typesetter failed on it")? {
+        let outcome = panics::caught(AssertUnwindSafe(|| self.converter.convert_with_local_state(tex, display)));
+        match outcome.ok_or("the typesetter failed on it")? {
             Ok(converted) => mathml::checked(&converted.mathml),
             Err(error) => {
                 let mut problem = error.error_message().trim_end_matches('.').replace('"', "`");
@@ -108,6 +111,14 @@ impl Tex {
             }
         }
     }
+}
+
+/// The converter would set two cells as one, where TeX stops with an error.
+fn with_all_cells(mathml: String, cells: usize) -> Result<String, String> {
+    if cells > 0 && mathml.matches("<mtd").count() < cells {
+        return Err("an `&` or a `\\\\` stands inside braces, or where a command needs its argument".into());
+    }
+    Ok(mathml)
 }
 
 /// A `\\` ends a row only directly inside an environment.

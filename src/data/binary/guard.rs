@@ -1,34 +1,15 @@
 //! Keeps a damaged or hostile file from ending the program or filling the memory.
 
-use std::cell::Cell;
 use std::io::Read;
-use std::panic::{self, UnwindSafe};
-use std::sync::Once;
+use std::panic::UnwindSafe;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Outcome, Unreadable};
 use crate::data::Dataset;
 
-#[cfg(panic = "abort")]
-compile_error!("the readers of Parquet and workbooks recover from panics, so `panic` must be \"unwind\"");
-
-thread_local!(static IS_CATCHING: Cell<bool> = const { Cell::new(false) });
-
 /// The libraries that decode these formats panic on some damaged files. That is a refusal, and prints nothing.
 pub fn catching_panics<T>(read: impl FnOnce() -> Outcome<T> + UnwindSafe) -> Outcome<T> {
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let report = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_CATCHING.get() {
-                report(panic);
-            }
-        }));
-    });
-    IS_CATCHING.set(true);
-    let outcome = panic::catch_unwind(read);
-    IS_CATCHING.set(false);
-    outcome.unwrap_or_else(|_| Err(Unreadable::damaged("its parts do not fit together")))
+    crate::panics::caught(read).unwrap_or_else(|| Err(Unreadable::damaged("its parts do not fit together")))
 }
 
 /// How much more of something a file may unpack to.
