@@ -192,15 +192,9 @@ impl fmt::Display for Digits {
         if !(-6..21.max(self.digits.len() as i64)).contains(&self.magnitude) {
             return write!(f, "{}e{}", self.mantissa(), self.magnitude);
         }
-        // In that range of magnitudes, no more zeros than these are needed.
-        const ZEROS: &str = "000000000000000000000";
-        let before = (self.magnitude + 1).max(0) as usize;
-        let (whole, fraction) = self.digits.split_at(before.min(self.digits.len()));
+        let (whole, fraction) = self.split(0);
         let sign = if self.negative { "-" } else { "" };
-        let point = if fraction.is_empty() && self.magnitude >= -1 { "" } else { "." };
-        let (to_point, from_point) = (before.max(1) - whole.len(), (-self.magnitude - 1).max(0) as usize);
-        let mut pieces = [sign, whole, &ZEROS[..to_point], point, &ZEROS[..from_point], fraction].into_iter();
-        pieces.try_for_each(|piece| f.write_str(piece))
+        write!(f, "{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
     }
 }
 

@@ -53,7 +53,7 @@ pub struct Site<'a> {
 }
 
 impl<'a> Site<'a> {
-    /// Compiles the templates. If the project overrides any, every page is tried, so that rendering cannot fail later.
+    /// If the project overrides any template, compiles them and tries every page, so that rendering cannot fail later.
     pub fn new(audit: &'a Audit) -> Result<Self, Vec<Finding>> {
         Self::prepare(audit, None)
     }

@@ -9,7 +9,6 @@ use crate::audit::model::{Entry, State, Study};
 use crate::finding::Severity;
 use crate::gate::Verdict;
 use crate::site::alphabet::initial;
-use crate::site::markup::shorten;
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::paging::Paging;
 use crate::site::views::status::{least_favourable_gates, least_favourable_studies};
@@ -57,7 +56,7 @@ fn entry(page: &Page, ix: usize) -> Value {
     if !described && page.has_built_in_templates() {
         return links::entry_markup(page, ix);
     }
-    let summary = described.then(|| shorten(&rich::text(page.audit, entry.definition.as_ref()), 170));
+    let summary = described.then(|| rich::opening(page.audit, entry.definition.as_ref(), 170));
     view! { link: links::entry(page, ix), kind: described.then_some(&entry.kind), summary }
 }
 

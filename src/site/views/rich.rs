@@ -54,7 +54,9 @@ pub fn push_text(audit: &Audit, rich: &Rich, out: &mut String) {
 /// The first of those words, up to a number of bytes.
 pub fn opening(audit: &Audit, rich: Option<&Rich>, most: usize) -> String {
     let mut text = String::with_capacity(4 * most);
-    rich.inspect(|rich| push_text_until(audit, rich, &mut text, |text| text.trim().len() > most));
+    // This is asked after every tag, so it looks at no more than a fixed length, however much of the text is blank.
+    let enough = |text: &str| text[..text.floor_char_boundary(2 * most)].trim().len() > most;
+    rich.inspect(|rich| push_text_until(audit, rich, &mut text, enough));
     markup::shorten(&text, most)
 }
 

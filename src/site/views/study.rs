@@ -29,7 +29,7 @@ pub fn line(page: &Page, ix: StudyIndex, trail: bool) -> Value {
     view! {
         id: study.id,
         link: links::study(page, ix),
-        claim: shorten(&rich::text(page.audit, study.judged_claim.as_ref()), CLAIM),
+        claim: rich::opening(page.audit, study.judged_claim.as_ref(), CLAIM),
         reworded: reworded(page, study),
         timing: timing(page, study.headline()),
         decision: study.decision,
@@ -45,7 +45,7 @@ pub fn line(page: &Page, ix: StudyIndex, trail: bool) -> Value {
 /// The title and claim as they are now, if an amendment has changed either since the verdict.
 fn reworded(page: &Page, study: &Study) -> Option<Value> {
     wording_before_amendment(study, study.headline()?)?;
-    let claim = shorten(&rich::text(page.audit, study.claim.as_ref()), CLAIM);
+    let claim = rich::opening(page.audit, study.claim.as_ref(), CLAIM);
     Some(view! { title: shorten(&study.title, CLAIM), claim })
 }
 
