@@ -3,6 +3,7 @@
 //! The command line is the interface; [`run`] is the only public item. Data flows one way, and
 //! each module imports only those that `docs/architecture.md` lists before it.
 
+mod allocator;
 mod audit;
 mod cli;
 mod compare;

@@ -28,7 +28,7 @@ impl Pinned<'_> {
 }
 
 #[derive(Default)]
-struct Index<'a>(BTreeMap<ObjectId, Pinned<'a>>);
+struct Index<'a>(FxHashMap<ObjectId, Pinned<'a>>);
 
 /// The audit's findings must be gathered already.
 pub fn index(audit: &Audit, repos: &Repos) -> BTreeMap<ObjectId, PinnedCommit> {

@@ -6,6 +6,7 @@ mod commits;
 mod links;
 mod memory;
 pub mod model;
+mod order;
 mod qualifiers;
 mod references;
 mod report;
@@ -14,8 +15,6 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
-use unicode_normalization::UnicodeNormalization;
-use unicode_normalization::char::is_combining_mark;
 
 pub use self::links::FAILURE_LIMIT;
 pub use anonymous::anonymise;
@@ -45,11 +44,7 @@ pub struct Audited {
 /// `roots` are those that a reader trusts for timestamps.
 pub fn run(place: &Place, options: &Options, roots: &[Certificate]) -> Result<Audited, Fault> {
     let mut source = Source::open(place, options)?;
-    let files = source.files.clone();
-    let project = std::thread::scope(|scope| {
-        scope.spawn(|| source.index_own_history());
-        project::read(&*files)
-    });
+    let project = source.read_project();
     Ok(examine_trusting(source, project, None, roots))
 }
 
@@ -77,8 +72,9 @@ fn examine_trusting(
     let mut audit = Audit { settings: workspace.settings.clone(), repos: repo_states(&workspace), ..Audit::default() };
     // Without the settings, every plan and pin would seem to name the wrong repository.
     if readable {
+        let typed_order = order::places_by_title(&specs);
         let mut in_order: Vec<&EntrySpec> = specs.iter().collect();
-        in_order.par_sort_by_cached_key(|spec| sort_key(&spec.title, &spec.id));
+        order::move_to(&typed_order, &mut in_order);
         let (mut shared, setting_findings) = Shared::new(&workspace, &in_order);
         let depends_on_places: Vec<Option<Span>> =
             in_order.iter().map(|spec| Some(spec.depends_on.first()?.at.clone())).collect();
@@ -93,14 +89,14 @@ fn examine_trusting(
         // Entries as typed are freed in the order in which they were read, so that their memory is used again.
         let mut entries: Vec<Entry> =
             specs.into_par_iter().with_max_len(SMALL_SHARE).map(|spec| auditor.audit(&spec)).collect();
-        entries.par_sort_by_cached_key(|entry| sort_key(&entry.typed_title, &entry.id));
+        order::move_to(&typed_order, &mut entries);
         links::link_entries(&mut entries, &depends_on_places);
         let (study_links, stages, cycles) = links::link_studies(&workspace, &studies, &entries);
         let mut text = Resolver::new(&shared);
         let description = workspace.settings.site.description.as_ref().map(|typed| text.prose(typed));
         let (records, mut uses, record_findings) = library.finish(&entries);
         uses.append(&mut text.uses);
-        audit = Audit { description, entries, studies, study_links, stages, records, uses, ..audit };
+        audit = Audit { description, entries, typed_order, studies, study_links, stages, records, uses, ..audit };
         audit.references = references::cited(&shared, &audit.studies);
         audit.claim_documents = links::link_claims(&audit.records);
         findings.extend([setting_findings, gone, cycles, record_findings, text.findings].into_iter().flatten());
@@ -122,18 +118,6 @@ fn audit_studies(shared: &Shared, roots: &[Certificate]) -> memory::Studies {
     let (studies, findings) = Judge::new(shared.workspace).trusting(roots).all_studies();
     let resolve = |(index, study)| Arc::new(Study::resolve(shared, index, study));
     (studies.into_par_iter().enumerate().map(resolve).collect(), findings)
-}
-
-fn sort_key(title: &str, id: &str) -> (String, String) {
-    (folded(title), id.to_owned())
-}
-
-/// Text as it sorts from A to Z.
-fn folded(text: &str) -> String {
-    if text.is_ascii() {
-        return text.to_ascii_lowercase();
-    }
-    text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).collect()
 }
 
 fn repo_states(workspace: &Workspace) -> Vec<RepoState> {

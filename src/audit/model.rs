@@ -29,6 +29,8 @@ pub struct Audit {
     pub data_files: Arc<DataFiles>,
     /// In order of title, A to Z.
     pub entries: Vec<Entry>,
+    /// The same entries in the order typed. Their texts lie in memory in that order, and neighbours tend to share studies.
+    pub typed_order: Vec<EntryIndex>,
     /// In natural order of id.
     pub studies: Vec<Arc<Study>>,
     /// How each study stands to the others and to the entries; in step with `studies`.

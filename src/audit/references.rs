@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::folded;
 use super::model::{Reference, Study};
+use super::order::folded;
 use crate::content::text::Shared;
 
 /// `studies` may be those of an earlier audit, whose keys `shared` has not seen.

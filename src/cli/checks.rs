@@ -1,11 +1,12 @@
 //! What `audit` and `build` share: which state is audited, and which findings fail. `gate` shares `--deny`.
 
 use super::{Context, Failure, one_of, terminal};
+use crate::allocator;
 use crate::audit::model::Audit;
 use crate::audit::{self, Audited};
 use crate::finding::{Code, Finding, Severity};
 use crate::ledger::plan_path;
-use crate::project::windows_note;
+use crate::project::{ENTRIES, windows_note};
 use crate::site::unused_templates;
 use crate::text::counted;
 use crate::trust::timestamp::Certificate;
@@ -61,6 +62,7 @@ impl Checks {
     pub fn audit(&self, context: &Context, keep: bool) -> Result<Audited, Failure> {
         let _progress = terminal::progress("Auditing");
         let (place, keep) = (context.project()?, keep || self.anonymous);
+        allocator::expect_entries_of(place.dir.join(ENTRIES).metadata().map_or(0, |file| file.len()));
         let mut audited =
             audit::run(&place, &Options { at: self.at.clone(), locked: self.locked, keep }, &self.reader_roots)?;
         if self.anonymous {

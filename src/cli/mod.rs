@@ -149,6 +149,7 @@ fn execute(context: &Context, words: &[&str]) -> Outcome {
 
 /// Runs the command that the process was started with.
 pub fn run() -> ExitCode {
+    crate::allocator::keep_the_peak_low();
     let cli = Cli::parse();
     let outcome = Context::new(cli.directory, cli.root).and_then(|context| cli.command.run(&context));
     ExitCode::from(outcome.unwrap_or_else(Failure::report) as u8)

@@ -1,6 +1,7 @@
 //! Live values: expressions in text, evaluated on pinned data and traced to it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use super::model::{Live, StudyIndex, Use};
 use super::text::Resolver;
@@ -44,8 +45,9 @@ pub fn withheld(what: &str, at: &Span) -> Finding {
 impl Resolver<'_> {
     /// The value of `EXPRESSION :FORMAT`. An error with no finding has been reported elsewhere.
     pub fn live(&mut self, text: &str, at: &Span) -> Result<Live, Vec<Finding>> {
-        let (expression, format) = expr::parse_live(text).map_err(|fault| placed([fault], text, at))?;
-        let faults = self.data.check(&expression, &[]);
+        let parsed = self.shared.live_values.try_get(text, || expr::parse_live(text).map(Arc::new));
+        let (expression, format) = &*parsed.map_err(|fault| placed([fault], text, at))?;
+        let faults = self.data.check(expression, &[]);
         let names = expression.names();
         if !faults.is_empty() || names.iter().any(|name| self.data.broken.contains(name)) {
             return Err(placed(faults, text, at));
@@ -66,7 +68,7 @@ impl Resolver<'_> {
         if waits_for.is_some() {
             return Ok(live);
         }
-        let evaluated = self.data.bound.evaluate(&expression);
+        let evaluated = self.data.bound.evaluate(expression);
         if evaluated.value.holds_rows() {
             return Ok(Live { is_withheld: true, ..live });
         }

@@ -9,6 +9,7 @@ use super::live::Data;
 use super::model::{EntryIndex, Equation, Part, Rich, StudyIndex, Use};
 use super::quoting::DeadLink;
 use super::references::CitedKeys;
+use crate::expr::{Expression, Format};
 use crate::finding::{Code, Fault, Finding, Severity, Span, Typed};
 use crate::git::{Citation, Excerpt, Lines, OWN, ObjectId};
 use crate::memo::Memo;
@@ -35,6 +36,8 @@ pub struct Shared<'a> {
     /// Present ids, for suggestions.
     sorted_ids: BTreeMap<Box<str>, ()>,
     patterns: Memo<(String, Case), Result<Arc<Pattern>, Fault>>,
+    /// Live values by their text, which entries about like studies share.
+    pub live_values: Memo<String, Arc<(Expression, Format)>>,
     /// The numbers in some lines of a blob.
     pub numbers: Memo<(ObjectId, Lines), Arc<NumberIndex>>,
     /// A study's `let` that entries quote, or an input behind one. `None` if its evidence cannot be read.
@@ -56,11 +59,20 @@ impl<'a> Shared<'a> {
         let ids = former.chain(entries.iter().map(|spec| spec.id.as_str().into()).zip(0..)).collect();
         let sorted_ids = entries.iter().map(|spec| (spec.id.as_str().into(), ())).collect();
         let data_files = Arc::new(DataFiles::of(workspace, entries));
-        let (cited_keys, patterns, numbers, study_values) = Default::default();
-        (
-            Self { workspace, typesetter, data_files, cited_keys, ids, sorted_ids, patterns, numbers, study_values },
-            findings,
-        )
+        let (cited_keys, patterns, live_values, numbers, study_values) = Default::default();
+        let shared = Self {
+            workspace,
+            typesetter,
+            data_files,
+            cited_keys,
+            ids,
+            sorted_ids,
+            patterns,
+            live_values,
+            numbers,
+            study_values,
+        };
+        (shared, findings)
     }
 
     /// A regular expression, compiled once however many entries use it.

@@ -176,14 +176,23 @@ impl Digits {
     pub fn split(&self, places: usize) -> (String, String) {
         let before = (self.magnitude + 1).max(0) as usize;
         let (whole, fraction) = self.digits.split_at(before.min(self.digits.len()));
-        let fraction = "0".repeat((-self.magnitude - 1).max(0) as usize) + fraction;
-        (format!("{whole:0<width$}", width = before.max(1)), format!("{fraction:0<places$}"))
+        let leading_zeros = (-self.magnitude - 1).max(0) as usize;
+        (between_zeros(0, whole, before.max(1)), between_zeros(leading_zeros, fraction, places))
     }
 
     /// The same digits with the point after the first.
     pub fn mantissa(&self) -> Self {
         Self { magnitude: 0, ..self.clone() }
     }
+}
+
+/// Digits after some zeros, and before as many as make up a length.
+fn between_zeros(leading: usize, digits: &str, least_length: usize) -> String {
+    let mut text = String::with_capacity(least_length.max(leading + digits.len()));
+    text.extend(std::iter::repeat_n('0', leading));
+    text += digits;
+    text.extend(std::iter::repeat_n('0', least_length.saturating_sub(text.len())));
+    text
 }
 
 /// A JSON number, with an exponent only where zeros would be hard to count.
@@ -194,7 +203,7 @@ impl fmt::Display for Digits {
         }
         let (whole, fraction) = self.split(0);
         let sign = if self.negative { "-" } else { "" };
-        write!(f, "{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." })
+        f.write_str(&[sign, &whole, if fraction.is_empty() { "" } else { "." }, &fraction].concat())
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
 
-use git2::{ObjectFormat, ObjectType, Odb, OdbLookupFlags, Oid};
+use git2::{ObjectFormat, ObjectType, Odb, OdbLookupFlags, OdbObject, Oid};
 
 use super::{FILE_LIMIT, Notes, ObjectId, PackedObjects};
 
@@ -60,19 +60,12 @@ impl Objects {
         self.handle(id).is_some_and(|odb| odb.exists_ext(oid(id), OdbLookupFlags::NO_REFRESH))
     }
 
-    fn read<T>(
-        &self,
-        id: ObjectId,
-        kind: ObjectType,
-        most_bytes: usize,
-        take: &mut impl FnMut(&[u8]) -> T,
-    ) -> Result<T, Unread> {
+    fn open(&self, id: ObjectId, kind: ObjectType, most_bytes: usize) -> Result<OdbObject<'_>, Unread> {
         let odb = self.handle(id).ok_or(Unread::Missing)?;
         if kind == ObjectType::Blob && odb.read_header(oid(id)).map_err(|_| Unread::Missing)?.0 > most_bytes {
             return Err(Unread::TooLarge);
         }
-        let object = odb.read(oid(id)).ok().filter(|object| object.kind() == kind);
-        object.map(|object| take(object.data())).ok_or(Unread::Missing)
+        odb.read(oid(id)).ok().filter(|object| object.kind() == kind).ok_or(Unread::Missing)
     }
 }
 
@@ -108,9 +101,13 @@ impl Store {
     }
 
     /// Hands an object's bytes to `take`.
-    pub fn read<T>(&self, id: ObjectId, kind: ObjectType, mut take: impl FnMut(&[u8]) -> T) -> Result<T, Unread> {
-        let mut attempts = self.sources().map(|objects| objects.read(id, kind, FILE_LIMIT, &mut take));
-        let mut found = attempts.find(|read| !matches!(read, Err(Unread::Missing))).unwrap_or(Err(Unread::Missing));
+    pub fn read<T>(&self, id: ObjectId, kind: ObjectType, take: impl FnOnce(&[u8]) -> T) -> Result<T, Unread> {
+        self.open(id, kind).map(|object| take(object.data()))
+    }
+
+    /// As [`Self::read`], for a caller that keeps the bytes.
+    pub fn open(&self, id: ObjectId, kind: ObjectType) -> Result<OdbObject<'_>, Unread> {
+        let mut found = self.open_unlogged(id, kind, FILE_LIMIT);
         if found.is_err() && self.packed.as_ref().is_some_and(|packed| packed.notes.too_large.contains(&id)) {
             found = Err(Unread::TooLarge);
         }
@@ -126,9 +123,12 @@ impl Store {
 
     /// A blob's bytes, which the log does not note.
     pub fn peek(&self, id: ObjectId, most_bytes: usize) -> Result<Vec<u8>, Unread> {
-        let mut attempts =
-            self.sources().map(|objects| objects.read(id, ObjectType::Blob, most_bytes, &mut <[u8]>::to_vec));
-        attempts.find(|read| *read != Err(Unread::Missing)).unwrap_or(Err(Unread::Missing))
+        self.open_unlogged(id, ObjectType::Blob, most_bytes).map(|object| object.data().to_vec())
+    }
+
+    fn open_unlogged(&self, id: ObjectId, kind: ObjectType, most_bytes: usize) -> Result<OdbObject<'_>, Unread> {
+        let mut attempts = self.sources().map(|objects| objects.open(id, kind, most_bytes));
+        attempts.find(|read| !matches!(read, Err(Unread::Missing))).unwrap_or(Err(Unread::Missing))
     }
 
     /// Adds to the log, if one is being kept.

@@ -4,12 +4,13 @@ use std::cmp::Ordering;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use git2::ObjectType;
+use git2::{ObjectType, OdbObject};
 use rustc_hash::FxHashMap;
 
 use super::ObjectId;
 use super::object::{Commit, Item, Items, Kind};
 use super::store::Store;
+use crate::threads;
 
 /// The most changes to files, over all commits, that an index holds.
 pub const CHANGE_LIMIT: usize = 20_000_000;
@@ -86,8 +87,8 @@ pub struct Progress {
 
 /// One thread's share of a graph's changes.
 pub fn changes(store: &Store, graph: &Graph, progress: &Progress) -> Changes {
-    // Within a batch, one commit's trees serve the next. Smaller ones keep every thread busy to the end.
-    let batch = (graph.nodes.len() / 32).clamp(32, 512);
+    // Within a batch, one commit's trees serve the next. Smaller ones towards the end keep every thread busy.
+    let batch = |start: usize| (graph.nodes.len().saturating_sub(start) / (4 * threads::cores())).max(32);
     let mut differ = Differ {
         store,
         progress,
@@ -99,11 +100,11 @@ pub fn changes(store: &Store, graph: &Graph, progress: &Progress) -> Changes {
         found: Changes::default(),
     };
     loop {
-        let start = progress.next.fetch_add(batch, Relaxed);
+        let start = progress.next.update(Relaxed, Relaxed, |start| start + batch(start));
         if start >= graph.nodes.len() || progress.past_limit.load(Relaxed) {
             return differ.found;
         }
-        for (at, node) in graph.nodes.iter().enumerate().skip(start).take(batch) {
+        for (at, node) in graph.nodes.iter().enumerate().skip(start).take(batch(start)) {
             if progress.past_limit.load(Relaxed) {
                 break;
             }
@@ -119,7 +120,7 @@ struct Differ<'a> {
     store: &'a Store,
     progress: &'a Progress,
     /// One commit's new trees are most often a later one's old trees.
-    trees: FxHashMap<ObjectId, Rc<[u8]>>,
+    trees: FxHashMap<ObjectId, Tree<'a>>,
     cached: usize,
     path: Vec<u8>,
     /// The commit in hand, and how many names differ in it so far.
@@ -128,21 +129,29 @@ struct Differ<'a> {
     found: Changes,
 }
 
-impl Differ<'_> {
-    /// A tree that is absent or missing is empty.
-    fn tree(&mut self, id: Option<ObjectId>, keep: bool) -> Rc<[u8]> {
-        let Some(id) = id else { return Rc::default() };
-        let cached = self.trees.remove(&id).inspect(|tree| self.cached -= tree.len());
-        let tree = cached.or_else(|| self.store.read(id, ObjectType::Tree, |bytes| Rc::from(bytes)).ok());
-        let tree = tree.unwrap_or_else(|| {
+/// One that is absent or missing is empty.
+#[derive(Clone)]
+struct Tree<'a>(Option<Rc<OdbObject<'a>>>);
+
+impl Tree<'_> {
+    fn bytes(&self) -> &[u8] {
+        self.0.as_ref().map_or(&[], |object| object.data())
+    }
+}
+
+impl<'a> Differ<'a> {
+    fn tree(&mut self, id: Option<ObjectId>, keep: bool) -> Tree<'a> {
+        let Some(id) = id else { return Tree(None) };
+        let cached = self.trees.remove(&id).inspect(|tree| self.cached -= tree.bytes().len());
+        let tree = cached.unwrap_or_else(|| Tree(self.store.open(id, ObjectType::Tree).ok().map(Rc::new)));
+        if tree.0.is_none() {
             self.progress.lacks_trees.store(true, Relaxed);
-            Rc::default()
-        });
+        }
         if keep {
             if self.cached > CACHED_BYTES {
                 (self.trees, self.cached) = Default::default();
             }
-            self.cached += tree.len();
+            self.cached += tree.bytes().len();
             self.trees.insert(id, tree.clone());
         }
         tree
@@ -156,13 +165,13 @@ impl Differ<'_> {
         }
         let old_trees: Vec<_> = old.iter().map(|id| self.tree(*id, false)).collect();
         let new_tree = self.tree(new, true);
-        let differing = differences(Items::new(&new_tree, like), Items::new(&old_trees[0], like));
+        let differing = differences(Items::new(new_tree.bytes(), like), Items::new(old_trees[0].bytes(), like));
         let steps = self.progress.steps.fetch_add(differing.len(), Relaxed);
         self.steps += differing.len();
         if steps > CHANGE_LIMIT || self.steps > COMMIT_LIMIT {
             return self.progress.past_limit.store(true, Relaxed);
         }
-        let mut others: Vec<_> = old_trees[1..].iter().map(|tree| Items::new(tree, like).peekable()).collect();
+        let mut others: Vec<_> = old_trees[1..].iter().map(|tree| Items::new(tree.bytes(), like).peekable()).collect();
         for (item, now, before) in differing {
             let mut olds = vec![before];
             for other in &mut others {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::finding::{Code, Fault, Finding, Span};
@@ -10,6 +9,7 @@ use crate::git::{Change, Digest, History, ObjectId, Repo, is_lfs_pointer};
 use crate::ledger::{self, Ledger, Row};
 use crate::project::ENTRIES;
 use crate::text::counted;
+use crate::threads;
 use crate::workspace::Workspace;
 
 #[derive(Default)]
@@ -70,7 +70,7 @@ fn versions<'a>(repo: &'a Repo, paths: &[&str]) -> Vec<Version<'a>> {
     let changes = paths.iter().flat_map(|path| repo.history().changes(path));
     let changes: Vec<Change> = changes.filter(|change| change.blob.is_some()).collect();
     let hash = |lines: Vec<&str>| lines.iter().map(|line| Digest::of(line.as_bytes())).collect();
-    changes.into_par_iter().map(|change| Version { hashes: with_lines(repo, &change, hash), change }).collect()
+    threads::read_each(&changes, |change| Version { hashes: with_lines(repo, change, hash), change: *change })
 }
 
 impl RowHistory {

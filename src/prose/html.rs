@@ -7,20 +7,20 @@ use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_enco
 /// Text for an element or a quoted attribute. Characters that HTML or XML forbids become U+FFFD.
 pub fn escape(text: &str) -> Cow<'_, str> {
     // Nearly all text is plain, and a pass that never stops early takes many bytes at a time.
-    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & !matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'');
+    let is_plain = |byte: u8| matches!(byte, b' '..=b'~' | b'\n') & !matches!(byte, b'&' | b'<' | b'>' | b'"' | b'\'');
     if text.bytes().fold(true, |all, byte| all & is_plain(byte)) {
         return Cow::Borrowed(text);
     }
-    let Some(first) = text.find(|c| replacement(c).is_some()) else { return Cow::Borrowed(text) };
-    let mut safe = String::with_capacity(text.len() + 16);
-    safe.push_str(&text[..first]);
-    for c in text[first..].chars() {
-        match replacement(c) {
-            Some(spelling) => safe.push_str(spelling),
-            None => safe.push(c),
+    let (mut safe, mut copied) = (String::new(), 0);
+    let others = text.bytes().enumerate().filter(|(_, byte)| !is_plain(*byte));
+    for (at, c) in others.filter_map(|(at, _)| Some((at, text.get(at..)?.chars().next()?))) {
+        if let Some(spelling) = replacement(c) {
+            safe.reserve(text.len() - copied + 16);
+            safe.extend([&text[copied..at], spelling]);
+            copied = at + c.len_utf8();
         }
     }
-    Cow::Owned(safe)
+    if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(safe + &text[copied..]) }
 }
 
 fn replacement(c: char) -> Option<&'static str> {
@@ -92,4 +92,21 @@ fn percent_encoded(address: &str) -> String {
     const FORBIDDEN: &AsciiSet =
         &CONTROLS.add(b' ').add(b'"').add(b'<').add(b'>').add(b'\\').add(b'^').add(b'`').add(b'{').add(b'|').add(b'}');
     utf8_percent_encode(address, FORBIDDEN).to_string()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn each_character_is_escaped_by_itself(text in "[a<>&\"'\n\t\0\x7f\u{85}é音\u{fdd0}\u{1ffff}😀]{0,12}") {
+            let spelled = |c: char| replacement(c).map_or_else(|| c.to_string(), str::to_owned);
+            prop_assert_eq!(escape(&text), text.chars().map(spelled).collect::<String>());
+        }
+    }
 }

@@ -19,13 +19,13 @@ use crate::git::Digest;
 const MARK: char = '\u{fdd0}';
 
 pub(super) fn render(tex: &Tex, bibliography: Option<&Bibliography>, text: &str) -> Prose {
+    if is_plain(text) {
+        return Prose { pieces: vec![Piece::Html(["<p>", &escape(text.trim_end()), "</p>\n"].concat())] };
+    }
     let text = match text.contains(MARK) || text.contains('\r') {
         true => Cow::Owned(text.replace(MARK, "\u{fffd}").replace("\r\n", "\n")),
         false => Cow::Borrowed(text),
     };
-    if is_plain(&text) {
-        return Prose { pieces: vec![Piece::Html(["<p>", &escape(text.trim_end()), "</p>\n"].concat())] };
-    }
     let mut lifted = scan::find(&text);
     if let Some(bibliography) = bibliography {
         citing::add(&text, bibliography, &mut lifted);

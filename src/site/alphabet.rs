@@ -1,5 +1,7 @@
 //! The entries from A to Z, in the order that the front page, previous and next, and the one-file edition share.
 
+use rayon::prelude::*;
+
 use super::search::fold;
 use crate::audit::model::{Entry, EntryIndex};
 
@@ -15,7 +17,7 @@ impl Alphabet {
         let mut order: Vec<EntryIndex> = (0..entries.len()).collect();
         let key =
             |entry: &Entry| (initial(entry), fold(entry.title.trim_start_matches(|c: char| !c.is_alphanumeric())));
-        order.sort_by_cached_key(|ix| key(&entries[*ix]));
+        order.par_sort_by_cached_key(|ix| key(&entries[*ix]));
         let mut places = vec![0; order.len()];
         order.iter().enumerate().for_each(|(place, ix)| places[*ix] = place);
         Self { order, places }

@@ -10,7 +10,8 @@ pub fn escape(text: &str, out: &mut dyn Write) -> io::Result<()> {
 /// Each stretch of text with the tag that follows it; the last may have no tag.
 pub fn pieces(mut html: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
-        let open = memchr::memchr(b'<', html.as_bytes()).unwrap_or(html.len());
+        // In a formula, one tag mostly follows another.
+        let open = if html.starts_with('<') { 0 } else { memchr::memchr(b'<', html.as_bytes()).unwrap_or(html.len()) };
         let close = html[open..].bytes().position(|byte| byte == b'>').map_or(html.len(), |at| open + at + 1);
         let piece = (&html[..open], &html[open..close]);
         html = &html[close..];

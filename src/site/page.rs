@@ -33,8 +33,14 @@ pub(super) use view;
 
 /// One view for each item.
 pub fn list<T>(items: impl IntoIterator<Item = T>, view: impl FnMut(T) -> Value) -> Value {
-    Value::from(items.into_iter().map(view).collect::<Vec<_>>())
+    // Most of a page's lists are empty.
+    thread_local!(static EMPTY: Value = Vec::<Value>::new().into());
+    let views: Vec<Value> = items.into_iter().map(view).collect();
+    if views.is_empty() { EMPTY.with(Value::clone) } else { views.into() }
 }
+
+/// The way from a folder to the site's root.
+pub const UP: &str = "../";
 
 /// Why a file was not made.
 pub enum Failure {
@@ -64,7 +70,7 @@ pub struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub fn page(self, path: String) -> Page<'a> {
-        let root = if path.contains('/') { "../" } else { "" };
+        let root = if path.contains('/') { UP } else { "" };
         Page {
             writer: self,
             audit: self.audit,

@@ -5,6 +5,7 @@ mod files;
 pub mod manifest;
 pub mod people;
 mod place;
+mod read_ahead;
 mod source;
 
 use std::collections::BTreeSet;

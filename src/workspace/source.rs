@@ -6,11 +6,12 @@ use std::sync::Arc;
 use super::Place;
 use super::files::{AtCommit, LoggedFiles, ProofFiles, WorkingTree};
 use super::manifest::{Manifest, PROOF, VENDOR};
+use super::read_ahead::ReadAhead;
 use crate::finding::{Code, Fault, Finding, Severity, Span};
 use crate::git::{Checkout, OWN, ObjectId, PackedObjects, Pattern, Repo};
 use crate::paths::git_spelling;
 use crate::project::settings::RepoSpec;
-use crate::project::{ENTRIES, Files};
+use crate::project::{self, ENTRIES, Files, Project};
 
 #[derive(Clone, Default)]
 pub struct Options {
@@ -27,6 +28,7 @@ pub struct Source {
     place: Option<Place>,
     pub options: Options,
     pub files: Arc<dyn Files + Send>,
+    read_ahead: Arc<ReadAhead>,
     noted: Option<Arc<LoggedFiles>>,
     /// The project's folder in its repository: empty, or ending with a slash.
     pub prefix: String,
@@ -80,11 +82,12 @@ impl Source {
     }
 
     fn of(files: Arc<dyn Files + Send>, prefix: String, options: &Options) -> Self {
-        let options = options.clone();
+        let (options, read_ahead) = (options.clone(), Arc::new(ReadAhead::new(files)));
         Self {
             place: None,
             options,
-            files,
+            files: read_ahead.clone(),
+            read_ahead,
             noted: None,
             prefix,
             at: None,
@@ -112,9 +115,14 @@ impl Source {
         self.packed.as_ref().and_then(|(manifest, files, folder)| manifest.packed(files, folder, repo))
     }
 
-    /// Needs nothing from the project's settings, so it can be done while they are read.
-    pub fn index_own_history(&mut self) {
-        self.own = Some(self.own_repo().inspect(|repo| _ = repo.history()));
+    /// Reads the project's settings and entries. Its history and its ledger need neither, and are read meanwhile.
+    pub fn read_project(&mut self) -> Project {
+        let (files, read_ahead) = (self.files.clone(), self.read_ahead.clone());
+        std::thread::scope(|scope| {
+            scope.spawn(|| self.own = Some(self.own_repo().inspect(|repo| _ = repo.history())));
+            scope.spawn(|| read_ahead.read_ledger());
+            project::read(&*files)
+        })
     }
 
     /// The project's own repository, pinned. It may change the prefix to the one that was vendored.

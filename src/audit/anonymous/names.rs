@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aho_corasick::AhoCorasick;
 
-use crate::audit::folded;
+use crate::audit::order::folded;
 use crate::git::Person;
 
 /// Words after a surname.

@@ -22,7 +22,7 @@ pub fn write(writer: Writer) -> Written {
     let sources = source::Sources::gather(writer.audit);
     // All at once: threads that create files in different folders do not wait for each other.
     let kinds: [&(dyn Fn(Writer) -> Written + Sync); 11] = [
-        &|writer| for_each(0..writer.audit.entries.len(), |ix| entry::write(writer, ix)),
+        &|writer| for_each(&writer.audit.typed_order, |ix| entry::write(writer, *ix)),
         &|writer| for_each(0..writer.audit.studies.len(), |ix| study::write(writer, ix)),
         &front::write,
         &ledger::write,

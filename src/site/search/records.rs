@@ -1,7 +1,5 @@
 //! What can be found: entries, studies, claims, preregistrations and commits, in the words that their pages show.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
 use super::postings::Weight;
@@ -164,7 +162,9 @@ fn words_of_tables(audit: &Audit, entry: &Entry) -> String {
 }
 
 fn cited_paths(uses: &[Use]) -> String {
-    let names: BTreeSet<String> = uses.iter().map(|used| used.file().name()).collect();
+    let mut names: Vec<String> = uses.iter().map(|used| used.file().name()).collect();
+    names.sort_unstable();
+    names.dedup();
     names.iter().flat_map(|name| [name, " "]).collect()
 }
 

@@ -52,7 +52,7 @@ impl PageStencils {
             parts.push_number(fields.len());
             for (key, value) in fields {
                 parts.push_key(key);
-                self.take_apart(value, key.as_str().is_some_and(self.is_only_printed), parts);
+                self.take_apart(value, value.is_string() && key.as_str().is_some_and(self.is_only_printed), parts);
             }
         } else if let Some(items) = value.as_array() {
             parts.push_number(items.len());

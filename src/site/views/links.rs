@@ -10,7 +10,7 @@ use crate::git::{CommitInfo, Excerpt, ObjectId, PinnedFile, split_at_short_ids};
 use crate::site::address;
 use crate::site::forge::Forge;
 use crate::site::markup::shorten;
-use crate::site::page::{Page, list, view};
+use crate::site::page::{Page, UP, list, view};
 
 /// The bytes of a citation that its preview shows.
 const PREVIEW: usize = 280;
@@ -54,18 +54,15 @@ pub fn entry_markup(page: &Page, ix: EntryIndex) -> Value {
     with_entry_markup(page, ix, Value::safe_string)
 }
 
+/// For built-in templates only, in which a link starts with its address.
 fn with_entry_markup<T>(page: &Page, ix: EntryIndex, take: impl FnOnce(&str) -> T) -> T {
-    let make = || {
+    let from_a_folder = page.writer.site.shared.entry_markup[ix].get_or_init(|| {
         let (entry, mut html) = (&page.audit.entries[ix], String::with_capacity(256));
-        let (href, status) = (page.href(&address::entry(&entry.id)), Status::of_entry(page.audit, entry));
+        let (href, status) = ([UP, &address::entry(&entry.id)].concat(), Status::of_entry(page.audit, entry));
         push_link(page, &entry.title, &href, &status, &mut html);
-        html
-    };
-    if page.is_in_folder() {
-        take(page.writer.site.shared.entry_markup[ix].get_or_init(|| make().as_str().into()))
-    } else {
-        take(&make())
-    }
+        html.as_str().into()
+    });
+    if page.is_in_folder() { take(from_a_folder) } else { take(&from_a_folder.replacen(UP, "", 1)) }
 }
 
 /// A link to the entry before or after this page's.
