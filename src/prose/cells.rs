@@ -17,6 +17,8 @@ pub(super) struct Grouped {
     pub tex: String,
     /// The fewest cells that its MathML can have.
     pub cells: usize,
+    /// Whether an `&` stands inside a group, where it can end no cell.
+    pub has_enclosed_separator: bool,
     /// The cell in hand of each open environment.
     open: Vec<Cell>,
 }
@@ -46,6 +48,7 @@ impl Grouped {
     fn character(&mut self, c: char) {
         match (c, self.open.last_mut()) {
             ('&', Some(Cell { depth: 0, .. })) => return self.next_cell("&"),
+            ('&', Some(_)) => self.has_enclosed_separator = true,
             ('{', Some(cell)) => cell.depth += 1,
             ('}', Some(cell)) => cell.depth = cell.depth.saturating_sub(1),
             (_, Some(cell)) if SCRIPTS.contains(c) && self.tex[cell.start..].trim_start().is_empty() => {

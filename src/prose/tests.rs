@@ -145,6 +145,14 @@ fn tex_that_the_converter_lacks_is_set_as_its_like() {
     for tex in [r"\left( a \\ b \right)", r"\boxed{a \\ b}", r"\begin{aligned} {a \\ b} \end{aligned}"] {
         assert!(display(tex).unwrap_err().contains("inside braces"), "{tex}");
     }
+    for table in ["matrix", "cases", "align", "align*"] {
+        for cells in
+            [r"{a & b}", r"\left( a & b \right)", r"\boxed & b", r"\mathop & b", r"a^ & b", r"a & \frac{1} \\ b"]
+        {
+            let tex = format!(r"\begin{{{table}}} {cells} \end{{{table}}}");
+            assert!(display(&tex).is_err(), "{tex}");
+        }
+    }
     assert!(display(r"\left\{ {\begin{matrix} {a} \\ \left( b \right) \\ c \end{matrix}} \right. \\ d").is_ok());
     assert!(display("a % b").is_err() && display(r"a \tag{1} \tag{2}").is_err());
 }

@@ -14,6 +14,8 @@ use crate::panics;
 /// How the converter's word on a command that it lacks begins.
 pub(super) const UNKNOWN: &str = "unknown command";
 
+const MISPLACED_SEPARATOR: &str = "an `&` or a `\\\\` stands inside braces, or where a command needs its argument";
+
 /// Commands that only choose the letters of their argument.
 const FONTS: &[&str] = &["text", "mathrm", "mathbb", "mathcal", "mathbf", "mathsf", "mathit", "operatorname"];
 
@@ -66,7 +68,10 @@ impl Tex {
         check_depth(&tex)?;
         let tex = supported(&without_comments(&tex)?)?;
         check_row_ends(&tex)?;
-        let Grouped { tex, cells, .. } = Grouped::new(tex);
+        let Grouped { tex, cells, has_enclosed_separator, .. } = Grouped::new(tex);
+        if has_enclosed_separator {
+            return Err(MISPLACED_SEPARATOR.into());
+        }
         let commands = tex.bytes().filter(|byte| b"\\{^_".contains(byte)).count();
         if commands > MOST_COMMANDS {
             return Err(format!("it is past the limit of {MOST_COMMANDS} commands and groups in a formula"));
@@ -115,8 +120,10 @@ impl Tex {
 
 /// The converter would set two cells as one, where TeX stops with an error.
 fn with_all_cells(mathml: String, cells: usize) -> Result<String, String> {
-    if cells > 0 && mathml.matches("<mtd").count() < cells {
-        return Err("an `&` or a `\\\\` stands inside braces, or where a command needs its argument".into());
+    // Each row of an alignment has a margin on either side, which centres it.
+    let margins = || mathml.matches("<mtd style=\"width: 50%").count();
+    if cells > 0 && mathml.matches("<mtd").count() - margins() < cells {
+        return Err(MISPLACED_SEPARATOR.into());
     }
     Ok(mathml)
 }
