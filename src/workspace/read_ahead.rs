@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
-use crate::project::{Files, TakePiece};
+use crate::project::{Files, TakePiece, check_id};
 use crate::{ledger, threads};
 
 /// Other files, of which some may have been read already. Each of those is handed out once, and read anew after that.
@@ -23,7 +23,7 @@ impl ReadAhead {
         let mut paths = self.inner.list(ledger::FOLDER);
         paths.retain(|path| {
             let name = &path[ledger::FOLDER.len() + 1..];
-            !name.contains('/') && !name.starts_with('.') && (name.ends_with(".toml") || name.ends_with(".jsonl"))
+            matches!(name.rsplit_once('.'), Some((id, "toml" | "jsonl")) if check_id(id).is_ok())
         });
         let contents = threads::read_each(&paths, |path| self.inner.read(path).ok().flatten());
         let read = paths.into_iter().zip(contents).filter_map(|(path, bytes)| Some((path, bytes?)));
@@ -55,14 +55,21 @@ mod tests {
     fn only_plans_and_rows_are_read_ahead_and_a_second_read_is_fresh() {
         let dir = tempfile::tempdir().unwrap();
         std::fs::create_dir_all(dir.path().join("ledger/kept")).unwrap();
-        let paths = ["ledger/a.toml", "ledger/a.jsonl", "ledger/.a.toml", "ledger/a.md", "ledger/kept/a.toml"];
+        let paths = [
+            "ledger/a.toml",
+            "ledger/a.jsonl",
+            "ledger/.a.toml",
+            "ledger/a.md",
+            "ledger/kept/a.toml",
+            "ledger/a b.jsonl",
+        ];
         let write = |text: &str| paths.iter().for_each(|path| std::fs::write(dir.path().join(path), text).unwrap());
         write("old");
         let files = ReadAhead::new(Arc::new(Folder::new(dir.path())));
         files.read_ledger();
         write("new");
         let read = || paths.map(|path| String::from_utf8(files.read(path).unwrap().unwrap()).unwrap());
-        assert_eq!(read(), ["old", "old", "new", "new", "new"]);
-        assert_eq!(read(), ["new"; 5]);
+        assert_eq!(read(), ["old", "old", "new", "new", "new", "new"]);
+        assert_eq!(read(), ["new"; 6]);
     }
 }
