@@ -1,8 +1,10 @@
 //! `encyclo explain`: a finding's section of the manual, in the terminal.
 
 use super::{Context, Failure, Outcome, Status};
+use crate::audit::model::Timing;
 use crate::explanation::Explanation;
 use crate::finding::{Code, Severity};
+use crate::gate::Verdict;
 use crate::text::closest;
 
 const WIDTH: usize = 80;
@@ -31,6 +33,12 @@ fn code_named(typed: &str) -> Result<Code, Failure> {
     Code::ALL.iter().copied().find(|code| code.word() == word).ok_or_else(|| {
         let containing = || words.clone().filter(|each| word.len() > 2 && each.contains(&word)).collect();
         let near: Vec<&str> = closest(&word, words.clone()).map_or_else(containing, |slip| vec![slip]);
+        if Verdict::ALL.iter().any(|it| it.word() == word) || Timing::ALL.iter().any(|it| it.word() == word) {
+            return Failure::System(format!(
+                "`{word}` is a verdict or a timing, and no finding's code; `encyclo gate ID` says why a study has it, \
+                 and docs/concepts.md in the manual says what each means"
+            ));
+        }
         let suggestion =
             if near.is_empty() { String::new() } else { format!("did you mean `{}`? ", near.join("` or `")) };
         Failure::System(format!("no finding has the code `{typed}`; {suggestion}`encyclo explain` lists them all"))

@@ -6,6 +6,8 @@ use crate::project;
 use crate::workspace::{Options, Source};
 
 const PLAN: &str = include_str!("starters/plan.toml");
+/// The title in [`PLAN`].
+pub const BLANK_TITLE: &str = "What this study sets out to show";
 
 /// Write a plan to fill in
 #[derive(clap::Args)]

@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Once;
 use std::time::Duration;
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::credentials;
@@ -117,10 +117,12 @@ fn with_caret(finding: &Finding, renderer: &Renderer) -> String {
     let (from, to) = (text.floor_char_boundary(start.saturating_sub(QUOTED)), text.floor_char_boundary(end + QUOTED));
     let name = escape_controls(&file.name);
     let group = if file.text.is_empty() {
-        title.element(annotate_snippets::Origin::path(name))
+        title.element(Origin::path(name))
     } else {
-        let snippet = Snippet::source(&text[from..to]).line_start(line).path(name);
-        title.element(snippet.annotation(AnnotationKind::Primary.span(start - from..end - from)))
+        // The column counts from the line's start, which may not be quoted.
+        let place = Origin::path(name).line(line).char_column(text[..start].chars().count() + 1);
+        let snippet = Snippet::source(&text[from..to]).line_start(line);
+        title.element(place).element(snippet.annotation(AnnotationKind::Primary.span(start - from..end - from)))
     };
     let help = (!finding.hint.is_empty()).then(|| Level::HELP.message(escape_controls(&finding.hint)));
     renderer.render(&[group.elements(help)])

@@ -89,6 +89,9 @@ fn next_step(study: &Study) -> Option<String> {
         _ if study.rows.iter().any(|row| row.commits.is_empty()) => {
             "Some of its rows are not committed, so no reader sees them yet. Commit the ledger.".into()
         }
+        State::Sealed if !study.unrecorded.is_empty() => {
+            format!("Next: `encyclo record {id}`, once the run is complete.")
+        }
         State::Sealed => format!("Next: commit the experiment's results, then `encyclo record {id}`."),
         _ => return None,
     })
@@ -168,6 +171,12 @@ fn attempt(result: &StudyResult) -> String {
 fn working_and_pins(study: &Study, result: &StudyResult) -> Vec<String> {
     let mut lines = working(&result.judgement, study.rule(result.rule).map(|rule| &rule.plan));
     lines.extend([String::new(), format!("rule in row {}, result in row {}", result.rule, result.line)]);
+    if result.rule != result.governing {
+        lines.push(format!(
+            "the rule in row {} governs it but cannot decide, so the later rule is used",
+            result.governing
+        ));
+    }
     for (name, evidence) in &result.inputs {
         let pins = evidence.as_slice().iter().map(|evidence| &evidence.pin);
         lines.extend(pins.map(|pin| format!("{name} = {}@{}", cited_path(&pin.repo, &pin.path), pin.commit.short())));

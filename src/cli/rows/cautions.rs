@@ -1,5 +1,6 @@
 //! What to tell the writer of a rule that is sound, but may not do what they expect.
 
+use crate::cli::new::BLANK_TITLE;
 use crate::data::FileFormat;
 use crate::gate::Rule;
 use crate::git::Citation;
@@ -8,10 +9,20 @@ use crate::ledger::Sealed;
 
 pub fn about(id: &str, sealed: &Sealed) -> Vec<String> {
     let unnamed = sealed.plan.fresh_inputs().filter(|(name, _)| !sealed.plan.formats.contains_key(*name));
-    never_prospective(id, sealed)
+    not_filled_in(id, sealed)
         .into_iter()
+        .chain(never_prospective(id, sealed))
         .chain(unnamed.filter_map(|(name, input)| unknown_format(id, name, input)))
         .collect()
+}
+
+fn not_filled_in(id: &str, sealed: &Sealed) -> Option<String> {
+    (sealed.plan.title == BLANK_TITLE).then(|| {
+        format!(
+            "Warning: {id} still has the title of the blank plan. If its rule is not yours yet, fill it in and run \
+             `encyclo amend {id} --reason ...` before the experiment."
+        )
+    })
 }
 
 fn never_prospective(id: &str, sealed: &Sealed) -> Option<String> {

@@ -6,6 +6,7 @@ use super::{LockedProject, all_or_none, named};
 use crate::cli::{Context, Failure, Outcome, Status, terminal};
 use crate::compose::{Evidence, Request};
 use crate::finding::Code;
+use crate::gate::Verdict;
 use crate::judge::Judge;
 use crate::judge::model::{Study, Timing};
 use crate::ledger::Body;
@@ -82,6 +83,7 @@ fn outcome(study: &Study) -> Option<String> {
     let more = match () {
         () if study.attempts > 1 => format!(" ({}; `encyclo gate {id}` shows which one counts)", asides.join("; ")),
         () if !asides.is_empty() => format!(" ({}; `encyclo gate {id}` says more)", asides.join("; ")),
+        () if result.judgement.verdict == Verdict::Undecidable => format!(" (`encyclo gate {id}` says why)"),
         () => String::new(),
     };
     Some(format!("Recorded {id}: {}{more}.", words.join(", ")))

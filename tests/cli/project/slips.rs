@@ -25,10 +25,37 @@ fn gate_says_what_a_study_waits_for() {
     dir.commit();
     dir.ends(3, &["gate", "s"]).says("encyclo record s");
     dir.write(RESULT, GOOD).commit();
+    dir.ends(3, &["gate", "s"]).says("Next: `encyclo record s`");
     dir.run(&["record", "s"]);
     dir.run(&["gate", "s"]).says("rows are not committed");
     dir.commit();
     assert_eq!(dir.run(&["gate", "s"]).stderr, "");
+}
+
+#[test]
+fn sealing_the_blank_plan_draws_a_warning() {
+    let dir = Dir::project("");
+    dir.run(&["new", "s"]);
+    dir.run(&["seal", "s"]).says("still has the title of the blank plan");
+    assert!(!dir.write("ledger/t.toml", plan(GAIN)).run(&["seal", "t"]).stderr.contains("blank plan"));
+}
+
+#[test]
+fn an_undecidable_result_leads_to_its_cause_and_a_repair_is_named_as_one() {
+    let dir = Dir::project("");
+    dir.seal("s", &plan("r.modle > 0.5"));
+    dir.write(RESULT, GOOD).commit();
+    dir.run(&["record", "s"]).says("`encyclo gate s` says why");
+    dir.ends(2, &["explain", "undecidable"]).says("`encyclo gate ID` says why");
+    dir.write("ledger/s.toml", plan("r.model > 0.5")).run(&["amend", "s", "--reason", "A typo"]);
+    dir.commit();
+    assert!(dir.run(&["gate", "s"]).stdout.contains("the rule in row 1 governs it but cannot decide"));
+}
+
+#[test]
+fn a_column_counts_from_the_start_of_a_long_line() {
+    let dir = Dir::project(&entry("a", &format!("definition = '{}`= nope(1)`'", "é ".repeat(150))));
+    dir.ends(1, &["audit"]).says("entries.toml:7:318\n");
 }
 
 #[test]
