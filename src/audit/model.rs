@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use crate::content::model::*;
-pub use crate::judge::model::{Basis, Change, Evidence, Rewording, State, StudyRow, StudyRule, Unrecorded};
+pub use crate::judge::model::{
+    Basis, Change, DocumentEdit, Evidence, Rewording, State, StudyRow, StudyRule, Unrecorded,
+};
 pub use crate::judge::model::{Deviation, DeviationKind, Effect};
 pub use crate::workspace::datasets::Read;
 

@@ -6,8 +6,10 @@ use serde::Serialize;
 
 use super::failures::{self, DroppedFailure};
 use super::findings::FindingChanges;
-use super::rules::{self, Amendment, RuleChange};
-use crate::audit::model::{Audit, Entry, Part, Rich, State, Study, Timing, Use};
+use super::identities::Studies;
+use super::rules::{self, Amendment, Means, RuleChange};
+use super::{settings, worsened};
+use crate::audit::model::{Audit, Change, Claim, Entry, Part, Rich, State, Study, Timing, Use};
 use crate::audit::{Audited, Qualifiers};
 use crate::finding::Code;
 use crate::gate::Verdict;
@@ -34,6 +36,20 @@ pub struct Changes {
     /// The standing of imported claims, which is their verdict.
     pub claims: Vec<Moved<Standing>>,
     pub dropped_failures: Vec<DroppedFailure>,
+    pub renamed: Vec<Renamed>,
+    /// Ids that have passed from one study to another, so that whatever names them shows another verdict.
+    pub reused_ids: Vec<Moved<StudyStatus>>,
+    /// What each new seal asks for.
+    pub seals: Vec<RuleChange>,
+    pub settings: Vec<Change>,
+    pub rewound_repos: Vec<String>,
+    pub reworded_claims: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Renamed {
+    pub from: String,
+    pub to: String,
 }
 
 /// A side is null where it does not exist.
@@ -76,6 +92,9 @@ pub struct RowChange {
     pub row: usize,
     pub r#type: &'static str,
     pub evidence: Vec<String>,
+    /// A result's own, on the side that has the row.
+    pub verdict: Option<Verdict>,
+    pub exploratory: bool,
 }
 
 #[derive(Serialize)]
@@ -87,7 +106,7 @@ pub struct EntryChange {
 }
 
 /// Every key of either side, with what each side has for it.
-fn paired<K: Ord, T>(
+pub(super) fn paired<K: Ord, T>(
     old: impl Iterator<Item = (K, T)>,
     new: impl Iterator<Item = (K, T)>,
 ) -> BTreeMap<K, [Option<T>; 2]> {
@@ -106,25 +125,35 @@ impl Changes {
         let moved = paired(from, to).into_iter().filter(|(_, [from, to])| from != to);
         changes.repos = moved.map(|(name, [from, to])| Moved { id: name.clone(), from, to }).collect();
 
-        // A study is known by its seal, so a renamed one goes under its new id.
-        let seal = |study: &Study| study.rows.first().map(|row| row.hash);
-        let ids: BTreeMap<Digest, &String> =
-            new.studies.iter().filter_map(|study| Some((seal(study)?, &study.id))).collect();
-        let [from, to] = [old, new].map(|audit| {
-            audit
-                .studies
-                .iter()
-                .map(|study| (seal(study).and_then(|seal| ids.get(&seal).copied()).unwrap_or(&study.id), &**study))
-        });
-        let mut renamed = BTreeMap::new();
-        for (id, sides) in paired(from, to) {
-            renamed.extend(sides[0].filter(|old| old.id != *id).map(|old| (old.id.as_str(), id.as_str())));
-            changes.add_study(id, sides);
+        let studies = Studies::of(old, new);
+        studies.pairs.iter().for_each(|pair| changes.add_study(pair.id, pair.sides));
+        changes.renamed =
+            studies.renamed.iter().map(|(from, to)| Renamed { from: from.to_string(), to: to.to_string() }).collect();
+        for [old, new] in &studies.reused {
+            let [from, to] = [old, new].map(|study| Some(StudyStatus::of(study)));
+            changes.reused_ids.push(Moved { id: new.id.clone(), from, to });
+            changes
+                .rules
+                .extend(rules::changes(old, new).into_iter().map(|rule| RuleChange { means: Means::Reuse, ..rule }));
         }
-        changes.findings = FindingChanges::between(old, new, &renamed);
-        changes.dropped_failures = failures::dropped(old, new, &renamed);
-        let moved = paired(standings(old), standings(new)).into_iter().filter(|(_, [from, to])| from != to);
-        changes.claims = moved.map(|((id, _), [from, to])| Moved { id: id.to_owned(), from, to }).collect();
+        let mut worsened = Vec::new();
+        if let Some(earlier) = earlier {
+            let repos = [&*earlier.workspace.repos, &*later.workspace.repos];
+            worsened.extend(studies.lasting().flat_map(|sides| worsened::findings(sides, repos)));
+            changes.settings = settings::changes(earlier, later);
+            changes.rewound_repos = settings::rewound_repos(earlier, later);
+        }
+        changes.findings = FindingChanges::between(old, new, &studies, &worsened);
+        changes.dropped_failures = failures::dropped(old, new, &studies.renamed);
+        for ((id, _), sides) in paired(claims(old), claims(new)) {
+            let [from, to] = sides.map(|claim| claim.map(|claim| claim.standing));
+            changes.claims.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
+            if let [Some(from), Some(to)] = sides
+                && said(old, &from.text) != said(new, &to.text)
+            {
+                changes.reworded_claims.push(id.to_owned());
+            }
+        }
 
         let [from, to] =
             [old, new].map(|audit| audit.entries.iter().map(move |entry| (&entry.id, parts(audit, entry))));
@@ -150,9 +179,11 @@ impl Changes {
         if let [old, Some(new)] = sides {
             self.rules.extend(old.into_iter().flat_map(|old| rules::changes(old, new)));
             self.amendments.extend(rules::new_amendments(old, new));
+            self.seals.extend(rules::new_seal(old, new));
         }
         let [old, new] = sides.map(|study| study.map_or(&[][..], |study| &study.rows));
-        for (change, rows, others) in [("removed", old, new), ("added", new, old)] {
+        for (change, side, rows, others) in [("removed", sides[0], old, new), ("added", sides[1], new, old)] {
+            let results = side.map_or(&[][..], |study| &study.results);
             let others: BTreeSet<Digest> = others.iter().map(|row| row.hash).collect();
             for row in rows.iter().filter(|row| !others.contains(&row.hash)) {
                 let pins = match &row.row.body {
@@ -162,31 +193,45 @@ impl Changes {
                 let evidence =
                     pins.iter().map(|pin| format!("{}@{}", cited_path(&pin.repo, &pin.path), pin.commit.short()));
                 let (study, r#type) = (id.to_owned(), row.row.body.word());
-                self.rows.push(RowChange { study, change, row: row.line, r#type, evidence: evidence.collect() });
+                let result = results.binary_search_by_key(&row.line, |result| result.line).ok().map(|at| &results[at]);
+                self.rows.push(RowChange {
+                    study,
+                    change,
+                    row: row.line,
+                    r#type,
+                    evidence: evidence.collect(),
+                    verdict: result.map(|result| result.judgement.verdict),
+                    exploratory: result.is_some_and(|result| result.exploratory),
+                });
             }
         }
     }
 }
 
-/// Each claim's standing, by its id and by how many claims with that id it makes.
-fn standings(audit: &Audit) -> impl Iterator<Item = ((&str, usize), Standing)> {
+/// Each claim, by its id and by how many claims with that id it makes.
+fn claims(audit: &Audit) -> impl Iterator<Item = ((&str, usize), &Claim)> {
     let mut met = BTreeMap::<&str, usize>::new();
     audit.records.claims.iter().map(move |claim| {
         let count = met.entry(&claim.id).or_default();
         *count += 1;
-        ((claim.id.as_str(), *count), claim.standing)
+        ((claim.id.as_str(), *count), claim)
     })
 }
 
-/// What a reader sees of an entry, part by part, with live values as they read and evidence by its content.
-fn parts(audit: &Audit, entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
+/// A text, with its live values as they read.
+fn said(audit: &Audit, text: &Rich) -> String {
     let word = |part: &Part| match part {
         Part::Html(text) | Part::Broken(text) | Part::Cite { inner: text, .. } => text.clone(),
         Part::Entry { entry, words } => format!("{}{words:?}", audit.entries[*entry].id),
         Part::Reference { key, year_only } => format!("{year_only}{:?}", audit.references.get(key).map(|it| &it.work)),
         Part::Live(live) => format!("{:?}", live.text),
     };
-    let said = |texts: Vec<&Rich>| texts.iter().map(|rich| rich.parts.iter().map(word).collect()).collect();
+    text.parts.iter().map(word).collect()
+}
+
+/// What a reader sees of an entry, part by part, with evidence by its content.
+fn parts(audit: &Audit, entry: &Entry) -> Vec<(&'static str, Vec<String>)> {
+    let said = |texts: Vec<&Rich>| texts.iter().map(|text| said(audit, text)).collect::<Vec<_>>();
     let cells = entry.tables.iter().flat_map(|table| &table.rows).flat_map(|row| &row.cells);
     let links = entry.related.iter().chain(&entry.depends_on).map(|other| audit.entries[*other].id.clone());
     let content = |used: &Use| match used {

@@ -4,7 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::audit::model::Audit;
+use super::identities::Studies;
+use crate::audit::model::{Audit, Study};
 use crate::finding::{Code, Finding, Severity};
 use crate::git::split_at_short_ids;
 use crate::workspace::people::withholding;
@@ -40,11 +41,13 @@ impl std::fmt::Display for Identity<'_> {
     }
 }
 
+/// What tells the findings of one audit apart.
+fn place(finding: &Finding) -> (&str, usize, &str) {
+    (&finding.at.file.name, finding.at.range.start, &finding.message)
+}
+
 /// Each finding of an audit, in order, with its identity. Two findings may have the same one.
 pub fn identified(audit: &Audit) -> Vec<(Identity<'_>, &Finding)> {
-    fn place(finding: &Finding) -> (&str, usize, &str) {
-        (&finding.at.file.name, finding.at.range.start, &finding.message)
-    }
     let of_entries = audit.entries.iter().map(|entry| (Subject::Entry(&entry.id), &entry.findings));
     let of_studies = audit.studies.iter().map(|study| (Subject::Study(&study.id), &study.findings));
     let subjects: BTreeMap<_, _> = (of_entries.chain(of_studies))
@@ -65,8 +68,13 @@ fn without_places(message: &str) -> String {
         let after_line = no_ids.split("line ").map(|rest| rest.trim_start_matches(|c: char| c.is_ascii_digit()));
         after_line.collect::<Vec<_>>().join("line ")
     };
+    by_pieces(message, blanked, str::to_owned)
+}
+
+/// A message with its words and its names, which stand in backticks, each rewritten.
+fn by_pieces(message: &str, words: impl Fn(&str) -> String, name: impl Fn(&str) -> String) -> String {
     let pieces = message.split('`').enumerate();
-    pieces.map(|(at, piece)| if at % 2 == 0 { blanked(piece) } else { piece.to_owned() }).collect::<Vec<_>>().join("`")
+    pieces.map(|(at, piece)| if at % 2 == 0 { words(piece) } else { name(piece) }).collect::<Vec<_>>().join("`")
 }
 
 #[derive(Default, Serialize)]
@@ -77,12 +85,16 @@ pub struct FindingChanges {
 }
 
 impl FindingChanges {
-    /// `studies` gives the present id of each study that was renamed.
-    pub fn between(old: &Audit, new: &Audit, studies: &BTreeMap<&str, &str>) -> Self {
-        let was = new.entries.iter().flat_map(|entry| entry.was.iter().map(|was| (was.as_str(), entry.id.as_str())));
-        let entries: BTreeMap<&str, &str> = was.collect();
+    /// The findings in `worsened` are new even if they read as they did.
+    pub(super) fn between(old: &Audit, new: &Audit, studies: &Studies, worsened: &[&Finding]) -> Self {
+        let (names, worsened) =
+            (Names::new(new, studies), worsened.iter().copied().map(place).collect::<BTreeSet<_>>());
         let (mut before, mut after) = (identified(old), identified(new));
-        before.iter_mut().for_each(|(identity, _)| identity.rename(studies, &entries));
+        before.iter_mut().for_each(|(identity, _)| names.update(identity));
+        for (identity, _) in after.iter_mut().filter(|(_, finding)| worsened.contains(&place(finding))) {
+            // Now it pairs with nothing.
+            identity.message.clear();
+        }
         // Of several alike, those on an unchanged line pair off first, so that the one left over is the one that was added.
         drop_pairs(&mut before, &mut after, |finding| {
             let file = &finding.at.file;
@@ -106,18 +118,50 @@ impl FindingChanges {
     }
 }
 
-impl<'a> Identity<'a> {
-    fn rename(&mut self, studies: &BTreeMap<&str, &'a str>, entries: &BTreeMap<&str, &'a str>) {
-        let (id, renamed) = match &mut self.subject {
-            Subject::Study(id) => (id, studies),
-            Subject::Entry(id) => (id, entries),
+/// What the later side calls the studies, entries and rows of the earlier.
+struct Names<'a> {
+    studies: &'a BTreeMap<&'a str, &'a str>,
+    entries: BTreeMap<&'a str, &'a str>,
+    /// By a study's earlier id. A merge can put other rows before a row.
+    rows: BTreeMap<&'a str, BTreeMap<usize, usize>>,
+}
+
+impl<'a> Names<'a> {
+    fn new(new: &'a Audit, studies: &'a Studies) -> Self {
+        let was = new.entries.iter().flat_map(|entry| entry.was.iter().map(|was| (was.as_str(), entry.id.as_str())));
+        let lines = |[old, new]: [&'a Study; 2]| {
+            let now: BTreeMap<_, _> = new.rows.iter().map(|row| (row.hash, row.line)).collect();
+            (old.id.as_str(), old.rows.iter().filter_map(|row| Some((row.line, *now.get(&row.hash)?))).collect())
+        };
+        Self { studies: &studies.renamed, entries: was.collect(), rows: studies.lasting().map(lines).collect() }
+    }
+
+    fn update(&self, identity: &mut Identity<'a>) {
+        let (rows, renamed, id) = match &mut identity.subject {
+            Subject::Study(id) => (self.rows.get(id), self.studies, id),
+            Subject::Entry(id) => (None, &self.entries, id),
             Subject::File(_) => return,
         };
-        if let Some(&now) = renamed.get(*id) {
-            self.message = self.message.replace(&format!("`{id}`"), &format!("`{now}`"));
-            *id = now;
-        }
+        *id = renamed.get(id).unwrap_or(id);
+        identity.message = by_pieces(
+            &identity.message,
+            |words| rows.map_or_else(|| words.to_owned(), |rows| renumbered(words, rows)),
+            |name| renamed.get(name).unwrap_or(&name).to_string(),
+        );
     }
+}
+
+/// Words with the numbers in "row 2" and "rows 2, 3 and 5" replaced.
+fn renumbered(words: &str, lines: &BTreeMap<usize, usize>) -> String {
+    let mut is_a_row = false;
+    let renumber = |word: &str| {
+        let (digits, rest) = word.split_at(word.bytes().take_while(u8::is_ascii_digit).count());
+        let line = digits.parse().ok().filter(|_| is_a_row).and_then(|line| lines.get(&line));
+        is_a_row = matches!(word.trim_start_matches('('), "row" | "rows")
+            || is_a_row && (word == "and" || !digits.is_empty() && matches!(rest, "" | ","));
+        line.map_or_else(|| word.to_owned(), |line| format!("{line}{rest}"))
+    };
+    words.split(' ').map(renumber).collect::<Vec<_>>().join(" ")
 }
 
 /// Takes from both sides, one for one, the findings that agree in identity and in `detail`.
@@ -144,7 +188,16 @@ fn drop_pairs<'a>(
 
 #[cfg(test)]
 mod tests {
-    use super::without_places;
+    use super::{renumbered, without_places};
+
+    #[test]
+    fn only_the_numbers_of_rows_are_replaced() {
+        let lines = [(2, 3), (3, 2)].into();
+        assert_eq!(
+            renumbered("2 of rows 1, 2 and 3 (fail; 2 times), row 3: 2", &lines),
+            "2 of rows 1, 3 and 2 (fail; 2 times), row 2: 2"
+        );
+    }
 
     #[test]
     fn commits_and_lines_do_not_count_but_names_and_rows_do() {

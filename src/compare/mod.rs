@@ -4,4 +4,7 @@ pub mod audits;
 pub mod citations;
 pub mod failures;
 pub mod findings;
+mod identities;
 pub mod rules;
+mod settings;
+mod worsened;

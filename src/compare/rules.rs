@@ -7,6 +7,7 @@ use crate::audit::model::{Change, Study, StudyRow};
 use crate::finding::Code;
 use crate::judge::plans;
 use crate::ledger::{Body, Sealed};
+use crate::project::plan::Plan;
 use crate::project::read_plan;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -18,6 +19,10 @@ pub enum Means {
     Replacement,
     /// The plan file of a sealed study was edited, and no row records it.
     Edit,
+    /// The id has passed to another study.
+    Reuse,
+    /// There was no rule before.
+    Seal,
 }
 
 #[derive(Serialize)]
@@ -62,6 +67,22 @@ pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
     let link = (from != to).then(|| Change { what: plans::REGISTRATION.into(), from, to });
     let changes = changes.into_iter().filter(|change| change.what != plans::REGISTRATION).chain(link);
     changes.map(|change| RuleChange { study: new.id.clone(), change, means }).collect()
+}
+
+/// All that bears on the verdict in a seal that the earlier side does not have.
+pub fn new_seal(old: Option<&Study>, new: &Study) -> Vec<RuleChange> {
+    let is_new = |row: &StudyRow| old.is_none_or(|old| !has_row(old, row));
+    let seal = new.rules.first().filter(|_| new.rows.first().is_some_and(is_new));
+    let parts = seal.into_iter().flat_map(|seal| plans::differences(&Plan::default(), &seal.plan));
+    let is_default = |part: &Change| part.what.ends_with(": role") && part.to.as_deref() == Some("claim");
+    let parts = parts.map(|(_, part)| part).filter(|part| !is_wording(part) && !is_default(part));
+    parts.map(|change| RuleChange { study: new.id.clone(), change, means: Means::Seal }).collect()
+}
+
+/// Whether a part of a plan only names or describes something.
+pub fn is_wording(Change { what, .. }: &Change) -> bool {
+    ["title", "label", plans::REGISTRATION].contains(&what.as_str())
+        || what.starts_with("criterion ") && what.ends_with(": text")
 }
 
 pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {

@@ -28,37 +28,29 @@ pub fn code(text: &str) -> String {
 
 /// An old and a new text as code spans. Long ones start shortly before their first difference, so that it is never cut.
 pub fn code_pair(old: Option<&str>, new: Option<&str>) -> [Option<String>; 2] {
-    const LEAD: usize = 80;
     let sides = [old, new].map(|side| side.map(credentials::hide));
     let skipped = match &sides {
-        [Some(old), Some(new)] if old.chars().count().max(new.chars().count()) > LONGEST => {
-            old.chars().zip(new.chars()).take_while(|(a, b)| a == b).count().saturating_sub(LEAD)
-        }
+        [Some(old), Some(new)] => skipped(old, new),
         _ => 0,
     };
     let cut = (skipped > 0).then_some('…');
     sides.map(|side| side.map(|text| code(&cut.into_iter().chain(text.chars().skip(skipped)).collect::<String>())))
 }
 
-/// A finding's message, whose names stand in backticks. If anything else in it could be markup, it is all code.
-pub fn message(text: &str) -> String {
-    let pieces: Vec<&str> = text.split('`').collect();
-    let is_plain = pieces.len() % 2 == 1
-        && text.len() <= LONGEST
-        && !text.contains("``")
-        && pieces.iter().step_by(2).flat_map(|words| words.split(' ')).all(is_plain_word);
-    if !is_plain {
-        return code(text);
-    }
-    pieces.iter().enumerate().map(|(at, piece)| if at % 2 == 0 { (*piece).to_owned() } else { code(piece) }).collect()
+/// Whether two texts still differ past what [`code_pair`] shows of them.
+pub fn differ_past_the_cut(old: &str, new: &str) -> bool {
+    let [old, new] = [old, new].map(credentials::hide);
+    let same_end = old.chars().rev().zip(new.chars().rev()).take_while(|(a, b)| a == b).count();
+    let longer = old.chars().count().max(new.chars().count());
+    // The ellipsis at the start takes one place.
+    longer > LONGEST && longer - same_end >= skipped(&old, &new) + LONGEST
 }
 
-fn is_plain_word(word: &str) -> bool {
-    let word = word.strip_suffix(':').unwrap_or(word);
-    // Such as `GH-12`.
-    let is_reference = word.split('-').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
-    let is_address = word.to_ascii_lowercase().contains("www.");
-    word.chars().all(|c| c.is_alphanumeric() || "().,;'’\"-".contains(c)) && !is_reference && !is_address
+/// How many characters at the start of both are left out.
+fn skipped(old: &str, new: &str) -> usize {
+    const LEAD: usize = 80;
+    let is_long = old.chars().count().max(new.chars().count()) > LONGEST;
+    old.chars().zip(new.chars()).take_while(|(a, b)| is_long && a == b).count().saturating_sub(LEAD)
 }
 
 #[cfg(test)]
@@ -76,18 +68,24 @@ mod tests {
         assert!(old.starts_with("`…") && old.ends_with("x > 0.8`") && new.ends_with("x > 0.5`"), "{old} {new}");
     }
 
+    #[test]
+    fn a_second_difference_past_the_cut_is_noticed() {
+        let test = |first, last| format!("{first} + {}{last}", "a + ".repeat(500));
+        assert!(differ_past_the_cut(&test(1, 8), &test(2, 5)));
+        assert!(!differ_past_the_cut(&test(1, 8), &test(20, 8)) && !differ_past_the_cut(&test(1, 8), &test(1, 5)));
+    }
+
     proptest! {
         #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
         #[test]
         fn no_text_becomes_markup(text in r"([`a \n\r|\\$*_~]|<b>|\[x\]\(y\)|@me|#1|www\.a\.org|:x:|&lt;){0,12}") {
-            for line in [code(&text), message(&text)].map(|shown| format!("said: {shown} and `so` on")) {
-                for event in Parser::new_ext(&line, Options::all()) {
-                    match event {
-                        Event::Text(words) => prop_assert!(words.split(' ').all(is_plain_word), "{}", line),
-                        Event::Code(_) | Event::Start(Tag::Paragraph) | Event::End(_) => {}
-                        other => prop_assert!(false, "{:?} in {}", other, line),
-                    }
+            let line = format!("said: {} and `so` on", code(&text));
+            for event in Parser::new_ext(&line, Options::all()) {
+                match event {
+                    Event::Text(words) => prop_assert!(["said: ", " and ", " on"].contains(&&*words), "{}", line),
+                    Event::Code(_) | Event::Start(Tag::Paragraph) | Event::End(_) => {}
+                    other => prop_assert!(false, "{:?} in {}", other, line),
                 }
             }
         }

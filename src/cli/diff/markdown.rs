@@ -5,16 +5,15 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::literal::{code, code_pair, message};
+use super::literal::{code, code_pair, differ_past_the_cut};
 use super::range::Range;
 use super::text;
 use crate::audit::model::{Audit, Change, State};
 use crate::compare::audits::{Changes, Moved, StudyStatus};
-use crate::compare::rules::{Amendment, Means, RuleChange};
+use crate::compare::rules::{Amendment, Means, RuleChange, is_wording};
 use crate::finding::{Code, Finding, Severity};
 use crate::gate::Verdict;
 use crate::git::OWN;
-use crate::judge::plans::REGISTRATION;
 use crate::records::Standing;
 use crate::text::{counted, listed};
 
@@ -34,6 +33,7 @@ enum Section {
     Dropped,
     Errors,
     Disclosures,
+    Settings,
     Warnings,
     Resolved,
     Plans,
@@ -70,7 +70,7 @@ pub fn summary(changes: &Changes, range: &Range, later: &Audit) -> String {
         "remarks": range.remarks().collect::<Vec<_>>(),
         "is_incomplete": later.findings.iter().any(|finding| finding.code == Code::HistoryIncomplete),
         "old_errors": (old_errors > 0).then(|| counted(old_errors, "error", "errors")),
-        "needs_review": items.iter().any(|item| item.section <= Section::Disclosures),
+        "needs_review": items.iter().any(|item| item.section <= Section::Settings),
     });
     let counts: Vec<usize> = (1..=items.len().min(MOST_ITEMS)).collect();
     let fitting = counts.partition_point(|count| render(&head, &items, *count).len() <= MOST_BYTES);
@@ -107,24 +107,52 @@ fn render(head: &Value, items: &[Item], shown: usize) -> String {
 fn items(changes: &Changes) -> Vec<Item> {
     let routine = |section, fields| Item { section, weight: Weight::Routine, kind: "", fields };
     let mut items: Vec<Item> = changes.statuses.iter().filter_map(verdict).collect();
+    items.extend(changes.reused_ids.iter().map(|id| {
+        let [from, to] = [&id.from, &id.to].map(|side| side.as_ref().map(status));
+        let fields = json!({"reused": code(&id.id), "from": from, "to": to});
+        Item { section: Section::Verdicts, weight: Weight::Unfavourable, kind: "reuse", fields }
+    }));
     items.extend(changes.claims.iter().map(claim));
     items.extend(changes.dropped_failures.iter().map(|it| {
         let fields =
             json!({"entry": code(&it.entry), "type": it.r#type, "id": code(&it.id), "is_removed": it.entry_removed});
         Item { section: Section::Dropped, weight: Weight::Unfavourable, kind: "", fields }
     }));
-    let rules = changes.plan_edits.iter().chain(&changes.rules).filter(|rule| rule.means != Means::Amendment);
+    let rules = changes
+        .plan_edits
+        .iter()
+        .chain(&changes.rules)
+        .chain(&changes.seals)
+        .filter(|rule| rule.means != Means::Amendment);
     items.extend(rules.map(|RuleChange { study, change, means }| rule(study, change, *means, None)));
     for amendment in &changes.amendments {
         let changes = amendment.changes.iter();
         items.extend(changes.map(|change| rule(&amendment.study, change, Means::Amendment, Some(amendment))));
     }
+    items.extend(
+        changes
+            .renamed
+            .iter()
+            .map(|it| routine(Section::Plans, json!({"renamed": code(&it.from), "to": code(&it.to)}))),
+    );
+    items.extend(changes.rewound_repos.iter().map(|repo| Item {
+        section: Section::Settings,
+        weight: Weight::Unfavourable,
+        kind: "",
+        fields: json!({"rewound": code(repo)}),
+    }));
+    items.extend(changes.settings.iter().map(|setting| {
+        let [from, to] = code_pair(setting.from.as_deref(), setting.to.as_deref());
+        let fields = json!({"what": code(&setting.what), "from": from, "to": to});
+        Item { section: Section::Settings, weight: Weight::Notable, kind: "", fields }
+    }));
     items.extend(changes.findings.new.iter().map(new_finding));
     items.extend(changes.findings.resolved.iter().map(|finding| routine(Section::Resolved, finding_fields(finding))));
     items.extend(changes.rows.iter().map(|row| {
         let evidence = (!row.evidence.is_empty()).then(|| code(&listed(&row.evidence, 3)));
         let fields = json!({
             "study": code(&row.study), "row": row.row, "type": row.r#type, "change": row.change, "evidence": evidence,
+            "outcome": text::outcome(row),
         });
         let weight = if row.change == "removed" { Weight::Notable } else { Weight::Routine };
         Item { weight, ..routine(Section::Rows, fields) }
@@ -133,6 +161,7 @@ fn items(changes: &Changes) -> Vec<Item> {
         let fields = json!({"id": code(&entry.id), "change": entry.change, "parts": entry.parts.join(", ")});
         routine(Section::Entries, fields)
     }));
+    items.extend(changes.reworded_claims.iter().map(|id| routine(Section::Entries, json!({"reworded": code(id)}))));
     // The project's own repository moves with every commit, and the first line says from where to where.
     items.extend(changes.repos.iter().filter(|repo| repo.id != OWN).map(|repo| {
         let [from, to] = [repo.from, repo.to].map(|side| side.map(|commit| code(&commit.short())));
@@ -141,13 +170,16 @@ fn items(changes: &Changes) -> Vec<Item> {
     items
 }
 
-/// `None` if only the study's disclosures changed, which have their own lines.
-fn verdict(study: &Moved<StudyStatus>) -> Option<Item> {
-    let words = |status: &StudyStatus| match status.state {
+fn status(status: &StudyStatus) -> String {
+    match status.state {
         State::Draft | State::Sealed => format!("{} ({})", status.verdict, status.state),
         _ => text::verdict(status),
-    };
-    let [from, to] = [&study.from, &study.to].map(|side| side.as_ref().map(words));
+    }
+}
+
+/// `None` if only the study's disclosures changed, which have their own lines.
+fn verdict(study: &Moved<StudyStatus>) -> Option<Item> {
+    let [from, to] = [&study.from, &study.to].map(|side| side.as_ref().map(status));
     let was_open = study.from.as_ref().is_none_or(|old| old.state == State::Draft);
     let (section, weight, kind) = match &study.to {
         _ if from == to => return None,
@@ -174,10 +206,11 @@ fn claim(claim: &Moved<Standing>) -> Item {
 
 fn rule(study: &str, change: &Change, means: Means, amendment: Option<&Amendment>) -> Item {
     let what = change.what.as_str();
-    let is_wording =
-        ["title", "label", REGISTRATION].contains(&what) || what.starts_with("criterion ") && what.ends_with(": text");
     let (section, weight) = match means {
-        _ if is_wording => (Section::Plans, Weight::Routine),
+        _ if is_wording(change) => (Section::Plans, Weight::Routine),
+        Means::Seal => (Section::Plans, Weight::Routine),
+        // A new name moves no bar until a test uses it, and that is a change of its own.
+        _ if change.from.is_none() && what.starts_with("let ") => (Section::Rules, Weight::Notable),
         Means::Draft => (Section::Rules, Weight::Notable),
         _ => (Section::Rules, Weight::Unfavourable),
     };
@@ -186,10 +219,13 @@ fn rule(study: &str, change: &Change, means: Means, amendment: Option<&Amendment
         Means::Amendment => "amendment",
         Means::Replacement => "replacement",
         Means::Edit => "edit",
+        Means::Reuse => "reuse",
+        Means::Seal => "seal",
     };
     let [from, to] = code_pair(change.from.as_deref(), change.to.as_deref());
     let fields = json!({
         "study": code(study), "what": code(what), "from": from, "to": to, "means": kind,
+        "differs_further": change.from.as_ref().zip(change.to.as_ref()).is_some_and(|(old, new)| differ_past_the_cut(old, new)),
         "row": amendment.map(|amendment| amendment.row),
         "reason": amendment.and_then(|amendment| amendment.reason.as_deref()).map(code),
     });
@@ -207,5 +243,5 @@ fn new_finding(finding: &Finding) -> Item {
 
 fn finding_fields(finding: &Finding) -> Value {
     let place = format!("{}:{}", finding.at.file.name, finding.at.line());
-    json!({"code": finding.code, "place": code(&place), "message": message(&finding.message)})
+    json!({"code": finding.code, "place": code(&place), "message": code(&finding.message)})
 }

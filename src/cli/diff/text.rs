@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use crate::audit::model::State;
-use crate::compare::audits::{Changes, Moved, StudyStatus};
-use crate::compare::rules::Amendment;
+use crate::compare::audits::{Changes, Moved, RowChange, StudyStatus};
+use crate::compare::rules::{Amendment, RuleChange};
 
 /// A line for one part of what moved; nothing if that part reads the same on both sides.
 fn moved<T>(what: &str, moved: &Moved<T>, absent: &str, say: impl Fn(&T) -> String) -> Option<String> {
@@ -22,6 +22,11 @@ pub fn verdict(status: &StudyStatus) -> String {
     format!("{}{}", status.verdict, listed(remarks.join(", ")))
 }
 
+/// What a result's row found.
+pub fn outcome(row: &RowChange) -> Option<String> {
+    row.verdict.map(|verdict| format!("{verdict}{}", if row.exploratory { ", exploratory" } else { "" }))
+}
+
 fn disclosures(status: &StudyStatus) -> String {
     let codes: Vec<&str> = status.disclosures.iter().map(|code| code.word()).collect();
     if codes.is_empty() { "none".into() } else { codes.join(", ") }
@@ -32,6 +37,10 @@ pub fn describe(changes: &Changes) -> Vec<String> {
     for study in &changes.statuses {
         lines.extend(moved("verdict of", study, "absent", verdict));
         lines.extend(moved("disclosures of", study, "none", disclosures));
+    }
+    for Moved { id, from, to } in &changes.reused_ids {
+        let [from, to] = [from, to].map(|side| side.as_ref().map(verdict).unwrap_or_default());
+        lines.push(format!("id {id} now names another study: {from} -> {to}"));
     }
     lines.extend(changes.claims.iter().filter_map(|claim| moved("standing of", claim, "absent", ToString::to_string)));
     lines.extend(
@@ -48,13 +57,26 @@ pub fn describe(changes: &Changes) -> Vec<String> {
         lines.extend(unlisted.map(|change| format!("amendment in row {row} of {study}: {change}")));
     }
     lines.extend(changes.plan_edits.iter().map(|edit| format!("plan of {}, not amended: {}", edit.study, edit.change)));
+    lines.extend(changes.seals.iter().map(|RuleChange { study, change, .. }| {
+        format!("seal of {study}: {}: `{}`", change.what, change.to.as_deref().unwrap_or_default())
+    }));
+    lines.extend(changes.renamed.iter().map(|it| format!("study renamed: {} -> {}", it.from, it.to)));
+    lines.extend(
+        changes
+            .rewound_repos
+            .iter()
+            .map(|repo| format!("history of {repo}: the commit that was read before is left out")),
+    );
+    lines.extend(changes.settings.iter().map(|setting| format!("setting {setting}")));
     for (change, findings) in [("new", &changes.findings.new), ("resolved", &changes.findings.resolved)] {
         lines.extend(findings.iter().map(|it| {
             format!("{change} {} {} at {}:{}: {}", it.severity, it.code, it.at.file.name, it.at.line(), it.message)
         }));
     }
     lines.extend(changes.rows.iter().map(|row| {
-        format!("row {} of {}: {} {}{}", row.row, row.study, row.r#type, row.change, listed(row.evidence.join(", ")))
+        let (evidence, outcome) =
+            (listed(row.evidence.join(", ")), outcome(row).map(|it| format!(": {it}")).unwrap_or_default());
+        format!("row {} of {}: {} {}{evidence}{outcome}", row.row, row.study, row.r#type, row.change)
     }));
     lines.extend(
         changes
@@ -62,6 +84,7 @@ pub fn describe(changes: &Changes) -> Vec<String> {
             .iter()
             .map(|each| format!("entry {}: {}{}", each.id, each.change, listed(each.parts.join(", ")))),
     );
+    lines.extend(changes.reworded_claims.iter().map(|id| format!("claim {id}: reworded")));
     lines.extend(
         changes
             .repos

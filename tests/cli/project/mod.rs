@@ -7,6 +7,7 @@ mod init;
 mod links;
 mod man;
 mod plan_templates;
+mod pull_request_tricks;
 mod pull_requests;
 mod serve;
 mod slips;

@@ -4,27 +4,27 @@ use serde_json::{Value, json};
 
 use crate::harness::{BAD, Dir, GAIN, GOOD, entry, plan, plan_with};
 
-const EASY: &str = "r.model > 0.5";
+pub const EASY: &str = "r.model > 0.5";
 
 /// A sealed study on `main`, with the branch `work` checked out.
-fn forked(toml: &str) -> Dir {
+pub fn forked(toml: &str) -> Dir {
     let dir = Dir::project(toml);
     dir.seal("s", &plan(GAIN));
     dir.git(&["checkout", "-qb", "work"]);
     dir
 }
 
-fn amend(dir: &Dir, id: &str, plan: &str, reason: &str) {
+pub fn amend(dir: &Dir, id: &str, plan: &str, reason: &str) {
     dir.write(&format!("ledger/{id}.toml"), plan).run(&["amend", id, "--reason", reason]);
     dir.commit();
 }
 
-fn markdown(dir: &Dir) -> String {
+pub fn markdown(dir: &Dir) -> String {
     dir.run(&["diff", "main...", "--markdown"]).stdout
 }
 
 #[track_caller]
-fn assert_in_order(text: &str, pieces: &[&str]) {
+pub fn assert_in_order(text: &str, pieces: &[&str]) {
     let mut rest = text;
     for piece in pieces {
         rest = rest.split_once(piece).unwrap_or_else(|| panic!("no {piece:?} in its place in:\n{text}")).1;

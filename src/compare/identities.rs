@@ -1,0 +1,58 @@
+//! Which study of the earlier side is which of the later. A study is known by its seal, whatever its files are called.
+
+use std::collections::BTreeMap;
+
+use crate::audit::model::{Audit, Study};
+use crate::git::Digest;
+
+/// One study on both sides, or on the only side that has it.
+pub struct Pair<'a> {
+    /// Its last id.
+    pub id: &'a str,
+    pub sides: [Option<&'a Study>; 2],
+}
+
+pub struct Studies<'a> {
+    /// By id.
+    pub pairs: Vec<Pair<'a>>,
+    /// For each id that has passed from one study to another, the two studies.
+    pub reused: Vec<[&'a Study; 2]>,
+    /// The present id of each study that was renamed.
+    pub renamed: BTreeMap<&'a str, &'a str>,
+}
+
+impl<'a> Studies<'a> {
+    pub fn of(old: &'a Audit, new: &'a Audit) -> Self {
+        let seal = |study: &Study| study.rows.first().map(|row| row.hash);
+        let by_id = |audit: &'a Audit| audit.studies.iter().map(|study| (study.id.as_str(), &**study)).collect();
+        let (mut before, mut after): (BTreeMap<_, _>, BTreeMap<_, _>) = (by_id(old), by_id(new));
+        let same_id: Vec<[&Study; 2]> = before.iter().filter_map(|(id, old)| Some([*old, *after.get(id)?])).collect();
+        // A copy of a ledger has the seal of the original, which has not moved.
+        let has_moved = |study: &&Study, other_side: &BTreeMap<&str, &Study>| {
+            other_side.get(study.id.as_str()).is_none_or(|other| seal(other) != seal(study))
+        };
+        let left: Vec<&Study> = before.values().copied().filter(|old| has_moved(old, &after)).collect();
+        let arrived = after.values().copied().filter(|new| has_moved(new, &before));
+        let ids: BTreeMap<Digest, &str> = arrived.filter_map(|new| Some((seal(new)?, new.id.as_str()))).collect();
+
+        let (mut pairs, mut renamed) = (Vec::new(), BTreeMap::new());
+        for old in left {
+            let Some(new) = seal(old).and_then(|seal| after.remove(ids.get(&seal)?)) else { continue };
+            before.remove(old.id.as_str());
+            renamed.insert(old.id.as_str(), new.id.as_str());
+            pairs.push(Pair { id: &new.id, sides: [Some(old), Some(new)] });
+        }
+        let has_passed_on =
+            |[old, _]: &[&Study; 2]| !before.contains_key(old.id.as_str()) || !after.contains_key(old.id.as_str());
+        let reused = same_id.into_iter().filter(has_passed_on).collect();
+        pairs.extend(before.into_iter().map(|(id, old)| Pair { id, sides: [Some(old), after.remove(id)] }));
+        pairs.extend(after.into_iter().map(|(id, new)| Pair { id, sides: [None, Some(new)] }));
+        pairs.sort_by_key(|pair| pair.id);
+        Self { pairs, reused, renamed }
+    }
+
+    /// Each study that both sides have.
+    pub fn lasting(&self) -> impl Iterator<Item = [&'a Study; 2]> {
+        self.pairs.iter().filter_map(|Pair { sides: [old, new], .. }| Some([(*old)?, (*new)?]))
+    }
+}
