@@ -20,6 +20,7 @@ mod registration;
 mod results;
 mod rewordings;
 mod row_history;
+mod row_order;
 mod signatures;
 mod stages;
 mod states;

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::row_order::RowOrders;
 use crate::finding::{Code, Fault, Finding, Span};
 use crate::git::{Change, Digest, History, ObjectId, Repo, is_lfs_pointer};
 use crate::ledger::{self, Ledger, Row};
@@ -27,6 +28,7 @@ pub struct RowHistory {
     unfetched: BTreeSet<String>,
     /// Deleted studies of other projects, by the id that they share with one of this project's.
     pub namesakes: BTreeMap<String, Namesake>,
+    pub orders: RowOrders,
 }
 
 pub struct Namesake {
@@ -91,7 +93,9 @@ impl RowHistory {
         }
         let uncertain = history.lacks_trees || own.iter().any(|version| version.hashes.is_none());
         let namesakes = namesakes(repo, &borrowed, &workspace.ledger);
-        let mut found = Self { first, uncertain, namesakes, ..Self::default() };
+        let readable = own.iter().filter_map(|version| Some((version.change.commit, version.hashes.as_deref()?)));
+        let orders = RowOrders::new(&workspace.ledger, readable);
+        let mut found = Self { first, uncertain, namesakes, orders, ..Self::default() };
         for Version { change, .. } in own.iter().filter(|version| version.hashes.is_none()) {
             let study = parts(change.path).and_then(|(_, id)| workspace.ledger.named(id));
             found.unreadable_versions.entry(study).or_default().push(change.commit);
