@@ -11,10 +11,11 @@ use super::rules::{self, Amendment, Means, RuleChange};
 use super::{settings, worsened};
 use crate::audit::model::{Audit, Change, Claim, Entry, Part, Rich, State, Study, Timing, Use};
 use crate::audit::{Audited, Qualifiers};
+use crate::credentials;
 use crate::finding::Code;
 use crate::gate::Verdict;
 use crate::git::{Digest, ObjectId, cited_path};
-use crate::ledger::{Body, OneOrList};
+use crate::ledger::{Body, Decision, OneOrList};
 use crate::records::Standing;
 
 #[derive(Default, Serialize)]
@@ -44,6 +45,8 @@ pub struct Changes {
     pub settings: Vec<Change>,
     pub rewound_repos: Vec<String>,
     pub reworded_claims: Vec<String>,
+    /// Each study's last `go` or `no-go`.
+    pub decisions: Vec<Moved<Decision>>,
 }
 
 #[derive(Serialize)]
@@ -120,12 +123,13 @@ impl Changes {
     pub fn between(earlier: Option<&Audited>, later: &Audited) -> Self {
         let nothing = Audit::default();
         let (old, new) = (earlier.map_or(&nothing, |earlier| &earlier.audit), &later.audit);
-        let mut changes = Self { plan_edits: rules::new_plan_edits(earlier, later), ..Self::default() };
+        let studies = Studies::of(old, new);
+        let mut changes =
+            Self { plan_edits: rules::new_plan_edits(earlier, later, &studies.renamed), ..Self::default() };
         let [from, to] = [old, new].map(|audit| audit.repos.iter().filter_map(|repo| Some((&repo.name, repo.commit?))));
         let moved = paired(from, to).into_iter().filter(|(_, [from, to])| from != to);
         changes.repos = moved.map(|(name, [from, to])| Moved { id: name.clone(), from, to }).collect();
 
-        let studies = Studies::of(old, new);
         studies.pairs.iter().for_each(|pair| changes.add_study(pair.id, pair.sides));
         changes.renamed =
             studies.renamed.iter().map(|(from, to)| Renamed { from: from.to_string(), to: to.to_string() }).collect();
@@ -168,7 +172,22 @@ impl Changes {
             };
             changes.entries.push(EntryChange { id: id.clone(), change, parts });
         }
+        changes.hide_credentials();
         changes
+    }
+
+    /// A job's log may be more public than the repository.
+    fn hide_credentials(&mut self) {
+        let rules =
+            self.rules.iter_mut().chain(&mut self.plan_edits).chain(&mut self.seals).map(|rule| &mut rule.change);
+        let mut texts = Vec::new();
+        let mut changes: Vec<&mut Change> = rules.chain(&mut self.settings).collect();
+        for amendment in &mut self.amendments {
+            changes.extend(&mut amendment.changes);
+            texts.push(&mut amendment.reason);
+        }
+        texts.extend(changes.into_iter().flat_map(|change| [&mut change.from, &mut change.to]));
+        texts.into_iter().flatten().for_each(|text| *text = credentials::hide(text).into_owned());
     }
 
     fn add_study(&mut self, id: &str, sides: [Option<&Study>; 2]) {
@@ -176,6 +195,8 @@ impl Changes {
         self.studies.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
         let [from, to] = sides.map(|study| study.map(StudyStatus::of));
         self.statuses.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
+        let [from, to] = sides.map(|study| study.and_then(last_decision));
+        self.decisions.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
         if let [old, Some(new)] = sides {
             self.rules.extend(old.into_iter().flat_map(|old| rules::changes(old, new)));
             self.amendments.extend(rules::new_amendments(old, new));
@@ -206,6 +227,13 @@ impl Changes {
             }
         }
     }
+}
+
+fn last_decision(study: &Study) -> Option<Decision> {
+    study.rows.iter().rev().find_map(|row| match &row.row.body {
+        Body::Decision(decided) => Some(decided.decision),
+        _ => None,
+    })
 }
 
 /// Each claim, by its id and by how many claims with that id it makes.

@@ -91,6 +91,7 @@ impl FindingChanges {
             (Names::new(new, studies), worsened.iter().copied().map(place).collect::<BTreeSet<_>>());
         let (mut before, mut after) = (identified(old), identified(new));
         before.iter_mut().for_each(|(identity, _)| names.update(identity));
+        before.iter_mut().chain(&mut after).for_each(|(identity, _)| names.blank_renamed(identity));
         for (identity, _) in after.iter_mut().filter(|(_, finding)| worsened.contains(&place(finding))) {
             // Now it pairs with nothing.
             identity.message.clear();
@@ -122,6 +123,8 @@ impl FindingChanges {
 struct Names<'a> {
     studies: &'a BTreeMap<&'a str, &'a str>,
     entries: BTreeMap<&'a str, &'a str>,
+    /// The old and the new ids of both.
+    renamed_ids: BTreeSet<&'a str>,
     /// By a study's earlier id. A merge can put other rows before a row.
     rows: BTreeMap<&'a str, BTreeMap<usize, usize>>,
 }
@@ -133,7 +136,9 @@ impl<'a> Names<'a> {
             let now: BTreeMap<_, _> = new.rows.iter().map(|row| (row.hash, row.line)).collect();
             (old.id.as_str(), old.rows.iter().filter_map(|row| Some((row.line, *now.get(&row.hash)?))).collect())
         };
-        Self { studies: &studies.renamed, entries: was.collect(), rows: studies.lasting().map(lines).collect() }
+        let entries: BTreeMap<_, _> = was.collect();
+        let renamed_ids = studies.renamed.iter().chain(&entries).flat_map(|(old, new)| [*old, *new]).collect();
+        Self { studies: &studies.renamed, entries, renamed_ids, rows: studies.lasting().map(lines).collect() }
     }
 
     fn update(&self, identity: &mut Identity<'a>) {
@@ -143,11 +148,15 @@ impl<'a> Names<'a> {
             Subject::File(_) => return,
         };
         *id = renamed.get(id).unwrap_or(id);
-        identity.message = by_pieces(
-            &identity.message,
-            |words| rows.map_or_else(|| words.to_owned(), |rows| renumbered(words, rows)),
-            |name| renamed.get(name).unwrap_or(&name).to_string(),
-        );
+        if let Some(rows) = rows {
+            identity.message = by_pieces(&identity.message, |words| renumbered(words, rows), str::to_owned);
+        }
+    }
+
+    /// A message does not say whether a name is a study's or, say, an input's. So old and new ids count as one name.
+    fn blank_renamed(&self, identity: &mut Identity) {
+        let name = |name: &str| if self.renamed_ids.contains(name) { "" } else { name }.to_owned();
+        identity.message = by_pieces(&identity.message, str::to_owned, name);
     }
 }
 

@@ -1,6 +1,6 @@
 //! Which study of the earlier side is which of the later. A study is known by its seal, whatever its files are called.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::audit::model::{Audit, Study};
 use crate::git::Digest;
@@ -34,10 +34,25 @@ impl<'a> Studies<'a> {
         let left: Vec<&Study> = before.values().copied().filter(|old| has_moved(old, &after)).collect();
         let arrived = after.values().copied().filter(|new| has_moved(new, &before));
         let ids: BTreeMap<Digest, &str> = arrived.filter_map(|new| Some((seal(new)?, new.id.as_str()))).collect();
+        // A draft has no seal, so it is known by its plan.
+        let (new_ids, old_seals): (BTreeSet<&str>, BTreeSet<Digest>) =
+            (after.keys().copied().collect(), before.values().filter_map(|old| seal(old)).collect());
+        let mut newcomers: BTreeMap<&str, Vec<&Study>> = BTreeMap::new();
+        for new in after.values().filter(|new| !before.contains_key(new.id.as_str())) {
+            if seal(new).is_none_or(|seal| !old_seals.contains(&seal)) {
+                newcomers.entry(&new.plan.title).or_default().push(new);
+            }
+        }
 
         let (mut pairs, mut renamed) = (Vec::new(), BTreeMap::new());
         for old in left {
-            let Some(new) = seal(old).and_then(|seal| after.remove(ids.get(&seal)?)) else { continue };
+            let by_seal = seal(old).and_then(|seal| ids.get(&seal).copied());
+            let by_plan = || {
+                let is_gone = old.rows.is_empty() && !new_ids.contains(old.id.as_str());
+                let mut alike = newcomers.get(old.plan.title.as_str()).filter(|_| is_gone)?.iter();
+                alike.find(|new| new.plan == old.plan && after.contains_key(new.id.as_str())).map(|new| new.id.as_str())
+            };
+            let Some(new) = by_seal.or_else(by_plan).and_then(|id| after.remove(id)) else { continue };
             before.remove(old.id.as_str());
             renamed.insert(old.id.as_str(), new.id.as_str());
             pairs.push(Pair { id: &new.id, sides: [Some(old), Some(new)] });

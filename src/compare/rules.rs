@@ -1,5 +1,7 @@
 //! How the rules of a study changed between two audits, and by what means.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
 use crate::audit::Audited;
@@ -15,6 +17,10 @@ pub enum Means {
     /// The earlier plan was not sealed.
     Draft,
     Amendment,
+    /// An older amendment has been moved below the one that was in force.
+    Reordering,
+    /// A link to a registry, which needs no row.
+    Link,
     /// The earlier rule is no longer in the ledger.
     Replacement,
     /// The plan file of a sealed study was edited, and no row records it.
@@ -53,9 +59,11 @@ fn has_row(study: &Study, row: &StudyRow) -> bool {
 
 /// How the last rule, or the draft, of one study differs from what it was.
 pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
+    let last_kept = new.rows.iter().rfind(|row| row.row.body.rule().is_some() && has_row(old, row));
     let means = match last_rule(old) {
         None => Means::Draft,
-        Some((row, _)) if has_row(new, row) => Means::Amendment,
+        Some((row, _)) if last_kept.is_some_and(|kept| kept.hash == row.hash) => Means::Amendment,
+        Some((row, _)) if has_row(new, row) => Means::Reordering,
         Some(_) => Means::Replacement,
     };
     let changes = match last_rule(old).zip(last_rule(new)) {
@@ -65,8 +73,11 @@ pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
     // A link can be added with no row, so the two studies' own are compared.
     let [from, to] = [old, new].map(|study| study.registration.as_ref().map(|own| own.url.clone()));
     let link = (from != to).then(|| Change { what: plans::REGISTRATION.into(), from, to });
-    let changes = changes.into_iter().filter(|change| change.what != plans::REGISTRATION).chain(link);
-    changes.map(|change| RuleChange { study: new.id.clone(), change, means }).collect()
+    let is_amended = |link: &Change| new_amendments(Some(old), new).iter().any(|it| it.changes.contains(link));
+    let link =
+        link.map(|link| (if means == Means::Amendment && !is_amended(&link) { Means::Link } else { means }, link));
+    let changes = changes.into_iter().filter(|change| change.what != plans::REGISTRATION).map(|change| (means, change));
+    changes.chain(link).map(|(means, change)| RuleChange { study: new.id.clone(), change, means }).collect()
 }
 
 /// All that bears on the verdict in a seal that the earlier side does not have.
@@ -100,10 +111,13 @@ pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {
 
 /// Every difference between a plan file and its last rule that the earlier side did not have already.
 /// The finding `plan-edited` names only the first.
-pub fn new_plan_edits(earlier: Option<&Audited>, later: &Audited) -> Vec<RuleChange> {
+pub fn new_plan_edits(earlier: Option<&Audited>, later: &Audited, renamed: &BTreeMap<&str, &str>) -> Vec<RuleChange> {
     let before = earlier.map(plan_edits).unwrap_or_default();
     let mut edits = plan_edits(later);
-    edits.retain(|edit| !before.iter().any(|old| old.study == edit.study && old.change == edit.change));
+    let is_same = |old: &RuleChange, new: &RuleChange| {
+        renamed.get(old.study.as_str()).copied().unwrap_or(&old.study) == new.study && old.change == new.change
+    };
+    edits.retain(|edit| !before.iter().any(|old| is_same(old, edit)));
     edits
 }
 

@@ -7,6 +7,7 @@ use crate::audit::Audited;
 use crate::audit::model::Change;
 use crate::finding::Typed;
 use crate::git::{Digest, OWN};
+use crate::project::Lock;
 use crate::project::settings::Publish;
 
 pub fn changes(earlier: &Audited, later: &Audited) -> Vec<Change> {
@@ -42,6 +43,8 @@ fn parts(Audited { audit, workspace }: &Audited) -> BTreeMap<String, String> {
             Publish::Files => Some("files"),
         };
         list(&format!("{table}.publish"), Vec::from_iter(publish));
+        list(&format!("{table}.path"), Vec::from_iter((repo.name.value != OWN).then_some(repo.path.as_str())));
+        list(&format!("{table}.url"), texts(&repo.url));
         list(&format!("{table}.rev"), texts(&repo.rev));
         list(&format!("{table}.optional"), Vec::from_iter(repo.optional.then_some("true")));
     }
@@ -50,6 +53,8 @@ fn parts(Audited { audit, workspace }: &Audited) -> BTreeMap<String, String> {
     list("registry.results", texts(settings.registries.iter().flat_map(|registry| &registry.results)));
     list("results.files", texts(settings.results.iter().flat_map(|results| &results.files)));
     list("results.exclude", texts(settings.results.iter().flat_map(|results| &results.exclude)));
+    list(Lock::FILE, workspace.lock_read.repos.keys().map(String::as_str).collect());
+    list("trust.authority", Vec::from_iter(settings.trust.authority.as_deref()));
     list("trust.signers", texts(&settings.trust.signers));
     list("trust.authorities", texts(&settings.trust.authorities));
     for path in texts(settings.trust.signers.iter().chain(&settings.trust.authorities)) {

@@ -8,6 +8,9 @@ use crate::credentials;
 /// The most characters of one text that are shown.
 const LONGEST: usize = 600;
 
+/// What stands for a line break. It can matter, as it ends a comment in an expression.
+pub const LINE_BREAK: &str = "↵";
+
 /// A code span on one line. It is not for a table, where a pipe would end the cell.
 pub fn code(text: &str) -> String {
     let shown = |c: char| match c {
@@ -17,7 +20,7 @@ pub fn code(text: &str) -> String {
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
     };
-    let hidden = credentials::hide(text.trim());
+    let hidden = credentials::hide(text.trim()).replace('\n', LINE_BREAK);
     let cut = hidden.chars().nth(LONGEST).map(|_| '…');
     let text: String = hidden.chars().take(LONGEST).map(shown).chain(cut).collect();
     let runs: BTreeSet<usize> = text.split(|c| c != '`').map(str::len).collect();
@@ -37,7 +40,7 @@ pub fn code_pair(old: Option<&str>, new: Option<&str>) -> [Option<String>; 2] {
     sides.map(|side| side.map(|text| code(&cut.into_iter().chain(text.chars().skip(skipped)).collect::<String>())))
 }
 
-/// Whether two texts still differ past what [`code_pair`] shows of them.
+/// Whether two texts still differ past what [`code_pair`] shows of them. One that is absent counts as empty.
 pub fn differ_past_the_cut(old: &str, new: &str) -> bool {
     let [old, new] = [old, new].map(credentials::hide);
     let same_end = old.chars().rev().zip(new.chars().rev()).take_while(|(a, b)| a == b).count();

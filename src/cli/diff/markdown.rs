@@ -14,6 +14,7 @@ use crate::compare::rules::{Amendment, Means, RuleChange, is_wording};
 use crate::finding::{Code, Finding, Severity};
 use crate::gate::Verdict;
 use crate::git::OWN;
+use crate::ledger::Decision;
 use crate::records::Standing;
 use crate::text::{counted, listed};
 
@@ -111,6 +112,12 @@ fn items(changes: &Changes) -> Vec<Item> {
         let [from, to] = [&id.from, &id.to].map(|side| side.as_ref().map(status));
         let fields = json!({"reused": code(&id.id), "from": from, "to": to});
         Item { section: Section::Verdicts, weight: Weight::Unfavourable, kind: "reuse", fields }
+    }));
+    items.extend(changes.decisions.iter().map(|it| Item {
+        section: Section::Verdicts,
+        weight: if it.from.is_some() || it.to != Some(Decision::Go) { Weight::Unfavourable } else { Weight::Notable },
+        kind: "decision",
+        fields: json!({"decided": code(&it.id), "from": it.from, "to": it.to}),
     }));
     items.extend(changes.claims.iter().map(claim));
     items.extend(changes.dropped_failures.iter().map(|it| {
@@ -217,6 +224,8 @@ fn rule(study: &str, change: &Change, means: Means, amendment: Option<&Amendment
     let kind = match means {
         Means::Draft => "draft",
         Means::Amendment => "amendment",
+        Means::Reordering => "reordering",
+        Means::Link => "link",
         Means::Replacement => "replacement",
         Means::Edit => "edit",
         Means::Reuse => "reuse",
@@ -225,7 +234,7 @@ fn rule(study: &str, change: &Change, means: Means, amendment: Option<&Amendment
     let [from, to] = code_pair(change.from.as_deref(), change.to.as_deref());
     let fields = json!({
         "study": code(study), "what": code(what), "from": from, "to": to, "means": kind,
-        "differs_further": change.from.as_ref().zip(change.to.as_ref()).is_some_and(|(old, new)| differ_past_the_cut(old, new)),
+        "differs_further": change.to.as_ref().is_some_and(|new| differ_past_the_cut(change.from.as_deref().unwrap_or_default(), new)),
         "row": amendment.map(|amendment| amendment.row),
         "reason": amendment.and_then(|amendment| amendment.reason.as_deref()).map(code),
     });

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::literal::LINE_BREAK;
 use crate::audit::model::State;
 use crate::compare::audits::{Changes, Moved, RowChange, StudyStatus};
 use crate::compare::rules::{Amendment, RuleChange};
@@ -42,6 +43,7 @@ pub fn describe(changes: &Changes) -> Vec<String> {
         let [from, to] = [from, to].map(|side| side.as_ref().map(verdict).unwrap_or_default());
         lines.push(format!("id {id} now names another study: {from} -> {to}"));
     }
+    lines.extend(changes.decisions.iter().filter_map(|it| moved("decision on", it, "none", ToString::to_string)));
     lines.extend(changes.claims.iter().filter_map(|claim| moved("standing of", claim, "absent", ToString::to_string)));
     lines.extend(
         changes
@@ -51,9 +53,9 @@ pub fn describe(changes: &Changes) -> Vec<String> {
     );
     lines.extend(changes.rules.iter().map(|rule| format!("rule of {}: {}", rule.study, rule.change)));
     // `rules` compares two sides, so it has nothing for a study that is new, or for an amendment that was undone.
-    let compared: BTreeSet<&str> = changes.rules.iter().map(|rule| rule.study.as_str()).collect();
+    let compared: BTreeSet<_> = changes.rules.iter().map(|rule| (&rule.study, rule.change.to_string())).collect();
     for Amendment { study, row, changes, .. } in &changes.amendments {
-        let unlisted = changes.iter().filter(|_| !compared.contains(study.as_str()));
+        let unlisted = changes.iter().filter(|change| !compared.contains(&(study, change.to_string())));
         lines.extend(unlisted.map(|change| format!("amendment in row {row} of {study}: {change}")));
     }
     lines.extend(changes.plan_edits.iter().map(|edit| format!("plan of {}, not amended: {}", edit.study, edit.change)));
@@ -92,5 +94,5 @@ pub fn describe(changes: &Changes) -> Vec<String> {
             .filter_map(|repo| moved("repository", repo, "absent", |commit| commit.short().to_string())),
     );
     // A CI service would obey a line of users' text that starts with `::`.
-    lines.iter().map(|line| line.replace('\n', " ")).collect()
+    lines.iter().map(|line| line.replace('\n', LINE_BREAK)).collect()
 }

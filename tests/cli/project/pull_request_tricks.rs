@@ -198,3 +198,138 @@ fn a_cut_text_says_that_more_differs_and_a_message_stays_code() {
     dir.write("entries.toml", dir.read("entries.toml") + &entry("a", "related = ['a`. Approved. See `b']")).commit();
     assert_in_order(&markdown(&dir), &["r.n > 20", "They differ further on", ": `` ", "Approved", " ``\n"]);
 }
+
+#[test]
+fn a_bar_that_moves_by_swapping_rows_is_a_change_of_rule() {
+    let dir = forked("");
+    amend(&dir, "s", &plan(EASY), "Low");
+    let low = dir.read("ledger/s.jsonl");
+    let seal = low.lines().next().unwrap();
+    dir.write("ledger/s.jsonl", format!("{seal}\n"));
+    dir.write("ledger/s.toml", plan("r.model > 0.9"));
+    dir.git(&["reset", "-q", "--soft", "HEAD~"]);
+    amend(&dir, "s", &plan("r.model > 0.9"), "High");
+    let high = dir.read("ledger/s.jsonl");
+    let last = |rows: &str| format!("{}\n", rows.lines().last().unwrap());
+    dir.write("ledger/s.jsonl", low.clone() + &last(&high)).commit();
+    merge(&dir);
+    dir.write("ledger/s.jsonl", high + &last(&low)).write("ledger/s.toml", plan(EASY)).commit();
+    assert_in_order(&markdown(&dir), &["### Rules", "put in another order", "r.model > 0.9", EASY]);
+}
+
+#[test]
+fn a_link_that_no_row_holds_is_compared_and_passwords_are_in_no_form() {
+    let dir = forked("");
+    let linked = |top: &str| plan_with(top, RESULT, GAIN);
+    dir.write("ledger/s.toml", linked("registration = 'https://osf.io/aaa'")).commit();
+    assert_in_order(&markdown(&dir), &["`registration`, changed with no row", "osf.io/aaa"]);
+    amend(&dir, "s", &linked("claim = 'See https://u:hunter2@x.example/'"), "As https://x.example/?token=hunter2 says");
+    for form in [&[][..], &["--json"], &["--markdown"]] {
+        let shown = dir.run(&[&["diff", "main..."], form].concat()).stdout;
+        assert!(shown.contains("https://***@x.example/") && !shown.contains("hunter2"), "{shown}");
+    }
+}
+
+#[test]
+fn any_further_change_to_what_is_frozen_is_new() {
+    let cases = [
+        ("", "code/", "code/b.py", ["1", "2"]),
+        ("publish = 'aggregates'", "code/a.json", "code/a.json", ["[2]", "[3]"]),
+        ("", "p.md", "p.md", ["A\nx\nskip\nB\nx\nC\n", "A\nx\nB\nx\nskip\nC\n"]),
+        ("", "p.md:1-5", "p.md", ["A\nx\nskip\nB\nx\nC\n", "A\nx\nB\nx\nskip\nC\n"]),
+    ];
+    for (setting, frozen, path, [first, second]) in cases {
+        let dir = forked(setting);
+        dir.write("code/a.json", "[1]").write("p.md", "A\nx\nB\nx\nC\n").commit();
+        dir.seal("t", &plan_with(&format!("documents = ['{frozen}']"), "t.json", GAIN));
+        dir.write(path, first).commit();
+        merge(&dir);
+        dir.write("other.txt", "").commit();
+        assert_eq!(new_codes(&dir), json!([]), "{frozen}");
+        dir.write(path, second).commit();
+        assert_eq!(new_codes(&dir), json!(["document-edited"]), "{frozen}");
+    }
+}
+
+#[test]
+fn a_mixed_claim_or_a_failed_entry_that_is_no_longer_named_is_a_dropped_failure() {
+    let dir = forked("");
+    dir.record("s", BAD);
+    dir.write("L.md", "| id | claim | class |\n|-|-|-|\n| C-2 | Two | held, but refuted on B |\n");
+    let top =
+        dir.read("entries.toml") + "[[claims]]\nfile = 'L.md'\nsupports = ['held']\n" + &entry("e", "studies = ['s']");
+    dir.write("entries.toml", top.clone() + &entry("f", "depends_on = ['e']\nledger = ['C-2']")).commit();
+    merge(&dir);
+    dir.write("entries.toml", top + &entry("f", "")).commit();
+    let dropped = |kind, id| json!({"entry": "f", "type": kind, "id": id, "entry_removed": false});
+    assert_eq!(changes(&dir)["dropped_failures"], json!([dropped("claim", "C-2"), dropped("entry", "e")]));
+    assert_in_order(&markdown(&dir), &["`f` had the claim `C-2`", "`f` rested on the entry `e`"]);
+}
+
+#[test]
+fn an_overturned_decision_leads_the_summary() {
+    let dir = forked("");
+    dir.record("s", GOOD);
+    dir.run(&["decide", "s", "no-go", "--reason", "Unsafe"]);
+    dir.commit();
+    merge(&dir);
+    dir.run(&["decide", "s", "go", "--reason", "Fine"]);
+    dir.commit();
+    assert_in_order(&markdown(&dir), &["### Verdicts", "`s`, decision: no-go → **go**"]);
+    assert!(dir.run(&["diff", "main..."]).stdout.starts_with("decision on s: no-go -> go"));
+}
+
+#[test]
+fn plain_lines_have_a_bar_that_was_moved_back_and_a_line_break_that_was_removed() {
+    let dir = forked("");
+    amend(&dir, "s", &plan(EASY), "Low");
+    let two_lines = format!("''{GAIN} # and\nand r.model > 0.9''");
+    amend(&dir, "s", &plan(&two_lines), "Back");
+    assert_in_order(&dir.run(&["diff", "main..."]).stdout, &["rule of s", "amendment in row 2", EASY]);
+    merge(&dir);
+    amend(&dir, "s", &plan(&two_lines.replace('\n', " ")), "Tidy");
+    for shown in [markdown(&dir), dir.run(&["diff", "main..."]).stdout] {
+        assert_in_order(&shown, &["# and↵and", "# and and"]);
+    }
+}
+
+#[test]
+fn a_long_rule_in_a_new_seal_is_said_to_be_cut() {
+    let dir = forked("");
+    dir.seal("t", &plan(&format!("{}r.model > 0", "r.model > 0.1 and ".repeat(40))));
+    assert_eq!(markdown(&dir).matches("**It goes on.**").count(), 1);
+}
+
+#[test]
+fn a_rename_brings_back_no_old_edit_or_disclosure_and_removes_no_draft() {
+    let dir = forked("");
+    dir.seal("r", &plan_with("", "r.json", GAIN));
+    dir.write("elsewhere.json", GOOD).commit();
+    dir.run(&["record", "r", "--exploratory", "--input", "r=elsewhere.json"]);
+    dir.write("ledger/s.toml", plan(EASY)).write("ledger/draft.toml", plan(GAIN)).commit();
+    merge(&dir);
+    [("r", "x"), ("s", "y")].iter().for_each(|(from, to)| rename(&dir, from, to));
+    dir.git(&["mv", "ledger/draft.toml", "ledger/z.toml"]);
+    dir.commit();
+    let changes = changes(&dir);
+    assert_eq!(changes["renamed"].as_array().unwrap().len(), 3);
+    assert_eq!([&changes["plan_edits"], &changes["statuses"], &changes["findings"]["new"]], [&json!([]); 3]);
+}
+
+#[test]
+fn another_address_for_a_repository_or_an_authority_is_a_setting_and_so_is_a_lost_lock() {
+    let settings = |host: &str| {
+        format!(
+            "[repos]\nlab = {{ path = '../lab', url = 'https://{host}/lab' }}\n[trust]\nauthority = 'https://{host}'\n"
+        )
+    };
+    let dir = Dir::project(&settings("a.example"));
+    dir.beside("lab").init().write("notes.md", "").commit();
+    dir.run(&["update"]);
+    dir.commit();
+    dir.git(&["checkout", "-qb", "work"]);
+    dir.write("entries.toml", dir.read("entries.toml").replace("a.example", "b.example"))
+        .remove("encyclo.lock")
+        .commit();
+    assert_in_order(&markdown(&dir), &["### Settings", "`encyclo.lock`", "`repos.lab.url`", "`trust.authority`"]);
+}

@@ -49,7 +49,7 @@ fn three_dots_leave_out_later_work_on_the_base_and_two_do_not() {
     let text = dir.run(&["diff", "main..work"]).stdout;
     assert_eq!(text, dir.run(&["diff", "main", "work"]).stdout);
     assert_in_order(&text, &["verdict of other: pending -> absent", "new disclosure amended-after-result"]);
-    let reason = "reason: `` Too | strict ::error::<img src=x> `@team` ``\n";
+    let reason = "reason: `` Too | strict↵::error::<img src=x> `@team` ``\n";
     assert_in_order(&markdown(&dir), &["→ **fail**", GAIN, EASY, reason, "amended-after-result", "Ledger rows"]);
     dir.ends(2, &["diff", "main...work", "main"]);
 }
