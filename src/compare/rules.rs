@@ -47,6 +47,8 @@ pub struct Amendment {
     pub reason: Option<String>,
     /// From the rule before it.
     pub changes: Vec<Change>,
+    /// The row of a rule that the earlier side has too, if a merge has put that last.
+    pub superseded_by: Option<usize>,
 }
 
 fn last_rule(study: &Study) -> Option<(&StudyRow, &Sealed)> {
@@ -97,6 +99,7 @@ pub fn is_wording(Change { what, .. }: &Change) -> bool {
 }
 
 pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {
+    let kept = last_rule(new).filter(|(row, _)| old.is_some_and(|old| has_row(old, row)));
     let amendment = |row: &StudyRow| {
         let Body::Amend(sealed) = &row.row.body else { return None };
         old.is_none_or(|old| !has_row(old, row)).then(|| Amendment {
@@ -104,6 +107,7 @@ pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {
             row: row.line,
             reason: sealed.reason.clone(),
             changes: new.rule(row.line).map(|rule| rule.changes.clone()).unwrap_or_default(),
+            superseded_by: kept.map(|(row, _)| row.line),
         })
     };
     new.rows.iter().filter_map(amendment).collect()

@@ -10,7 +10,8 @@ use crate::text::counted;
 
 pub fn of_result(case: &Case, result: &JudgedResult) -> Vec<Finding> {
     let at = case.chain.span(result.link.line);
-    let checks = [not_prospective, rule_differs, rules_reordered, input_changed, super::readings::disclosure];
+    let checks =
+        [not_prospective, rule_differs, super::row_order::disclosure, input_changed, super::readings::disclosure];
     checks.iter().filter_map(|check| check(case, result)).map(|fault| fault.at(&at)).collect()
 }
 
@@ -63,29 +64,6 @@ fn rule_differs(case: &Case, result: &JudgedResult) -> Option<Fault> {
         result.shown.governing,
         case.rules[by_history].link.line,
         verdict_under(by_history)
-    );
-    Some(Fault::new(Code::RuleDiffers, message, "the verdict is shown under every rule"))
-}
-
-/// Of two amendments from parallel branches the last governs, so swapping their rows would choose a verdict.
-fn rules_reordered(case: &Case, result: &JudgedResult) -> Option<Fault> {
-    let rivals = (1..result.governing).rev().filter(|rival| result.shown.under[*rival].1 != result.verdict());
-    let mut rivals = rivals.filter(|_| result.is_readable()).peekable();
-    rivals.peek()?;
-    let fresh = case.fresh(result.governing, &result.inputs);
-    let evidence: Vec<_> = fresh.into_iter().map(|(_, file)| case.first_commits(file)).collect();
-    let (study, named) = (case.workspace.ledger.index(case.id)?, case.rules[result.governing].link);
-    let (rival, commit) = rivals.find_map(|rival| {
-        let today = [case.rules[rival].link.hash, named.hash];
-        Some((rival, case.row_history.orders.reversed_at(study, today, &evidence)?))
-    })?;
-    let (row, verdict) = result.shown.under[rival];
-    let message = format!(
-        "row {} of `{}` names the rule in row {}; the rule in row {row} stood after that one at {}, and gives {verdict}",
-        result.link.line,
-        case.id,
-        named.line,
-        commit.short()
     );
     Some(Fault::new(Code::RuleDiffers, message, "the verdict is shown under every rule"))
 }

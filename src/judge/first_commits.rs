@@ -28,11 +28,6 @@ impl FirstCommits<'_> {
         self.commits.iter().any(|earlier| other.commits.iter().any(|later| self.precedes(other, *earlier, *later)))
     }
 
-    /// Whether there are first commits, and `earlier` is a strict ancestor of each.
-    pub fn all_follow(&self, earlier: ObjectId) -> bool {
-        !self.commits.is_empty() && self.commits.iter().all(|later| self.precedes(self, earlier, *later))
-    }
-
     /// Whether any of the first commits is `head` or an ancestor of `head`.
     pub fn any_within(&self, head: ObjectId) -> bool {
         self.history.is_some_and(|history| self.commits.iter().any(|first| history.leads_to(*first, head)))

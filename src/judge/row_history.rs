@@ -93,7 +93,7 @@ impl RowHistory {
         }
         let uncertain = history.lacks_trees || own.iter().any(|version| version.hashes.is_none());
         let namesakes = namesakes(repo, &borrowed, &workspace.ledger);
-        let readable = own.iter().filter_map(|version| Some((version.change.commit, version.hashes.as_deref()?)));
+        let readable = own.iter().filter_map(|version| Some((version.change, version.hashes.as_deref()?)));
         let orders = RowOrders::new(&workspace.ledger, readable);
         let mut found = Self { first, uncertain, namesakes, orders, ..Self::default() };
         for Version { change, .. } in own.iter().filter(|version| version.hashes.is_none()) {

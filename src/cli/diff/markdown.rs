@@ -236,6 +236,7 @@ fn rule(study: &str, change: &Change, means: Means, amendment: Option<&Amendment
         "study": code(study), "what": code(what), "from": from, "to": to, "means": kind,
         "differs_further": change.to.as_ref().is_some_and(|new| differ_past_the_cut(change.from.as_deref().unwrap_or_default(), new)),
         "row": amendment.map(|amendment| amendment.row),
+        "superseded_by": amendment.and_then(|amendment| amendment.superseded_by),
         "reason": amendment.and_then(|amendment| amendment.reason.as_deref()).map(code),
     });
     Item { section, weight, kind, fields }

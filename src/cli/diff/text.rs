@@ -54,9 +54,10 @@ pub fn describe(changes: &Changes) -> Vec<String> {
     lines.extend(changes.rules.iter().map(|rule| format!("rule of {}: {}", rule.study, rule.change)));
     // `rules` compares two sides, so it has nothing for a study that is new, or for an amendment that was undone.
     let compared: BTreeSet<_> = changes.rules.iter().map(|rule| (&rule.study, rule.change.to_string())).collect();
-    for Amendment { study, row, changes, .. } in &changes.amendments {
+    for Amendment { study, row, changes, superseded_by, .. } in &changes.amendments {
+        let remark = superseded_by.map(|row| format!(" (row {row} stays in force)")).unwrap_or_default();
         let unlisted = changes.iter().filter(|change| !compared.contains(&(study, change.to_string())));
-        lines.extend(unlisted.map(|change| format!("amendment in row {row} of {study}: {change}")));
+        lines.extend(unlisted.map(|change| format!("amendment in row {row} of {study}: {change}{remark}")));
     }
     lines.extend(changes.plan_edits.iter().map(|edit| format!("plan of {}, not amended: {}", edit.study, edit.change)));
     lines.extend(changes.seals.iter().map(|RuleChange { study, change, .. }| {

@@ -326,39 +326,3 @@ fn an_amendment_has_seen_what_was_committed_under_any_path() {
     dir.run(&["record", "s"]);
     dir.shows("s", "fail, unordered", &["amended-after-result", "not-prospective"]);
 }
-
-/// Two amendments from parallel branches, merged so that the strict one is last.
-fn with_rival_amendments() -> Dir {
-    let dir = sealed();
-    dir.git(&["switch", "-qc", "strict"]);
-    dir.amend(&plan("r.model > 0.9"));
-    dir.commit();
-    let strict = dir.read(ROWS).lines().last().unwrap().to_owned();
-    dir.git(&["switch", "-q", "main"]);
-    dir.amend(&plan(EASY));
-    dir.commit();
-    dir.git(&["merge", "-q", "--no-commit", "-s", "ours", "strict"]);
-    dir.edit_rows(|rows| rows.push(strict)).write(PLAN, plan("r.model > 0.9")).commit();
-    dir
-}
-
-#[test]
-fn swapping_rival_amendments_is_disclosed_unless_it_was_committed_before_the_run() {
-    type Step<'a> = &'a dyn Fn(&Dir);
-    let swap = |dir: &Dir| _ = dir.edit_rows(|rows| rows.swap(1, 2)).write(PLAN, plan(EASY));
-    let run = |dir: &Dir| _ = dir.write(RESULT, BAD);
-    let commit = |dir: &Dir| _ = dir.commit();
-    let steps_and_outcomes: [(&[Step], &str, &[&str]); 5] = [
-        (&[&run, &commit], "fail, prospective", &[]),
-        (&[&swap, &commit, &run, &commit], "pass, prospective", &[]),
-        (&[&run, &commit, &swap, &commit], "pass, prospective", &["rule-differs"]),
-        (&[&run, &commit, &swap], "pass, prospective", &["rule-differs"]),
-        (&[&run, &swap, &commit], "pass, prospective", &["rule-differs"]),
-    ];
-    for (steps, standing, findings) in steps_and_outcomes {
-        let dir = with_rival_amendments();
-        steps.iter().for_each(|step| step(&dir));
-        dir.commit_after(&["record", "s"]).shows("s", standing, findings);
-        assert!(findings.is_empty() || dir.messages("rule-differs").ends_with("and gives fail"));
-    }
-}

@@ -15,6 +15,7 @@ mod honest;
 mod input_formats;
 mod limits;
 mod look_alikes;
+mod parallel_amendments;
 mod printed_tests;
 mod proof;
 mod proof_1;

@@ -211,10 +211,12 @@ fn a_bar_that_moves_by_swapping_rows_is_a_change_of_rule() {
     amend(&dir, "s", &plan("r.model > 0.9"), "High");
     let high = dir.read("ledger/s.jsonl");
     let last = |rows: &str| format!("{}\n", rows.lines().last().unwrap());
+    merge(&dir);
     dir.write("ledger/s.jsonl", low.clone() + &last(&high)).commit();
+    assert_in_order(&markdown(&dir), &["amended in row 2", EASY, "The rule in row 3 stays in force"]);
     merge(&dir);
     dir.write("ledger/s.jsonl", high + &last(&low)).write("ledger/s.toml", plan(EASY)).commit();
-    assert_in_order(&markdown(&dir), &["### Rules", "put in another order", "r.model > 0.9", EASY]);
+    assert_in_order(&markdown(&dir), &["### Rules", "stand in another order", "r.model > 0.9", EASY]);
 }
 
 #[test]
