@@ -1,4 +1,4 @@
-//! The little that is read from a browser's PDF: where its links lead, and when it was made.
+//! The little that is read from a browser's PDF: where its links lead.
 //!
 //! It knows the plain form that Chromium writes. Of any other it says nothing, and the contents then have no page numbers.
 
@@ -65,22 +65,11 @@ fn number_after(text: &str, key: &str) -> Option<usize> {
     text.split_once(key)?.1.split_whitespace().next()?.parse().ok()
 }
 
-/// Takes out the time of printing. Spaces stand in its place, so every object stays where the file's table says it is.
-pub fn remove_dates(pdf: &mut [u8]) {
-    let first_object = memmem::find(pdf, b"\nendobj").unwrap_or(0);
-    let information = &mut pdf[..first_object];
-    for key in ["\n/CreationDate (D:", "\n/ModDate (D:"] {
-        let start = memmem::find(information, key.as_bytes());
-        if let Some((start, length)) = start.and_then(|at| Some((at, memchr::memchr(b')', &information[at..])?))) {
-            information[start + 1..=start + length].fill(b' ');
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
 
+    use super::super::accidents;
     use super::*;
 
     fn pdf() -> Vec<u8> {
@@ -105,7 +94,7 @@ mod tests {
     #[test]
     fn pages_are_counted_in_the_order_of_their_tree_and_dates_go_without_moving_anything() {
         let mut pdf = pdf();
-        remove_dates(&mut pdf);
+        accidents::remove(&mut pdf);
         assert!(!String::from_utf8_lossy(&pdf).contains("2026"));
         let pages = Document::open(&pdf).unwrap().pages_of_destinations().unwrap();
         assert_eq!(pages, BTreeMap::from([("entry/é:b".into(), 2), ("last".into(), 3)]));
@@ -118,7 +107,7 @@ mod tests {
         fn a_damaged_file_gives_no_page_that_it_lacks(at in 0..pdf().len(), byte in prop::sample::select(&b"0256 R\n\xff"[..])) {
             let mut pdf = pdf();
             pdf[at] = byte;
-            remove_dates(&mut pdf);
+            accidents::remove(&mut pdf);
             let pages = Document::open(&pdf).and_then(|document| document.pages_of_destinations());
             prop_assert!(pages.unwrap_or_default().values().all(|page| (1..=4).contains(page)));
         }

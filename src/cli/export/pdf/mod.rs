@@ -1,5 +1,6 @@
 //! `encyclo export pdf`: the file of `export html`, printed by the user's browser.
 
+mod accidents;
 mod browser;
 mod document;
 mod printing;
@@ -30,6 +31,6 @@ pub fn run(context: &Context, args: &Args) -> Outcome {
             pdf = second;
         }
     }
-    document::remove_dates(&mut pdf);
+    accidents::remove(&mut pdf);
     out_file::write(context, &args.out, &PDF, &pdf)
 }
