@@ -6,7 +6,7 @@ use std::io::{self, IsTerminal, Write};
 use std::sync::Once;
 use std::time::Duration;
 
-use annotate_snippets::{AnnotationKind, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::credentials;
@@ -117,15 +117,15 @@ fn with_caret(finding: &Finding, renderer: &Renderer) -> String {
     let (from, to) = (text.floor_char_boundary(start.saturating_sub(QUOTED)), text.floor_char_boundary(end + QUOTED));
     let name = escape_controls(&file.name);
     let group = if file.text.is_empty() {
-        title.element(Origin::path(name))
+        title.element(annotate_snippets::Origin::path(&*name))
     } else {
-        // The column counts from the line's start, which may not be quoted.
-        let place = Origin::path(name).line(line).char_column(text[..start].chars().count() + 1);
-        let snippet = Snippet::source(&text[from..to]).line_start(line);
-        title.element(place).element(snippet.annotation(AnnotationKind::Primary.span(start - from..end - from)))
+        let snippet = Snippet::source(&text[from..to]).line_start(line).path(&*name);
+        title.element(snippet.annotation(AnnotationKind::Primary.span(start - from..end - from)))
     };
     let help = (!finding.hint.is_empty()).then(|| Level::HELP.message(escape_controls(&finding.hint)));
-    renderer.render(&[group.elements(help)])
+    // The renderer counts the column from where the quotation starts.
+    let place = |origin: usize| format!("{name}:{line}:{}", text[origin..start].chars().count() + 1);
+    renderer.render(&[group.elements(help)]).replacen(&place(from), &place(0), 1)
 }
 
 /// A spinner that lasts until it is dropped. Off a terminal it draws nothing.

@@ -55,7 +55,7 @@ fn an_undecidable_result_leads_to_its_cause_and_a_repair_is_named_as_one() {
 #[test]
 fn a_column_counts_from_the_start_of_a_long_line() {
     let dir = Dir::project(&entry("a", &format!("definition = '{}`= nope(1)`'", "é ".repeat(150))));
-    dir.ends(1, &["audit"]).says("entries.toml:7:318\n");
+    dir.ends(1, &["audit"]).says("entries.toml:7:318\n  |\n7 | ");
 }
 
 #[test]
