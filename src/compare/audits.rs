@@ -195,7 +195,7 @@ impl Changes {
         self.studies.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
         let [from, to] = sides.map(|study| study.map(StudyStatus::of));
         self.statuses.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
-        let [from, to] = sides.map(|study| study.and_then(last_decision));
+        let [from, to] = sides.map(|study| study.and_then(|study| study.decision));
         self.decisions.extend((from != to).then(|| Moved { id: id.to_owned(), from, to }));
         if let [old, Some(new)] = sides {
             self.rules.extend(old.into_iter().flat_map(|old| rules::changes(old, new)));
@@ -204,7 +204,6 @@ impl Changes {
         }
         let [old, new] = sides.map(|study| study.map_or(&[][..], |study| &study.rows));
         for (change, side, rows, others) in [("removed", sides[0], old, new), ("added", sides[1], new, old)] {
-            let results = side.map_or(&[][..], |study| &study.results);
             let others: BTreeSet<Digest> = others.iter().map(|row| row.hash).collect();
             for row in rows.iter().filter(|row| !others.contains(&row.hash)) {
                 let pins = match &row.row.body {
@@ -214,7 +213,7 @@ impl Changes {
                 let evidence =
                     pins.iter().map(|pin| format!("{}@{}", cited_path(&pin.repo, &pin.path), pin.commit.short()));
                 let (study, r#type) = (id.to_owned(), row.row.body.word());
-                let result = results.binary_search_by_key(&row.line, |result| result.line).ok().map(|at| &results[at]);
+                let result = side.and_then(|study| Some(&study.results[study.result_at(row.line)?]));
                 self.rows.push(RowChange {
                     study,
                     change,
@@ -227,13 +226,6 @@ impl Changes {
             }
         }
     }
-}
-
-fn last_decision(study: &Study) -> Option<Decision> {
-    study.rows.iter().rev().find_map(|row| match &row.row.body {
-        Body::Decision(decided) => Some(decided.decision),
-        _ => None,
-    })
 }
 
 /// Each claim, by its id and by how many claims with that id it makes.

@@ -7,7 +7,6 @@ use serde::Serialize;
 use crate::audit::FAILURE_LIMIT;
 use crate::audit::model::{Audit, Entry, Study};
 use crate::gate::Verdict;
-use crate::records::Standing;
 
 #[derive(Serialize)]
 pub struct DroppedFailure {
@@ -37,8 +36,7 @@ fn has_bad_news(study: &Study) -> bool {
 /// `renamed` gives the present id of each study that was renamed. A failure that is one no longer is a change of verdict.
 pub fn dropped(old: &Audit, new: &Audit, renamed: &BTreeMap<&str, &str>) -> Vec<DroppedFailure> {
     let studies = new.studies.iter().filter(|study| has_bad_news(study)).map(|study| ("study", study.id.as_str()));
-    let claims =
-        new.records.claims.iter().filter(|claim| matches!(claim.standing, Standing::Against | Standing::Mixed));
+    let claims = new.records.claims.iter().filter(|claim| claim.standing.is_adverse());
     let failed = new.entries.iter().filter(|entry| entry.has_failure).map(|entry| ("entry", entry.id.as_str()));
     let failures: BTreeSet<_> = studies.chain(claims.map(|claim| ("claim", claim.id.as_str()))).chain(failed).collect();
     let former = new.entries.iter().flat_map(|entry| entry.was.iter().map(move |was| (was.as_str(), entry)));

@@ -5,6 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use crate::audit::model::{Audit, Study};
 use crate::git::Digest;
 
+type ById<'a> = BTreeMap<&'a str, &'a Study>;
+
 /// One study on both sides, or on the only side that has it.
 pub struct Pair<'a> {
     /// Its last id.
@@ -21,38 +23,47 @@ pub struct Studies<'a> {
     pub renamed: BTreeMap<&'a str, &'a str>,
 }
 
+fn seal(study: &Study) -> Option<Digest> {
+    study.rows.first().map(|row| row.hash)
+}
+
+/// A draft has no seal, so it is known by its plan. Gives the present id of each that was renamed.
+fn renamed_drafts<'a>(before: &ById<'a>, after: &ById<'a>) -> BTreeMap<&'a str, &'a str> {
+    let old_seals: BTreeSet<Digest> = before.values().filter_map(|old| seal(old)).collect();
+    let mut by_title: BTreeMap<&str, Vec<&Study>> = BTreeMap::new();
+    for new in after.values().filter(|new| !before.contains_key(new.id.as_str())) {
+        if seal(new).is_none_or(|seal| !old_seals.contains(&seal)) {
+            by_title.entry(&new.plan.title).or_default().push(new);
+        }
+    }
+    let gone = before.iter().filter(|(id, old)| old.rows.is_empty() && !after.contains_key(*id));
+    let successor = |(id, old): (&&'a str, &&Study)| {
+        let alike = by_title.get_mut(old.plan.title.as_str())?;
+        Some((*id, alike.remove(alike.iter().position(|new| new.plan == old.plan)?).id.as_str()))
+    };
+    gone.filter_map(successor).collect()
+}
+
 impl<'a> Studies<'a> {
     pub fn of(old: &'a Audit, new: &'a Audit) -> Self {
-        let seal = |study: &Study| study.rows.first().map(|row| row.hash);
         let by_id = |audit: &'a Audit| audit.studies.iter().map(|study| (study.id.as_str(), &**study)).collect();
-        let (mut before, mut after): (BTreeMap<_, _>, BTreeMap<_, _>) = (by_id(old), by_id(new));
+        let (mut before, mut after): (ById, ById) = (by_id(old), by_id(new));
         let same_id: Vec<[&Study; 2]> = before.iter().filter_map(|(id, old)| Some([*old, *after.get(id)?])).collect();
         // A copy of a ledger has the seal of the original, which has not moved.
-        let has_moved = |study: &&Study, other_side: &BTreeMap<&str, &Study>| {
+        let has_moved = |study: &&Study, other_side: &ById| {
             other_side.get(study.id.as_str()).is_none_or(|other| seal(other) != seal(study))
         };
         let left: Vec<&Study> = before.values().copied().filter(|old| has_moved(old, &after)).collect();
         let arrived = after.values().copied().filter(|new| has_moved(new, &before));
         let ids: BTreeMap<Digest, &str> = arrived.filter_map(|new| Some((seal(new)?, new.id.as_str()))).collect();
-        // A draft has no seal, so it is known by its plan.
-        let (new_ids, old_seals): (BTreeSet<&str>, BTreeSet<Digest>) =
-            (after.keys().copied().collect(), before.values().filter_map(|old| seal(old)).collect());
-        let mut newcomers: BTreeMap<&str, Vec<&Study>> = BTreeMap::new();
-        for new in after.values().filter(|new| !before.contains_key(new.id.as_str())) {
-            if seal(new).is_none_or(|seal| !old_seals.contains(&seal)) {
-                newcomers.entry(&new.plan.title).or_default().push(new);
-            }
-        }
+        let drafts = renamed_drafts(&before, &after);
 
         let (mut pairs, mut renamed) = (Vec::new(), BTreeMap::new());
         for old in left {
             let by_seal = seal(old).and_then(|seal| ids.get(&seal).copied());
-            let by_plan = || {
-                let is_gone = old.rows.is_empty() && !new_ids.contains(old.id.as_str());
-                let mut alike = newcomers.get(old.plan.title.as_str()).filter(|_| is_gone)?.iter();
-                alike.find(|new| new.plan == old.plan && after.contains_key(new.id.as_str())).map(|new| new.id.as_str())
+            let Some(new) = by_seal.or(drafts.get(old.id.as_str()).copied()).and_then(|id| after.remove(id)) else {
+                continue;
             };
-            let Some(new) = by_seal.or_else(by_plan).and_then(|id| after.remove(id)) else { continue };
             before.remove(old.id.as_str());
             renamed.insert(old.id.as_str(), new.id.as_str());
             pairs.push(Pair { id: &new.id, sides: [Some(old), Some(new)] });

@@ -59,6 +59,10 @@ fn has_row(study: &Study, row: &StudyRow) -> bool {
     study.rows.iter().any(|own| own.hash == row.hash)
 }
 
+fn is_new(old: Option<&Study>, row: &StudyRow) -> bool {
+    old.is_none_or(|old| !has_row(old, row))
+}
+
 /// How the last rule, or the draft, of one study differs from what it was.
 pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
     let last_kept = new.rows.iter().rfind(|row| row.row.body.rule().is_some() && has_row(old, row));
@@ -84,8 +88,7 @@ pub fn changes(old: &Study, new: &Study) -> Vec<RuleChange> {
 
 /// All that bears on the verdict in a seal that the earlier side does not have.
 pub fn new_seal(old: Option<&Study>, new: &Study) -> Vec<RuleChange> {
-    let is_new = |row: &StudyRow| old.is_none_or(|old| !has_row(old, row));
-    let seal = new.rules.first().filter(|_| new.rows.first().is_some_and(is_new));
+    let seal = new.rules.first().filter(|_| new.rows.first().is_some_and(|row| is_new(old, row)));
     let parts = seal.into_iter().flat_map(|seal| plans::differences(&Plan::default(), &seal.plan));
     let is_default = |part: &Change| part.what.ends_with(": role") && part.to.as_deref() == Some("claim");
     let parts = parts.map(|(_, part)| part).filter(|part| !is_wording(part) && !is_default(part));
@@ -99,10 +102,10 @@ pub fn is_wording(Change { what, .. }: &Change) -> bool {
 }
 
 pub fn new_amendments(old: Option<&Study>, new: &Study) -> Vec<Amendment> {
-    let kept = last_rule(new).filter(|(row, _)| old.is_some_and(|old| has_row(old, row)));
+    let kept = last_rule(new).filter(|(row, _)| !is_new(old, row));
     let amendment = |row: &StudyRow| {
         let Body::Amend(sealed) = &row.row.body else { return None };
-        old.is_none_or(|old| !has_row(old, row)).then(|| Amendment {
+        is_new(old, row).then(|| Amendment {
             study: new.id.clone(),
             row: row.line,
             reason: sealed.reason.clone(),

@@ -60,10 +60,10 @@ fn parts(Audited { audit, workspace }: &Audited) -> BTreeMap<String, String> {
     for path in texts(settings.trust.signers.iter().chain(&settings.trust.authorities)) {
         let bytes = workspace.source.files.read(path).ok().flatten();
         let text = bytes.as_deref().and_then(crate::text::decode);
-        parts.extend(text.map(|text| (path.to_owned(), content(with_plain_line_ends(&text).as_bytes()))));
+        parts.extend(text.map(|text| (path.to_owned(), content(text.as_bytes()))));
     }
     for (name, text) in &settings.templates {
-        parts.insert(format!("templates/{name}"), content(with_plain_line_ends(text).as_bytes()));
+        parts.insert(format!("templates/{name}"), content(text.as_bytes()));
     }
     parts.extend(settings.binary_assets.iter().map(|(name, bytes)| (format!("templates/{name}"), content(bytes))));
     parts
@@ -71,9 +71,4 @@ fn parts(Audited { audit, workspace }: &Audited) -> BTreeMap<String, String> {
 
 fn texts<'a>(typed: impl IntoIterator<Item = &'a Typed>) -> Vec<&'a str> {
     typed.into_iter().map(|typed| typed.value.as_str()).collect()
-}
-
-/// A checkout may have other line ends than its commit.
-fn with_plain_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n")
 }

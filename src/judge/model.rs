@@ -148,6 +148,11 @@ impl Study {
         self.headline().and_then(|result| self.rule(result.rule)).or(self.rules.last())
     }
 
+    /// The index in `results` of the result in a row.
+    pub fn result_at(&self, line: usize) -> Option<usize> {
+        self.results.binary_search_by_key(&line, |result| result.line).ok()
+    }
+
     pub fn rule(&self, line: usize) -> Option<&StudyRule> {
         self.rules.iter().find(|rule| rule.line == line)
     }

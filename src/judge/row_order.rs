@@ -81,11 +81,9 @@ pub fn disclosure(case: &Case, result: &JudgedResult) -> Option<Fault> {
 /// Whether each version of a file since the named rule either followed today's order, or has that rule's hash alone.
 fn was_settled_for(case: &Case, file: &PinnedFile, [rival, named]: [&SealedRule; 2]) -> bool {
     let repos = &case.workspace.repos;
-    let (Ok(own), Ok(repo), Some(study)) = (repos.own(), repos.get(&file.repo), case.workspace.ledger.index(case.id))
-    else {
-        return false;
-    };
-    let follows = |commit| case.row_history.orders.stood_before(own, commit, study, [rival.link.hash, named.link.hash]);
+    let (Ok(own), Ok(repo)) = (repos.own(), repos.get(&file.repo)) else { return false };
+    let pair = [rival.link.hash, named.link.hash];
+    let follows = |commit| case.row_history.orders.stood_before(own, commit, case.index, pair);
     let has_chosen = |version: &PinnedFile| named.is_stamped_on(version) && !rival.is_stamped_on(version);
     let history = repo.history();
     let mut since = history

@@ -7,7 +7,6 @@ use crate::audit::FAILURE_LIMIT;
 use crate::audit::model::{Cited, Entry, EntryIndex, State, StudyIndex};
 use crate::finding::Severity;
 use crate::gate::Verdict;
-use crate::records::Standing;
 use crate::site::page::{Page, Writer, Written, list, view};
 use crate::site::views::status::{Status, least_favourable_entries, least_favourable_studies};
 use crate::site::views::{bibtex, findings, graph, links, records, references, rich, study};
@@ -156,7 +155,7 @@ fn failures(page: &Page, entry: &Entry) -> Option<Value> {
         matches!(study.verdict, Verdict::Fail | Verdict::Void) || study.state == State::Withdrawn
     };
     let studies: Vec<StudyIndex> = entry.studies.iter().filter(adverse).copied().collect();
-    let is_adverse = |ix: &&usize| matches!(audit.records.claims[**ix].standing, Standing::Against | Standing::Mixed);
+    let is_adverse = |ix: &&usize| audit.records.claims[**ix].standing.is_adverse();
     let claims: Vec<&usize> = entry.imported.cited.claims.iter().filter(is_adverse).collect();
     let errata = &entry.imported.errata;
     (studies.len() + claims.len() + errata.len() + entry.rests_on_failures.len() > 0).then(|| {

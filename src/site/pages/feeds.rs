@@ -55,7 +55,7 @@ fn write_feed(writer: Writer) -> Written {
 }
 
 fn item(audit: &Audit, study: &Study, row: &StudyRow) -> Value {
-    let result = timeline::result_at(study, row.line);
+    let result = study.result_at(row.line);
     let outcome = match &row.row.body {
         Body::Decision(decided) => Some(decided.decision.to_string()),
         _ => result.map(|result| Status::of_result(study, result).text()),

@@ -28,10 +28,6 @@ pub fn row_at(study: &Study, line: usize) -> Option<&StudyRow> {
     study.rows.iter().find(|row| row.line == line)
 }
 
-pub fn result_at(study: &Study, line: usize) -> Option<usize> {
-    study.results.iter().position(|result| result.line == line)
-}
-
 pub fn decision_row(study: &Study) -> Option<&StudyRow> {
     study.rows.iter().rfind(|row| matches!(row.row.body, Body::Decision(_)))
 }
@@ -48,7 +44,7 @@ pub fn stamp(page: &Page, row: &StudyRow) -> Value {
 
 pub fn row(page: &Page, study: &Study, row: &StudyRow) -> Value {
     let rule = study.rule(row.line);
-    let result = result_at(study, row.line).map(|ix| {
+    let result = study.result_at(row.line).map(|ix| {
         let result = &study.results[ix];
         view! {
             status: Status::of_result(study, ix),
